@@ -1,0 +1,1 @@
+"""The table: its seats, piles and voices, and the file that keeps them. Private to snapref."""

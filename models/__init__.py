@@ -1,0 +1,1 @@
+"""The ONNX weights, installed as `vision.weights`."""

@@ -1,0 +1,1 @@
+"""Recipes for the models, and the game simulator. Not installed."""

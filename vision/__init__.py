@@ -1,0 +1,1 @@
+"""Frames in, evidence out: cards, piles and hands. Private to snapref."""

@@ -1,0 +1,36 @@
+"""A picture with its time."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+"""Rows, columns and blue-green-red."""
+
+
+class Frame:
+    """An upright picture, taken `t` seconds into the recording.
+
+    Most frames are only ever looked at small, so a source may put off making the whole picture until it is asked for.
+    """
+
+    def __init__(self, t: float, width: int, height: int, make_image: Callable[[], Image]) -> None:
+        self.t = t
+        self.width = width
+        self.height = height
+        self._make_image = make_image
+
+    @staticmethod
+    def of(t: float, image: Image) -> "Frame":
+        return Frame(t, image.shape[1], image.shape[0], lambda: image)
+
+    @cached_property
+    def image(self) -> Image:
+        return self._make_image()
+
+    def small(self, width: int, height: int) -> Image:
+        """The picture shrunk by averaging. A source overrides this where it has a cheaper way."""
+        return np.asarray(cv2.resize(self.image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)

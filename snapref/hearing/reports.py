@@ -1,0 +1,42 @@
+"""What hearing tells the arbiter. Times are seconds of media time."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class HeardCall:
+    """One voice's call. Overlapping voices are a call each, with the same `t` when their order is unknown."""
+
+    t: float
+    """The start of the first word."""
+    end: float
+    """The end of the last word."""
+    words: str
+    confidence: float
+    """From 0 to 1: how sure it is that these words were called."""
+    player: str | None = None
+    """Who called; None when unsure."""
+    voices: tuple[tuple[str, float], ...] = ()
+    """Each player with the probability that it was their voice, likeliest first; empty when nothing is known."""
+    sigma_s: float = 0.01
+    """The uncertainty of `t`."""
+    may_grow: bool = False
+    """More words may yet follow. The call is then always reported again, with the same `t` and this false."""
+
+
+@dataclass(frozen=True)
+class Impact:
+    t: float
+    strength_db: float
+    """How far it rose above the room's noise."""
+
+
+@dataclass(frozen=True)
+class Report:
+    at: float
+    """The time of the last sample that was used."""
+    heard: tuple[HeardCall | Impact, ...]
+    calls_until: float
+    """No call that starts before this is still to come, but for the second report of one that may grow."""
+    impacts_until: float
+    """No impact before this is still to come."""

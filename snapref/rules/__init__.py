@@ -1,0 +1,76 @@
+"""The rules of Snap and Slapjack: observations in, rulings out, with no clock, file or device.
+
+Comments such as "R4" and "O7" name the clauses of docs/rules.md.
+"""
+
+from snapref.rules.cards import RANKS, SUITS, Card, Pile, draw_for_dealer
+from snapref.rules.errors import RuleError
+from snapref.rules.game import GAMES, MAX_PLAYERS, MIN_PLAYERS, Game, GameName
+from snapref.rules.observations import (
+    KEEP,
+    Answer,
+    Call,
+    Claim,
+    Correction,
+    Event,
+    Flip,
+    Hover,
+    Id,
+    Observation,
+    Pause,
+    Recount,
+    Resume,
+    Slap,
+    Tick,
+    Turnover,
+)
+from snapref.rules.outputs import Notice, Output, Retract, Ruling
+from snapref.rules.settings import ANIMALS, GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Rules, Setting
+from snapref.rules.state import Match, State
+
+Line = Game | Observation | Output | State
+"""Any line of a game log."""
+
+__all__ = [
+    "ANIMALS",
+    "GAMES",
+    "GROWN_UP_HANDICAP_MS",
+    "KEEP",
+    "LITTLE_ONES",
+    "MAX_PLAYERS",
+    "MIN_PLAYERS",
+    "NOISES",
+    "RANKS",
+    "SETTINGS",
+    "SUITS",
+    "Answer",
+    "Call",
+    "Card",
+    "Claim",
+    "Correction",
+    "Event",
+    "Flip",
+    "Game",
+    "GameName",
+    "Hover",
+    "Id",
+    "Line",
+    "Match",
+    "Notice",
+    "Observation",
+    "Output",
+    "Pause",
+    "Pile",
+    "Recount",
+    "Resume",
+    "Retract",
+    "RuleError",
+    "Rules",
+    "Ruling",
+    "Setting",
+    "Slap",
+    "State",
+    "Tick",
+    "Turnover",
+    "draw_for_dealer",
+]

@@ -1,0 +1,144 @@
+"""What happened at the table. `t` is in seconds from the start of the recording."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
+from typing import Literal
+
+from snapref.rules.cards import Card, Pile
+
+Id = int | str
+Source = Literal["tapped", "seen"]
+"""Whether the players said so, or the camera saw it."""
+
+
+def to_ms(seconds: float) -> int:
+    """The rules compare times in whole milliseconds."""
+    return round(seconds * 1000)
+
+
+@dataclass(frozen=True, slots=True)
+class _Timed:
+    t: float
+    _: KW_ONLY
+    id: Id | None = None
+    """What a correction names it by."""
+
+    @property
+    def ms(self) -> int:
+        return to_ms(self.t)
+
+
+@dataclass(frozen=True, slots=True)
+class Flip(_Timed):
+    """A card landed face up."""
+
+    player: str
+    card: Card | None
+
+
+@dataclass(frozen=True, slots=True)
+class Call(_Timed):
+    """A shout began."""
+
+    player: str | None
+    words: str = "snap"
+    sigma_ms: float | None = None
+    """The uncertainty of `t`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slap(_Timed):
+    """A hand hit the centre pile."""
+
+    player: str | None
+    bottom: bool = False
+    """Of stacked hands, this one is known to be on the card."""
+    sigma_ms: float | None = None
+    """The uncertainty of `t`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turnover(_Timed):
+    """A player's face-up pile left the table to become their draw deck."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(_Timed):
+    """The players settled an `ask`. None means that nobody was first."""
+
+    player: str | None
+    source: Source = "tapped"
+
+
+@dataclass(frozen=True, slots=True)
+class Tick(_Timed):
+    """Only the passing of time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hover(_Timed):
+    """A hand waits over the centre pile."""
+
+    player: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pause(_Timed):
+    """Claims count for nothing and the clock stops, until every reason for a pause has had its `Resume`."""
+
+    reason: str = "players"
+
+
+@dataclass(frozen=True, slots=True)
+class Resume(_Timed):
+    """Ends the pause that has this reason, or with None every pause."""
+
+    reason: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recount(_Timed):
+    """What is really on the table. Whatever it leaves out stays as it was, or makes up the difference."""
+
+    _: KW_ONLY
+    draw: Mapping[str, int] = field(default_factory=dict)
+    """Sizes of draw decks."""
+    cards: Mapping[str, int] = field(default_factory=dict)
+    """Draw deck plus own face-up pile."""
+    piles: Mapping[str, Pile] = field(default_factory=dict)
+    pots: tuple[Pile, ...] | None = None
+    """All of them, oldest first."""
+    centre: Pile | None = None
+    """The whole centre pile, with None for its face-down cards too."""
+    turn: str | None = None
+    source: Source = "tapped"
+
+
+class Keep(Enum):
+    """Stands for a field that a correction leaves alone, since None means unread or unknown."""
+
+    KEEP = "keep"
+
+
+KEEP = Keep.KEEP
+
+
+@dataclass(frozen=True, slots=True)
+class Correction(_Timed):
+    """Cancels or changes the observations whose ids are in `of`. Cancelling a correction undoes it."""
+
+    of: tuple[Id, ...]
+    _: KW_ONLY
+    cancel: bool = False
+    card: Card | Keep | None = KEEP
+    player: str | Keep | None = KEEP
+    words: str | Keep = KEEP
+
+
+Claim = Call | Slap
+Event = Flip | Call | Slap | Turnover | Answer | Tick | Hover | Pause | Resume | Recount
+"""An observation that is judged at its own time."""
+Observation = Event | Correction

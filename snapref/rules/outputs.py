@@ -1,0 +1,74 @@
+"""What the referee says. No text here holds a call word, so all of it can be spoken near the microphone."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from snapref.rules.observations import Id, to_ms
+
+RulingKind = Literal["win", "tie", "miscall", "ask", "out", "redeal", "game_over"]
+NoticeKind = Literal[
+    "out_of_turn",
+    "no_cards",
+    "open",
+    "late",
+    "unsure",
+    "warning",
+    "turn_over",
+    "early_turnover",
+    "shuffle",
+    "last_chance",
+    "hover",
+    "waiting",
+    "pile_stays",
+    "paused",
+    "resumed",
+    "recount",
+    "back_in",
+    "advice",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A decision. Two rulings are equal when they decide the same, however they are worded."""
+
+    t: float
+    kind: RulingKind
+    player: str | None = None
+    cards: int | None = None
+    """Taken, lost, put in the pot or dealt."""
+    players: tuple[str, ...] = ()
+    """Those to choose from in an `ask`, in seat order."""
+    reason: str = field(default="", compare=False)
+    next: str = field(default="", compare=False)
+    """What the players should do now."""
+    claims: tuple[Id, ...] = field(default=(), compare=False)
+    """The ids of the calls, slaps and answer that decided it."""
+    reaction_ms: int | None = field(default=None, compare=False)
+    """From the flip that made the match to the first claim."""
+
+    @property
+    def key(self) -> str:
+        """Names this ruling within its game."""
+        return f"{self.kind}@{to_ms(self.t)}:{self.player or ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Retract:
+    """Withdraws, at `t`, a ruling that was already given."""
+
+    t: float
+    ruling: Ruling
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A remark that moves no card."""
+
+    t: float
+    kind: NoticeKind
+    text: str = ""
+    player: str | None = None
+
+
+Output = Ruling | Retract | Notice

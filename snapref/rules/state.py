@@ -1,0 +1,72 @@
+"""The table at one moment, as the referee shows it to others."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from snapref.rules.cards import Card, Pile
+
+MatchKind = Literal["pair", "pot", "pots", "jack", "double", "sandwich", "count"]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Something that can be claimed. In centre games its kind is `jack`, `double`, `sandwich` or `count`."""
+
+    kind: MatchKind
+    cards: tuple[Card, ...]
+    """The cards that make it, newest first."""
+    players: tuple[str, ...] = ()
+    """Whose own piles the winner takes, newest first."""
+    pot: int | None = None
+    """Which pot the winner takes, counted from 0 for the oldest."""
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    players: tuple[str, ...]
+    draw: Mapping[str, int | None]
+    """The size of each draw deck; None in a game joined midway."""
+    piles: Mapping[str, Pile]
+    """Each player's own face-up pile; empty in centre games."""
+    pots: tuple[Pile, ...]
+    """Oldest first."""
+    centre: Pile
+    """The face-up cards of the centre pile."""
+    under: int
+    """Penalty cards face down under the centre pile."""
+    turn: str | None
+    players_in: tuple[str, ...]
+    last_chance: tuple[str, ...]
+    ask: tuple[str, ...]
+    """Those to choose from while an `ask` is open, else empty."""
+    matches: tuple[Match, ...]
+    """What stands to be claimed: at most a pair and a pot match."""
+    counted: str | None
+    """With `counting`, the rank counted on the last flip; None when the next flip starts at ace."""
+    turn_over: tuple[str, ...]
+    """Those who should now turn their pile over."""
+    paused: tuple[str, ...]
+    """The reasons for a pause, else empty."""
+    started: bool
+    ends_at: float | None
+    """When the time limit falls, while its clock runs."""
+    seconds_left: float | None
+    """With a time limit, what was left of it at the last observation."""
+    over: bool
+    winner: str | None
+    waiting_for: str
+    """What should happen next, in words that give no match away."""
+
+    @property
+    def cards(self) -> dict[str, int | None]:
+        """Each player's draw deck plus own face-up pile."""
+        return {name: None if draw is None else draw + len(self.piles[name]) for name, draw in self.draw.items()}
+
+    @property
+    def centre_size(self) -> int:
+        return len(self.centre) + self.under
+
+    @property
+    def match_stands(self) -> bool:
+        return bool(self.matches)

@@ -1,6 +1,28 @@
 """Pictures and sound on one clock, from files and from live devices."""
 
+from snapref.capture.awake import keep_awake
+from snapref.capture.cameras import list_cameras
 from snapref.capture.events import Device, Dropped, Event, Fault, Recovered, Slept, Trouble
 from snapref.capture.files import FileSource
+from snapref.capture.live import LiveSource, Status
+from snapref.capture.microphones import Input, inputs_for, list_microphones
+from snapref.capture.names import public_name
 
-__all__ = ["Device", "Dropped", "Event", "Fault", "FileSource", "Recovered", "Slept", "Trouble"]
+__all__ = [
+    "Device",
+    "Dropped",
+    "Event",
+    "Fault",
+    "FileSource",
+    "Input",
+    "LiveSource",
+    "Recovered",
+    "Slept",
+    "Status",
+    "Trouble",
+    "inputs_for",
+    "keep_awake",
+    "list_cameras",
+    "list_microphones",
+    "public_name",
+]

@@ -6,7 +6,7 @@ from typing import Any
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import ColorRange, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from snapref.capture.colour import Colours
 from snapref.capture.pictures import MAX_SIDE_PX, DecodedFrame, working_size
@@ -94,7 +94,7 @@ class PictureTrack(Track):
         """Reduces at once rather than on demand, as a second of waiting 4K frames would fill the memory."""
         if decoded.format.name in _PLANAR_8_BIT and (decoded.width, decoded.height) == size:
             return decoded
-        matrix = "ITU601" if decoded.format.is_rgb or decoded.format.has_palette else None
+        matrix = Colorspace.ITU601 if decoded.format.is_rgb or decoded.format.has_palette else None
         return self._reformatter.reformat(
             decoded, *size, "yuv420p", dst_colorspace=matrix, dst_color_range=ColorRange.MPEG, interpolation="AREA"
         )

@@ -1,0 +1,219 @@
+"""A camera and microphones as one source, on one clock, watched for faults."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from snapref.capture.camera_reader import CameraReader
+from snapref.capture.cameras import Webcam, prepare_opencv
+from snapref.capture.events import Device, Event, Fault, Recovered, Slept, Trouble
+from snapref.capture.files import FileSource
+from snapref.capture.film_reader import FilmReader
+from snapref.capture.inbox import Inbox
+from snapref.capture.meters import Meters
+from snapref.capture.microphone_reader import MicrophoneReader
+from snapref.capture.microphones import Input
+from snapref.capture.names import is_address
+from snapref.capture.reader import Reader
+from snapref.capture.streams import Stream
+from snapref.capture.watch import SleepWatch
+from vision.frame import Frame
+
+_WATCH_S = 0.05
+_HELD_UP_S = 0.5
+"""If the watch itself is this late, the whole program was held up, and the devices get time to catch up."""
+_FILM_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi"}
+
+
+@dataclass(frozen=True)
+class Status:
+    troubles: tuple[Trouble, ...]
+    camera: str | None
+    mics: tuple[str, ...]
+    fps: float
+    """As measured; 0 until it is known."""
+    levels_db: tuple[float, ...]
+    """Each channel's recent peak, below full scale."""
+    frames_dropped: int
+    sound_dropped_s: float
+
+
+class LiveSource:
+    """Opens its devices in the background. One that fails is a `Fault`, never an error, and is tried until it is back.
+
+    `camera` is a number, a name, a stream's address or a file; None is the likeliest camera. A file plays at real
+    speed, with its own sound unless a microphone is named, and raises BadInput if it cannot be used.
+    `mics` has an input for each channel of the sound. `sharp` asks for 1080p. The clock begins at `start`.
+    """
+
+    def __init__(
+        self,
+        camera: str | None = None,
+        mics: Sequence[Input] = (Input(),),
+        *,
+        start: float = 0.0,
+        sharp: bool = False,
+        pictures: bool = True,
+    ) -> None:
+        self._film = _film(camera)
+        self._film_origin = start
+        self._inputs = tuple(mics)
+        self._inbox = Inbox()
+        self._meters = Meters()
+        self._lock = threading.RLock()
+        self._switching = threading.RLock()
+        self._readers: dict[Device, Reader] = {}
+        self._troubles: dict[Device, Trouble] = {}
+        self._closing = threading.Event()
+        self.frame: Frame | None = None
+        """The newest picture."""
+        prepare_opencv()
+        self._zero = time.perf_counter() - start  # `monotonic` ticks only every 16 ms on Windows.
+        if pictures:
+            self._replace("camera", self._camera_reader(camera, sharp))
+        self._replace("microphone", self._sound_reader())
+        threading.Thread(target=self._watch, name="snapref-watch", daemon=True).start()
+
+    def now(self) -> float:
+        return time.perf_counter() - self._zero
+
+    def get(self, timeout: float | None = None) -> Event | None:
+        """The next event in order of arrival, or None if there is none in time or the source has ended."""
+        return self._inbox.get(timeout)
+
+    def __iter__(self) -> Iterator[Event]:
+        return iter(self.get, None)
+
+    @property
+    def ended(self) -> bool:
+        """It was closed, or its film is over, and everything has been taken."""
+        return self._inbox.is_finished
+
+    def status(self) -> Status:
+        with self._lock:
+            names = {device: reader.names for device, reader in self._readers.items()}
+            return Status(
+                troubles=tuple(self._troubles.values()),
+                camera=next(iter(names.get("camera", ())), None),
+                mics=names.get("microphone", ()),
+                fps=self._meters.fps(self.now()),
+                levels_db=self._meters.levels_db(self.now()),
+                frames_dropped=self._inbox.frames_dropped,
+                sound_dropped_s=self._inbox.sound_dropped_s,
+            )
+
+    def use_camera(self, camera: str | None, *, sharp: bool = False) -> None:
+        film = _film(camera)
+        with self._switching:
+            had_film, self._film, self._film_origin = self._film, film, self.now()
+            self._replace("camera", self._camera_reader(camera, sharp))
+            if film or had_film:
+                self._replace("microphone", self._sound_reader())
+
+    def use_mics(self, mics: Sequence[Input]) -> None:
+        with self._switching:
+            self._inputs = tuple(mics)
+            self._replace("microphone", self._sound_reader())
+
+    def close(self) -> None:
+        self._closing.set()
+        self._inbox.close()
+        with self._switching:
+            for reader in self._readers.values():
+                reader.stop()
+            for reader in self._readers.values():
+                reader.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _camera_reader(self, camera: str | None, sharp: bool) -> Reader:
+        if self._film:
+            return FilmReader("camera", self._film, self._film_origin, self.now, self._deliver)
+        camera = (camera or "").strip() or None
+        if camera and is_address(camera):
+            return CameraReader(Stream(camera), self.now, self._deliver)
+        webcam = Webcam(camera, sharp=sharp)
+        webcam.ask_permission()
+        return CameraReader(webcam, self.now, self._deliver)
+
+    def _sound_reader(self) -> Reader | None:
+        if not self._inputs:
+            return None
+        if self._film and not any(wanted.mic for wanted in self._inputs):
+            return FilmReader("microphone", self._film, self._film_origin, self.now, self._deliver)
+        return MicrophoneReader(self._inputs, self.now, self._deliver)
+
+    def _replace(self, device: Device, reader: Reader | None) -> None:
+        with self._lock:
+            old = self._readers.pop(device, None)
+            self._meters.forget(device)
+            if device == "camera":
+                self.frame = None
+        if old:
+            old.stop()
+            old.wait()
+        with self._lock:
+            self._tell(device, None)
+            if reader and not self._closing.is_set():
+                self._readers[device] = reader
+                self._inbox.set_over(False)
+                reader.start()
+
+    def _deliver(self, reader: Reader, event: Event) -> None:
+        with self._lock:
+            if self._readers.get(reader.device) is not reader:
+                return
+            if reader.device in self._troubles:  # The shout that ends a silence must come after the recovery.
+                self._tell(reader.device, reader.trouble(self.now()), at=event.t)
+            if isinstance(event, Frame):
+                self.frame = event
+            self._meters.note(event)
+            self._inbox.put(event)
+
+    def _tell(self, device: Device, trouble: Trouble | None, at: float | None = None) -> None:
+        if trouble == self._troubles.get(device):
+            return
+        t = self.now() if at is None else at
+        if trouble:
+            self._troubles[device] = trouble
+            self._inbox.put(Fault(t, trouble))
+        else:
+            del self._troubles[device]
+            self._inbox.put(Recovered(t, device))
+
+    def _watch(self) -> None:
+        last = self.now()
+        sleep = SleepWatch(last, time.time())
+        while True:
+            now = self.now()
+            if seconds := sleep.slept(now, time.time()):
+                self._inbox.put(Slept(now, seconds))
+            if now - last < _HELD_UP_S:
+                self._review(now)
+            last = now
+            if self._closing.wait(_WATCH_S):
+                return
+
+    def _review(self, now: float) -> None:
+        with self._lock:
+            for device, reader in self._readers.items():
+                self._tell(device, reader.trouble(now))
+            films = [reader for reader in self._readers.values() if isinstance(reader, FilmReader)]
+            self._inbox.set_over(bool(films) and all(reader.is_done for reader in films))
+
+
+def _film(camera: str | None) -> FileSource | None:
+    """The file that `camera` names, if it looks like one. Device names may hold slashes and dots too."""
+    if not camera or is_address(camera) or camera.isdecimal() or camera.startswith(("/dev/video", "/dev/v4l")):
+        return None
+    path = Path(os.path.expanduser(camera))  # noqa: PTH111  Path's own raises for an unknown user.
+    looks_like_a_file = path.suffix.lower() in _FILM_SUFFIXES or path.is_absolute() or os.path.isfile(path)  # noqa: PTH113
+    return FileSource(path) if looks_like_a_file else None

@@ -6,6 +6,9 @@ Comments such as "R4" and "O7" name the clauses of docs/rules.md.
 from snapref.rules.cards import RANKS, SUITS, Card, Pile, draw_for_dealer
 from snapref.rules.errors import RuleError
 from snapref.rules.game import GAMES, MAX_PLAYERS, MIN_PLAYERS, Game, GameName
+from snapref.rules.how_to_play import how_to_play
+from snapref.rules.judgement import Judgement, Line, PlayerStatistics, Statistics, judge, statistics
+from snapref.rules.last_word import give, taken_by, undo
 from snapref.rules.observations import (
     KEEP,
     Answer,
@@ -24,12 +27,10 @@ from snapref.rules.observations import (
     Tick,
     Turnover,
 )
-from snapref.rules.outputs import Notice, Output, Retract, Ruling
+from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
+from snapref.rules.referee import Preview, Referee
 from snapref.rules.settings import ANIMALS, GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Rules, Setting
 from snapref.rules.state import Match, State
-
-Line = Game | Observation | Output | State
-"""Any line of a game log."""
 
 __all__ = [
     "ANIMALS",
@@ -54,6 +55,7 @@ __all__ = [
     "GameName",
     "Hover",
     "Id",
+    "Judgement",
     "Line",
     "Match",
     "Notice",
@@ -61,7 +63,10 @@ __all__ = [
     "Output",
     "Pause",
     "Pile",
+    "PlayerStatistics",
+    "Preview",
     "Recount",
+    "Referee",
     "Resume",
     "Retract",
     "RuleError",
@@ -70,7 +75,15 @@ __all__ = [
     "Setting",
     "Slap",
     "State",
+    "Statistics",
     "Tick",
     "Turnover",
     "draw_for_dealer",
+    "give",
+    "how_to_play",
+    "judge",
+    "standing_rulings",
+    "statistics",
+    "taken_by",
+    "undo",
 ]

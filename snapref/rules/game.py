@@ -108,6 +108,13 @@ class Game:
     def deck(self) -> int:
         return self.rules.deck or (40 if self.adds_to_ten else 52)
 
+    def handicap_ms(self, player: str | None) -> int:
+        """H1. How much later than the least handicapped player's this player's claims count."""
+        given = self.rules.handicap_ms
+        if player is None or not given:
+            return 0
+        return given.get(player, 0) - min(given.get(name, 0) for name in self.players)
+
     @cached_property
     def animals(self) -> dict[str, str]:
         """Everybody's animal. Without a choice it is that of the seat, or a spare one if somebody chose that."""
@@ -149,6 +156,7 @@ class Game:
         """D2. How many cards each player gets, and the cards that start the centre pile."""
         leftovers = self.deck % len(self.players) if self.game == "slapjack" and self.hands is None else 0
         hands = self.hands or self.share_out(self.deck - leftovers, self.players)
-        named = () if self.own_piles or self.centre is None else self.centre
-        unread: Pile = () if self.mid_game else (None,) * (leftovers - len(named))
+        starts_a_pile = self.game == "slapjack" or (self.hands and not self.own_piles)
+        named = self.centre if self.centre and starts_a_pile else ()
+        unread: Pile = (None,) * (leftovers - len(named))
         return {name: hands[name] for name in self.players}, unread + named

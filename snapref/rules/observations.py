@@ -45,6 +45,8 @@ class Call(_Timed):
     words: str = "snap"
     sigma_ms: float | None = None
     """The uncertainty of `t`."""
+    buzzer: bool = False
+    """It was a key press, not a sound."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +138,7 @@ class Correction(_Timed):
     card: Card | Keep | None = KEEP
     player: str | Keep | None = KEEP
     words: str | Keep = KEEP
+    source: Source = "tapped"
 
 
 Claim = Call | Slap

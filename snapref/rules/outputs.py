@@ -1,5 +1,6 @@
 """What the referee says. No text here holds a call word, so all of it can be spoken near the microphone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -72,3 +73,16 @@ class Notice:
 
 
 Output = Ruling | Retract | Notice
+
+
+def standing_rulings(lines: Iterable[object]) -> list[Ruling]:
+    """The rulings among these lines that were not retracted, in order of time."""
+    given: list[Ruling | None] = []
+    places: dict[Ruling, list[int]] = {}
+    for line in lines:
+        if isinstance(line, Ruling):
+            places.setdefault(line, []).append(len(given))
+            given.append(line)
+        elif isinstance(line, Retract) and places.get(line.ruling):
+            given[places[line.ruling].pop()] = None
+    return sorted(filter(None, given), key=lambda ruling: ruling.t)

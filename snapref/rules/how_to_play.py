@@ -1,0 +1,69 @@
+"""A game's rules in a few sentences, with what the referee asks for but does not enforce (D5)."""
+
+from snapref.rules.game import Game
+from snapref.rules.reasons import listed
+from snapref.rules.settings import NOISES
+
+
+def how_to_play(game: Game) -> list[str]:
+    """For reading, not for speaking near the microphone: it holds the call words."""
+    spare = "Jokers, Jacks, Queens and Kings" if game.adds_to_ten else "Jokers"
+    where = "your own pile" if game.own_piles else "the pile in the middle"
+    play = _own_piles(game) if game.own_piles else _centre(game)
+    minutes = game.rules.minutes
+    return [
+        f"Take out the {spare}, shuffle, and deal the cards face down.",
+        f"Take turns to flip one card onto {where}. Flip away from yourself, with no peeking.",
+        *play,
+        _mistake(game),
+        *(["With no cards left, you have a last chance to win your way back in."] if game.has_last_chance else []),
+        f"After {minutes:g} minute{'s' * (minutes != 1)}, the most cards win."
+        if minutes
+        else "The last player in wins.",
+    ]
+
+
+def _two_cards(game: Game) -> str:
+    return "add up to 10" if game.adds_to_ten else "are the same number or picture"
+
+
+def _own_piles(game: Game) -> list[str]:
+    shout = {
+        "snap": '"Snap!"',
+        "animal": "the animal of the player who flipped the newer card",
+        "noise": "the animal noise of the player who flipped the newer card",
+        "both_noises": "the animal noises of both players",
+    }[game.rules.call]
+    animals = [
+        f"{player}: {animal}" + ("" if game.rules.call == "animal" else f" ({NOISES.get(animal)})")
+        for player, animal in game.animals.items()
+    ]
+    return [
+        f"When two top cards {_two_cards(game)}, be first to shout {shout} to win both piles.",
+        *([f"The animals are {listed(animals)}."] if game.menagerie else []),
+        'A tie puts both piles in a pot. When a card matches a pot, shout "Snap Pot!" to win it.',
+        "When your deck runs out, turn your pile over to make a new one.",
+    ]
+
+
+def _centre(game: Game) -> list[str]:
+    care = "Keep the pile tidy, slap gently, and do not hover."
+    if game.variant == "single":
+        shout = ' and shout "Snap!"' if game.slaps_need_the_word else ""
+        return [f"When the top two cards {_two_cards(game)}, slap the pile{shout} to win it.", care]
+    extras = (
+        (game.rules.doubles, "Slap two of the same in a row, too."),
+        (game.rules.sandwiches, "Slap two of the same with one card between them, too."),
+        (game.rules.counting, "Count aloud as you flip: ace, 2, 3 and on. Slap a card that fits the count, too."),
+    )
+    jack = "Be first to slap a Jack to win the pile, then shuffle it into your deck."
+    return [jack, *(sentence for wanted, sentence in extras if wanted), care]
+
+
+def _mistake(game: Game) -> str:
+    if game.rules.warn_only:
+        return "A mistake only gets a warning."
+    if game.own_piles:
+        return "If you shout when nothing matches, your pile becomes a pot."
+    cost = "a card" if game.rules.penalty == "one" else "as many cards as lie under it"
+    return f"If you slap the wrong card, give {cost}, unseen, to whoever played it."

@@ -1,0 +1,183 @@
+"""The live referee: takes observations as they come, and rules as soon as nothing can change the ruling (R11)."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+from snapref.rules.ahead import TooSoonError, reach_ms
+from snapref.rules.game import Game
+from snapref.rules.observations import Call, Claim, Event, Id, Observation, Slap, Tick, to_ms
+from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
+from snapref.rules.position import LONG_AGO, Position
+from snapref.rules.state import State
+from snapref.rules.step import describe, next_deadline, step
+from snapref.rules.timeline import Timeline
+
+SNAPSHOT_EVERY = 16
+"""Observations. Judging again starts at most this many before the change."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    """How things would stand, and what the referee would say beyond what it has said."""
+
+    state: State
+    rulings: tuple[Ruling, ...]
+    notices: tuple[Notice, ...]
+    retracted: tuple[Ruling, ...]
+
+
+class _Progress(NamedTuple):
+    """The position once `judged` events have given `said` outputs. It is never changed, so it serves as a snapshot."""
+
+    position: Position
+    judged: int
+    said: int
+
+
+class Referee:
+    """Whatever order observations come in, the rulings that stand are those of `judge` on the same log."""
+
+    def __init__(self, game: Game, observations: Iterable[Observation] = ()) -> None:
+        """`observations` is the log of a game to resume; its rulings count as given."""
+        self.game = game
+        self._timeline = Timeline(game, observations)
+        self._reach_ms = reach_ms(game)
+        self._progress = _Progress(Position(game), 0, 0)
+        self._snapshots = [self._progress]
+        self._said: list[Output] = []
+        self._state: State | None = None
+        self._watermark: float = self._timeline.keys[-1][0] + self._reach_ms + 1 if self._timeline.keys else LONG_AGO
+        self._judge_on()
+
+    @property
+    def state(self) -> State:
+        """After all that has been judged so far."""
+        self._state = self._state or describe(self._progress.position)
+        return self._state
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        """Those that stand."""
+        return standing_rulings(self._said)
+
+    @property
+    def observations(self) -> tuple[Observation, ...]:
+        """As they were given."""
+        return tuple(self._timeline.log)
+
+    def observe(self, observation: Observation) -> list[Output]:
+        """One that is late, or corrects the past, is judged at its own time and may retract rulings."""
+        changed_at = self._timeline.add(observation)
+        start = self._start_for(changed_at)
+        before = self._said[start.said :]
+        del self._said[start.said :]
+        del self._snapshots[bisect_right(self._snapshots, start.judged, key=lambda each: each.judged) :]
+        self._move_to(start)
+        self._judge_on()
+        now = observation.t if self._watermark == inf else max(observation.t, self._watermark / 1000)
+        return _news(before, self._said[start.said :], now)
+
+    def advance(self, t: float) -> list[Tick | Output]:
+        """Takes it that nothing earlier than `t` is still to come.
+
+        When time alone makes the referee speak, the answer holds the `Tick` that the log needs to say the same.
+        """
+        ms = to_ms(t)
+        self._watermark = max(self._watermark, ms)
+        lines: list[Tick | Output] = [*self._judge_on()]
+        deadline = next_deadline(self._progress.position)
+        if deadline is not None and deadline <= ms and self._progress.judged >= self._timeline.first_from(ms + 1):
+            tick = Tick(ms / 1000)
+            lines += [tick, *self.observe(tick)]
+        return lines
+
+    def finish(self) -> list[Output]:
+        """The end of the input closes every window. The players may still correct the game."""
+        self._watermark = inf
+        return self._judge_on()
+
+    def preview(self, *extra: Observation) -> Preview:
+        """As if these were observed too and every window had closed. Nothing is changed."""
+        if not extra and self._progress.judged == len(self._timeline.events):
+            return Preview(self.state, (), (), ())
+        supposed = self._timeline.suppose(extra)
+        start = self._start_for(supposed.earliest_ms)
+        position, events = start.position.copy(), supposed.events_from(start.judged)
+        said = [output for index in range(len(events)) for output in step(position, events, index)]
+        news = _news(self._said[start.said :], said, position.t)
+        return Preview(
+            describe(position),
+            tuple(output for output in news if isinstance(output, Ruling)),
+            tuple(output for output in news if isinstance(output, Notice)),
+            tuple(output.ruling for output in news if isinstance(output, Retract)),
+        )
+
+    def named(self, ids: Iterable[Id]) -> list[Event]:
+        """These observations as corrected, less the cancelled."""
+        return self._timeline.named(ids)
+
+    def since(self, t: float) -> Iterator[Event]:
+        """The observations from `t` on, in order of time, as corrected."""
+        events = self._timeline.events
+        return filter(None, (events[index] for index in range(self._timeline.first_from(to_ms(t)), len(events))))
+
+    def race(self, ruling: Ruling) -> list[Claim]:
+        """The calls or slaps of the race behind a ruling, in order, with the slower ones that have come so far."""
+        kind = Call if self.game.own_piles else Slap
+        start = min((event for event in self.named(ruling.claims) if type(event) is kind), key=_ms, default=ruling)
+        end = to_ms(start.t) + self.game.rules.race_ms + self.game.handicap_ms(getattr(start, "player", None))
+        events = self._timeline.events[self._timeline.first_from(to_ms(start.t)) : self._timeline.first_from(end + 1)]
+        return [event for event in events if isinstance(event, Call | Slap) and type(event) is kind]
+
+    def _start_for(self, changed_at: int | None) -> _Progress:
+        """The latest progress that a change at this time leaves sound."""
+        if changed_at is None or changed_at > self._watermark:
+            return self._progress
+        untouched = self._timeline.first_from(changed_at - self._reach_ms)
+        if untouched >= self._progress.judged:
+            return self._progress
+        return self._snapshots[bisect_right(self._snapshots, untouched, key=lambda each: each.judged) - 1]
+
+    def _move_to(self, progress: _Progress) -> None:
+        if progress is not self._progress:
+            self._progress, self._state = progress, None
+
+    def _judge_on(self) -> list[Output]:
+        keys, events, start = self._timeline.keys, self._timeline.events, len(self._said)
+        while (index := self._progress.judged) < len(keys) and keys[index][0] <= self._watermark:
+            position = self._progress.position.copy()
+            try:
+                self._said += step(position, events, index, self._watermark)
+            except TooSoonError:
+                break
+            self._move_to(_Progress(position, index + 1, len(self._said)))
+            if self._progress.judged % SNAPSHOT_EVERY == 0:
+                self._snapshots.append(self._progress)
+        return self._said[start:]
+
+
+def _ms(event: Event) -> int:
+    return event.ms
+
+
+def _news(before: Sequence[Output], after: Sequence[Output], now: float) -> list[Output]:
+    """What to tell those who were told `before`, now that `after` is right."""
+    if not before:
+        return list(after)
+    gained = Counter[Ruling]()
+    for outputs, sign in ((after, 1), (before, -1)):
+        for output in outputs:
+            if isinstance(output, Ruling):
+                gained[output] += sign
+            elif isinstance(output, Retract):
+                gained[output.ruling] -= sign
+    # A notice cannot be taken back, so one that is only reworded is not given twice.
+    told = {(output.t, output.kind, output.player) for output in before if isinstance(output, Notice)}
+    notices = [each for each in after if isinstance(each, Notice) and (each.t, each.kind, each.player) not in told]
+    withdrawn = sorted((-gained).elements(), key=lambda ruling: ruling.t)
+    fresh: list[Ruling | Notice] = [*(+gained).elements(), *notices]
+    return [*(Retract(now, ruling) for ruling in reversed(withdrawn)), *sorted(fresh, key=lambda output: output.t)]

@@ -32,7 +32,7 @@ class Card:
         rank, suit = tidy[:-1], tidy[-1:]
         if rank not in _RANK_SPELLINGS or suit not in _SUIT_SPELLINGS:
             raise RuleError(
-                f"{text[:40]!r} is not a card; write a rank (A, 2 to 10, J, Q, K) and a suit (S, H, D, C or ?), as in 10H"
+                f"{text[:40]!r} is not a card; write a rank (A, 2-10, J, Q, K) then a suit (S, H, D, C, ?), as in 10H"
             )
         return Card(_RANK_SPELLINGS[rank], _SUIT_SPELLINGS[suit])
 

@@ -26,6 +26,8 @@ NoticeKind = Literal[
     "recount",
     "back_in",
     "advice",
+    "fault",
+    "dropped",
 ]
 
 

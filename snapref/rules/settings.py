@@ -65,6 +65,12 @@ class Rules:
         for setting in SETTINGS.values():
             setting.check(getattr(self, setting.name))
 
+    @property
+    def changed(self) -> dict[str, object]:
+        """The settings that differ from their defaults."""
+        usual = vars(Rules())
+        return {name: value for name, value in vars(self).items() if value != usual[name]}
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -90,17 +96,20 @@ class Setting:
     def optional(self) -> bool:
         return self.name in ("deck", "minutes")
 
+    @property
+    def per_player(self) -> bool:
+        return self.type in ("word_per_player", "whole_per_player")
+
     def check(self, value: object) -> None:
         if value is None and self.optional:
             return
-        if not self.type.endswith("per_player"):
+        if not self.per_player:
             self._check_one(value)
         elif isinstance(value, Mapping):
             for each in value.values():
                 self._check_one(each)
         else:
-            example = "cow" if self.type == "word_per_player" else 200
-            raise RuleError(f"setting {self.name!r} gives players a value each; write it as NAME:{example},NAME:...")
+            raise RuleError(f"setting {self.name!r} gives players a value each; write it as NAME:VALUE,NAME:VALUE")
 
     def _check_one(self, value: object) -> None:
         if self.type == "choice":

@@ -1,0 +1,1 @@
+"""Recipes that train and export the models. They run in the training environment, which has torch."""

@@ -1,0 +1,53 @@
+"""Rebuilds the shipped models: `python -m training.recipes`. Every stage carries on from where it was stopped."""
+
+import argparse
+import os
+from importlib import import_module
+from pathlib import Path
+
+import cv2
+import torch
+
+from training.recipes.loop import train, trained
+from training.scenes.art import ROOT, gather
+from training.scenes.shards import render_shard
+
+SHARDS = {"table": 12, "close": 14}
+# Each model's scenes, and its minutes of CPU time on one core with bfloat16.
+MODELS = {"finder": ("table", 36), "reader": ("close", 40), "survey": ("table", 26)}
+STAGES = ["art", "scenes", *MODELS, "export"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.recipes", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES, help="the stages to run")
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds art/ and hands/")
+    parser.add_argument("--longer", type=float, default=1, help="multiplies the training time")
+    options = parser.parse_args()
+    os.environ |= {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false"}
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    if "art" in options.only:
+        gather(options.data)
+    if "scenes" in options.only:
+        for kind, count in SHARDS.items():
+            for number in range(count):
+                render_shard(kind, number)
+    for name, (scenes, minutes) in MODELS.items():
+        if name in options.only:
+            recipe = import_module(f"training.recipes.{name}")
+            train(name, recipe.build(), recipe.step, scenes, minutes * options.longer)
+        if "export" in options.only:
+            export(name)
+
+
+def export(name: str) -> None:
+    recipe, path = import_module(f"training.recipes.{name}"), ROOT / "models" / f"{name}.onnx"
+    unfinished = path.with_suffix(".part.onnx")
+    recipe.write(trained(name, recipe.build()), unfinished)
+    unfinished.replace(path)
+
+
+if __name__ == "__main__":
+    main()

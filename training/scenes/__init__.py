@@ -1,0 +1,1 @@
+"""Synthetic scenes of cards, hands and tables, with their labels."""

@@ -1,0 +1,103 @@
+"""Table tops, cloths, card backs and the things that lie about on a family's table."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from training.scenes.art import FACE_SIZE
+from training.scenes.paint import Colour, Random, any_colour, clouds, filled, pick, recoloured, resized, stamp, u8
+from vision.frame import Image
+
+TABLE_PX = 384
+
+
+def table_top(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> Image:
+    kind = rng.random()
+    if kind < 0.35:
+        picture = resized(pick(rng, photographs), TABLE_PX, TABLE_PX)
+        return recoloured(rng, picture) if rng.random() < 0.25 else picture
+    if kind < 0.5:
+        return wood(rng)
+    if kind < 0.65:
+        return plain(rng, any_colour(rng))
+    if kind < 0.8:
+        return plain(rng, any_colour(rng, 222))
+    return pattern(rng, emblems, any_colour(rng, pick(rng, [0, 215])), any_colour(rng), int(rng.integers(8, 70)))
+
+
+def plain(rng: Random, colour: Colour) -> Image:
+    grain = clouds(rng, TABLE_PX, TABLE_PX, int(rng.integers(20, TABLE_PX))) * rng.uniform(0, 0.3) ** 2
+    return u8((1 + grain[..., None]) * np.array(colour, np.float32))
+
+
+def wood(rng: Random) -> Image:
+    rings = np.arange(TABLE_PX) * rng.uniform(0.1, 0.8) + clouds(rng, TABLE_PX, TABLE_PX, 4) * rng.uniform(1, 6)
+    fibres = cv2.resize(rng.standard_normal((10, TABLE_PX // 2)), (TABLE_PX, TABLE_PX))
+    shade = 1 + np.sin(rings) * rng.uniform(0, 0.1) + fibres * rng.uniform(0.01, 0.08)
+    shade[:, :: rng.integers(60, 400)] *= 0.6
+    green = rng.uniform(0.6, 0.92)
+    return u8(shade[..., None] * rng.uniform(80, 240) * np.array([green**2 * rng.uniform(0.7, 1), green, 1]))
+
+
+def pattern(rng: Random, emblems: Sequence[Image], ground: Colour, ink: Colour, pitch: int) -> Image:
+    """Gingham, stripes, a grid, spots or a printed motif."""
+    tile, kind = filled(pitch, pitch, ground), rng.integers(6)
+    band = max(1, int(pitch * pick(rng, [0.5, 0.5, 0.1, 0.25])))
+    if kind < 2:
+        tile[:band] = tile[:, :band] = np.mean([ground, ink], axis=0)
+        tile[:band, :band] = ink
+    elif kind == 2:
+        tile[:band] = ink
+    elif kind == 3:
+        cv2.circle(tile, (pitch // 2, pitch // 2), int(pitch * rng.uniform(0.1, 0.4)), ink, -1, cv2.LINE_AA)
+    else:
+        for colour in [any_colour(rng), ink][kind - 4 :]:
+            stamp(tile, resized(pick(rng, emblems), pitch * 0.9, pitch * 0.9), pitch / 2, pitch / 2, colour)
+    repeats = TABLE_PX // pitch + 1
+    return np.ascontiguousarray(np.tile(tile, (repeats, repeats, 1))[:TABLE_PX, :TABLE_PX])
+
+
+def card_back(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> Image:
+    width, height = FACE_SIZE
+    white = (250.0, 250.0, 250.0)
+    ink = pick(rng, [(40.0, 35.0, 190.0), (140.0, 60.0, 25.0), any_colour(rng, 0, 200)])
+    if rng.random() < 0.2:
+        back = resized(recoloured(rng, pick(rng, photographs)), width, height)
+    else:
+        ground, figure = (ink, white) if rng.random() < 0.7 else (white, ink)
+        back = pattern(rng, emblems, ground, figure, int(rng.integers(6, 26)))[:height, :width].copy()
+    for y in pick(rng, [[], [height // 2], [height // 4 + 8, height * 3 // 4 - 8]]):
+        radius = int(rng.integers(22, 46))
+        cv2.circle(back, (width // 2, y), radius, ink, -1, cv2.LINE_AA)
+        stamp(back, resized(pick(rng, emblems), radius * 1.7, radius * 1.7), width / 2, y, white)
+    if rng.random() < 0.8:
+        cv2.rectangle(back, (0, 0), (width - 1, height - 1), white, int(rng.integers(10, 28)))
+    return back
+
+
+def clutter(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> tuple[Image, float, float]:
+    """A thing that is no playing card, with alpha, and its width and length in card widths."""
+    kind, alpha = rng.integers(6), np.full((128, 128), 255, np.uint8)
+    picture = filled(128, 128, any_colour(rng, pick(rng, [0, 220])))
+    width = length = rng.uniform(0.4, 2.2)
+    if kind == 0:  # a phone
+        picture, width, length = filled(128, 128, any_colour(rng, 0, 50)), 1.15, rng.uniform(2.1, 2.5)
+        if rng.random() < 0.5:
+            picture[8:-8, 6:-6] = resized(pick(rng, photographs), 116, 112)
+    elif kind == 1:  # a note
+        picture, width, length = filled(128, 128, any_colour(rng, 225)), rng.uniform(0.9, 2.5), rng.uniform(1.2, 3)
+        for y in range(14, int(rng.integers(14, 120)), int(rng.integers(7, 18))):
+            words = "".join(pick(rng, "aeinorstAKQJ 0123456789 ") for _ in range(18))
+            cv2.putText(picture, words, (8, y), cv2.FONT_HERSHEY_SIMPLEX, 0.35, any_colour(rng, 0, 110))
+    elif kind == 2:  # a coaster, cup or plate
+        alpha = u8(cv2.circle(alpha * 0, (64, 64), 62, 255, -1, cv2.LINE_AA))
+        cv2.circle(picture, (64, 64), int(rng.integers(20, 56)), any_colour(rng), pick(rng, [-1, 3]), cv2.LINE_AA)
+    elif kind == 3:  # a toy or a snack
+        alpha = u8((clouds(rng, 128, 128, 5) * 0.2 + 0.7 > np.hypot(*np.mgrid[-1:1:128j, -1:1:128j])) * 255)
+        picture = resized(pick(rng, photographs), 128, 128) if rng.random() < 0.6 else picture
+    elif kind == 4:  # a pen
+        width, length = rng.uniform(0.1, 0.35), rng.uniform(1.5, 3)
+    else:  # a square coaster or a box
+        stamp(picture, resized(pick(rng, emblems), 90, 90), 64, 64, any_colour(rng))
+    return np.dstack([picture, np.pad(alpha[1:-1, 1:-1], 1)]), width, length

@@ -1,0 +1,70 @@
+"""Outlines the face-up cards that no other card lies on."""
+
+import cv2
+import numpy as np
+
+from vision.cards.reading import Floats, Outline
+from vision.frame import Image
+from vision.nets import prepared, shipped
+
+CARD_PX = 38
+"""The card width that the corner net works at. It was trained on 0.72 to 1.38 times this."""
+STRIDE = 8
+# Low, as the reader net has the last word on each outline.
+LEAST_SCORE = 0.15
+# Cells whose corners are this close, in card widths, mean the same card.
+SAME_CARD = 0.22
+MOST_CELLS = 3000
+# A large photograph goes through the net in bands, to bound the memory. The overlap is more than a card's length.
+BAND_PX, BAND_OVERLAP_PX = 768, 96
+
+
+def cell_centres(rows: int, columns: int) -> Floats:
+    return (np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))) * STRIDE + (STRIDE - 1) / 2).astype(np.float32)
+
+
+def find_outlines(image: Image, card_px: float) -> list[Outline]:
+    """Surest first. Rival outlines of one pile are all kept."""
+    scale = CARD_PX / card_px
+    cells = _run_in_bands(prepared(image, scale, 2 * STRIDE))
+    scores = 1 / (1 + np.exp(-cells[..., 0].clip(-30, 30)))
+    chosen = np.argsort(-scores, axis=None)[: min(MOST_CELLS, np.count_nonzero(scores > LEAST_SCORE))]
+    origins = cell_centres(*scores.shape).reshape(-1, 1, 2)[chosen]
+    corners = (cells.reshape(-1, 9)[chosen, 1:].reshape(-1, 4, 2) * CARD_PX + origins + 0.5) / scale - 0.5
+    return [outline for outline in _vote(corners, scores.ravel()[chosen]) if is_card_shaped(outline.corners)]
+
+
+def _run_in_bands(image: Image) -> Floats:
+    bands = []
+    for top in range(0, len(image), BAND_PX):
+        start = max(0, top - BAND_OVERLAP_PX)
+        cells = shipped("finder")(image[None, start : top + BAND_PX + BAND_OVERLAP_PX])[0][0]
+        bands.append(cells[(top - start) // STRIDE :][: BAND_PX // STRIDE])
+    return np.concatenate(bands)
+
+
+def _vote(corners: Floats, scores: Floats) -> list[Outline]:
+    """Averages the cells that agree with the surest one, then does the same with the rest."""
+    outlines = []
+    while len(scores):
+        both_ways = np.stack([corners, np.roll(corners, 2, axis=1)])
+        apart = np.linalg.norm(both_ways - corners[0], axis=3).mean(axis=2)
+        agree = apart.min(axis=0) <= SAME_CARD * Outline(corners[0], 1).width
+        aligned = both_ways[apart.argmin(axis=0), np.arange(len(scores))][agree]
+        mean = np.average(aligned, axis=0, weights=scores[agree] ** 2).astype(np.float32)
+        # A card fills about eight cells; a lone cell is seldom right.
+        outlines.append(Outline(mean, float(scores[agree][:3].sum() / 3)))
+        corners, scores = corners[~agree], scores[~agree]
+    return sorted((outline for outline in outlines if outline.score > LEAST_SCORE), key=lambda outline: -outline.score)
+
+
+def is_card_shaped(corners: Floats) -> bool:
+    sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    clockwise = cv2.contourArea(corners, oriented=True) > 0
+    return bool(clockwise and cv2.isContourConvex(corners) and sides.max() < 3 * sides.min())
+
+
+def overlap(first: Floats, second: Floats) -> float:
+    """The share of the smaller outline that lies in the other."""
+    shared, _ = cv2.intersectConvexConvex(first, second)
+    return float(shared / max(1, min(cv2.contourArea(first), cv2.contourArea(second))))

@@ -1,0 +1,137 @@
+"""Learn my deck: a linear correction to the reader net's votes, fitted to variations of the cards that were shown."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.errors import BadInput
+from vision.cards.deck_file import CARDS, MOST_EXAMPLES, Example, load_examples, save_examples
+from vision.cards.glance import MIRROR_ORDER, Glance, glance, softmax
+from vision.cards.patches import CARD_CORNERS, PAPER_LEVEL, PATCH_HEIGHT, PATCH_WIDTH, flatten
+from vision.cards.reading import RANKS, SUITS, Floats
+from vision.frame import Image
+
+VARIATIONS = 900
+FIT_STEPS, FIT_RATE, WEIGHT_DECAY = 300, 0.3, 0.01
+NO_RANK = len(RANKS)
+# Rows and columns of a patch that hold a card's figure and leave out its indices.
+FIGURE = np.s_[16:128, 31:81]
+PICTURED_RANKS = ("A", "J", "Q", "K")
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A card that the family showed, such as "QH", with the outline that the reader found for it."""
+
+    card: str
+    image: Image
+    outline: Floats
+
+
+def learn_deck(shown: Iterable[Shown], path: Path, mirrored: bool = False) -> None:
+    """Writes the file for `CardReader(deck=path)`. It needs every rank; a card may be shown up to four times."""
+    order = MIRROR_ORDER if mirrored else [0, 1, 2, 3]
+    examples = [Example(each.card, flatten(each.image, np.asarray(each.outline, np.float32)[order])) for each in shown]
+    if unknown := sorted({each.card for each in examples} - CARDS):
+        raise BadInput(f"{unknown[0]!r} is not a card; name each card by rank and suit, like 10H")
+    if missing := [rank for rank in RANKS if all(each.card[:-1] != rank for each in examples)]:
+        raise BadInput(f"no {', '.join(missing)} was shown; show a whole suit, from Ace to King")
+    if len(examples) > MOST_EXAMPLES:
+        raise BadInput(f"{len(examples)} cards were shown; show at most {MOST_EXAMPLES}")
+    save_examples(examples, path)
+
+
+class LearnedDeck:
+    def __init__(self, examples: list[Example]) -> None:
+        rng = np.random.default_rng(0)
+        one_suit = len({each.card[-1] for each in examples}) < len(SUITS)
+        self._indices_only = one_suit and _has_indices(examples)
+        cards, glances = zip(*self._variations(rng, examples, one_suit), strict=True)
+        raw = np.array([self._raw_features(each) for each in glances])
+        self._mean, self._spread = raw.mean(axis=0), raw.std(axis=0).mean() * np.sqrt(raw.shape[1]) / 4
+        features = (raw - self._mean) / self._spread
+        ranks = np.array([RANKS.index(card[:-1]) if card else NO_RANK for card in cards])
+        self._rank_weights = _fit(features, np.array([each.rank for each in glances]), ranks)
+        self._suit_weights = np.zeros((features.shape[1], len(SUITS)), np.float32)
+        if not one_suit:
+            suits, named = np.array([SUITS.index(card[-1]) for card in cards if card]), ranks != NO_RANK
+            self._suit_weights = _fit(features[named], np.array([each.suit for each in glances])[named], suits)
+
+    @staticmethod
+    def load(path: Path) -> "LearnedDeck":
+        return LearnedDeck(load_examples(path))
+
+    def adapt(self, seen: Glance) -> Glance:
+        features = (self._raw_features(seen) - self._mean) / self._spread
+        return replace(
+            seen, rank=seen.rank + features @ self._rank_weights, suit=seen.suit + features @ self._suit_weights
+        )
+
+    def _raw_features(self, seen: Glance) -> Floats:
+        """The other suits' courts have other figures, so from one suit only the indices can be learned."""
+        indices: Floats = seen.index_features.sum(axis=0)
+        return indices if self._indices_only else np.concatenate([indices, seen.whole_features])
+
+    def _variations(
+        self, rng: np.random.Generator, examples: list[Example], one_suit: bool
+    ) -> Iterator[tuple[str | None, Glance]]:
+        pictured = [each for each in examples if each.card[:-1] in PICTURED_RANKS]
+        pool = examples + pictured * 2
+        for number in range(VARIATIONS):
+            example = pool[number % len(pool)]
+            patch, card = example.patch.copy(), example.card
+            if self._indices_only and example in pictured:
+                if rng.random() < 0.5:
+                    patch[FIGURE] = pictured[rng.integers(len(pictured))].patch[FIGURE]
+                if rng.random() < 0.12:
+                    yield None, _shaken_glance(rng, _without_indices(patch))
+                    continue
+            yield card, _shaken_glance(rng, _in_other_ink(patch, card) if one_suit and rng.random() < 0.5 else patch)
+
+
+def _has_indices(examples: list[Example]) -> bool:
+    """Whether these are ordinary playing cards, whose number cards are read without any learning."""
+    numbers = [each for each in examples if each.card[:-1] not in PICTURED_RANKS]
+    right = sum(glance(each.patch, CARD_CORNERS).rank.argmax() == RANKS.index(each.card[:-1]) for each in numbers)
+    return bool(right > len(numbers) / 2)
+
+
+def _without_indices(patch: Image) -> Image:
+    """Like a Joker, which must not become a court card."""
+    patch[14:-14, 14:31] = patch[14:-14, 81:-14] = PAPER_LEVEL
+    return patch
+
+
+def _in_other_ink(patch: Image, card: str) -> Image:
+    """Red for black and black for red."""
+    green = patch[..., 1]
+    red = green if card[-1] in "HD" else cv2.convertScaleAbs(green, alpha=0.25, beta=0.75 * PAPER_LEVEL)
+    return np.dstack([green, green, red]).astype(np.uint8)
+
+
+def _shaken_glance(rng: np.random.Generator, patch: Image) -> Glance:
+    """The card as it might be seen in play: smaller, a little off its outline, a finger on one corner."""
+    if rng.random() < 0.25:
+        skin = (np.array([0.6, 0.75, 1]) * rng.uniform(80, 220)).tolist()
+        tip = (int(rng.integers(5, 30)), int(rng.integers(5, 35)))
+        patch = np.asarray(cv2.circle(patch.copy(), tip, int(rng.integers(18, 32)), skin, -1), np.uint8)
+    scale = rng.uniform(0.55, 1)
+    size = (round(PATCH_WIDTH * scale), round(PATCH_HEIGHT * scale))
+    small = np.asarray(cv2.resize(patch, size, interpolation=cv2.INTER_AREA), np.uint8)
+    corners = (np.roll(CARD_CORNERS, 2 * rng.integers(2), axis=0) + rng.normal(0, 1.2, (4, 2))) * scale
+    return glance(small, corners.astype(np.float32))
+
+
+def _fit(features: Floats, logits: Floats, labels: NDArray[np.intp]) -> Floats:
+    """Softmax regression on top of the net's own logits, by gradient descent with momentum."""
+    wanted = np.eye(logits.shape[1], dtype=np.float32)[labels]
+    weights = velocity = np.zeros((features.shape[1], logits.shape[1]), np.float32)
+    for _ in range(FIT_STEPS):
+        slope = features.T @ (softmax(logits + features @ weights) - wanted) / len(labels) + WEIGHT_DECAY * weights
+        velocity = 0.9 * velocity - FIT_RATE * slope
+        weights = weights + velocity
+    return weights

@@ -1,0 +1,58 @@
+"""Loads the shipped networks and prepares pictures for them."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.frame import Image
+
+# A dim picture is brightened until its brightest parts reach this level, by no more than this gain.
+BRIGHT_LEVEL, MOST_GAIN = 220, 4.0
+
+
+class Net:
+    """An ONNX model run on one thread; several threads may share it."""
+
+    def __init__(self, weights: bytes) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Pictures come in many sizes, and the arena would keep the memory of the largest for ever.
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
+
+    def __call__(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:
+        return list(self._session.run(None, {self._input: batch}))
+
+
+def weights(name: str) -> bytes:
+    return (files("vision.weights") / f"{name}.onnx").read_bytes()
+
+
+@cache
+def shipped(name: str) -> Net:
+    return Net(weights(name))
+
+
+def brightened(image: Image) -> Image:
+    samples = np.sort(image[::4, ::4, 1], axis=None)
+    gain = min(MOST_GAIN, BRIGHT_LEVEL / max(1, int(samples[len(samples) * 99 // 100])))
+    return np.asarray(cv2.convertScaleAbs(image, alpha=gain), np.uint8) if gain > 1 else image
+
+
+def prepared(image: Image, scale: float, multiple: int) -> Image:
+    """Scaled, brightened and padded at the right and bottom to a multiple of the net's stride."""
+    if scale * min(image.shape[:2]) < 2:
+        return np.zeros((multiple, multiple, 3), np.uint8)
+    while scale < 0.5:
+        image, scale = np.asarray(cv2.resize(image, None, None, 0.5, 0.5, cv2.INTER_AREA), np.uint8), scale * 2
+    small = brightened(np.asarray(cv2.resize(image, None, None, scale, scale, cv2.INTER_LINEAR), np.uint8))
+    below, beside = (-side % multiple for side in small.shape[:2])
+    return np.asarray(cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8)

@@ -1,0 +1,117 @@
+"""A simulated game as frames, sound and a true log. Nothing is painted until it is looked at."""
+
+import heapq
+import math
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from calibration.table import Point, Seat, Table
+from snapref.sound import Block, save_sound
+from training.drawn.sounds import RATE
+from training.sim.camera import Camera
+from training.sim.lighting import Lighting
+from training.sim.material import Material
+from training.sim.options import Options
+from training.sim.painter import Painter
+from training.sim.real import RealMaterial
+from training.sim.script import Script
+from training.sim.seating import seat_players
+from training.sim.soundtrack import Soundtrack
+from training.sim.sprites import Originals, Sprite, Sprites
+from training.sim.stage import Showing
+from vision.frame import Frame, Image
+
+SPRITE_SHARPNESS = 1.25
+"""Sprite pixels for each pixel of the picture: enough to survive being turned, too few to shimmer."""
+BLOCK_S = 0.02
+
+
+class Film:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.camera = Camera(options)
+        self.chairs = seat_players(options, self.camera)
+        self.script = Script(options, self.camera, self.chairs)
+        self.game, self.truth, self.duration = self.script.game, self.script.truth, self.script.duration
+        self.has_sound = options.spoken or not options.silent
+        self._material = RealMaterial(options, options.real) if options.real else Material(options)
+        self._lighting = Lighting(options, self.script.stage, self.duration)
+        self._originals = Originals(self._material, self.chairs, self._px_per_mm(options.height))
+        self._painter = cache(self._make_painter)
+
+    def __iter__(self) -> Iterator[Frame | Block]:
+        """Frames and sound in the order in which a camera and a microphone would deliver them."""
+        return heapq.merge(
+            self.frames(), self.blocks(), key=lambda each: each.end if isinstance(each, Block) else each.t
+        )
+
+    def frames(self) -> Iterator[Frame]:
+        return (self.frame_at(n / self.options.fps) for n in range(round(self.duration * self.options.fps)))
+
+    def frame_at(self, t: float) -> Frame:
+        return _PaintedFrame(self, t)
+
+    def blocks(self, block_s: float = BLOCK_S) -> Iterator[Block]:
+        return self._soundtrack.blocks(block_s) if self.has_sound else iter(())
+
+    def picture(self, t: float, size: tuple[int, int] | None = None, grain: bool = True) -> Image:
+        """The picture at any time, painted directly at this width and height."""
+        showings = [each for each in self._showings_by_second[int(t)] if each.start_t <= t < each.end_t]
+        painter = self._painter(size or (self.options.width, self.options.height))
+        return self._lighting.develop(painter.paint(t, showings, self.script.stage.limbs), t, grain)
+
+    def table(self, voices_folder: Path | None = None) -> Table:
+        """What set-up would have learned. Where calls count, the sample calls are written into `voices_folder`."""
+        seats = []
+        for number, chair in enumerate(self.chairs):
+            samples: dict[Path, Block] = {}
+            if voices_folder and self.options.spoken:
+                for take, call in enumerate(self._soundtrack.sample_calls(number), start=1):
+                    samples[voices_folder / f"{chair.name}-{take}.wav"] = Block(0.0, call[:, None], RATE)
+            for path, block in samples.items():
+                save_sound(block, path)
+            seats.append(Seat(chair.name, chair.at, self._roughly(chair.pile), tuple(samples)))
+        return Table(tuple(seats), centre=self._roughly(0))
+
+    def _roughly(self, at: complex) -> Point:
+        x, y = self.camera.to_picture(at)
+        return round(x, 2), round(y, 2)
+
+    def _px_per_mm(self, height: int) -> float:
+        return SPRITE_SHARPNESS * height / self.camera.view_mm
+
+    def _make_painter(self, size: tuple[int, int]) -> Painter:
+        scale = self._px_per_mm(size[1])
+        table = self._table_top if scale >= 1 else self._table_top.shrunk(scale)
+        return Painter(size, self.camera, self._lighting, Sprites(self._originals, scale), table)
+
+    @cached_property
+    def _table_top(self) -> Sprite:
+        corners = [self.camera.to_table((x, y)) for x in (-0.01, 1.01) for y in (-0.01, 1.01)]
+        left, top = min(corner.real for corner in corners), min(corner.imag for corner in corners)
+        size = math.ceil(max(each.imag for each in corners) - top), math.ceil(max(each.real for each in corners) - left)
+        return Sprite(np.dstack([self._material.table(size), np.full(size, 255, np.uint8)]), -complex(left, top), 1.0)
+
+    @cached_property
+    def _soundtrack(self) -> Soundtrack:
+        return Soundtrack(self._material, self.script.stage, self.duration)
+
+    @cached_property
+    def _showings_by_second(self) -> list[list[Showing]]:
+        seconds: list[list[Showing]] = [[] for _ in range(int(self.duration) + 1)]
+        for showing in self.script.stage.showings:
+            for second in seconds[int(showing.start_t) : int(min(showing.end_t, self.duration)) + 1]:
+                second.append(showing)
+        return seconds
+
+
+class _PaintedFrame(Frame):
+    def __init__(self, film: Film, t: float) -> None:
+        super().__init__(t, film.options.width, film.options.height, lambda: film.picture(t))
+        self._film = film
+
+    def small(self, width: int, height: int) -> Image:
+        return self._film.picture(self.t, (width, height))

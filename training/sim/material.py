@@ -1,0 +1,48 @@
+"""What a film is made of. These things are drawn; `real` puts photographs and recordings in their place."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from training.drawn import sounds
+from training.drawn.deck import draw_card, random_brand
+from training.drawn.hands import Hand, Person, Pose, draw_hand
+from training.drawn.paint import Floats
+from training.drawn.tables import TOPS, Size, draw_table
+from training.drawn.voices import VOICES, Voice, load_voice
+from training.sim.options import Options
+from training.sim.stage import Noise
+
+ARM_MM = 460.0
+TAKES_OF_A_NOISE = 6
+
+
+class Material:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._brand = random_brand(options.rng("deck"))
+
+    def card(self, name: str) -> NDArray[np.uint8]:
+        return draw_card(name, self._brand)
+
+    def hand(self, person: Person, pose: Pose, px_per_mm: float) -> Hand:
+        return draw_hand(person, pose, px_per_mm, arm_mm=ARM_MM)
+
+    def table(self, size: Size) -> NDArray[np.uint8]:
+        rng = self.options.rng("table")
+        return draw_table(self.options.top or str(rng.choice(list(TOPS))), size, rng)
+
+    def voice(self, player: int) -> Voice:
+        return load_voice((self.options.seed + player) % len(VOICES))
+
+    def noises(self, noise: Noise) -> list[Floats]:
+        rng = self.options.rng(noise.value)
+        make = {
+            Noise.SLAP: lambda: sounds.slap(rng),
+            Noise.SLAP_ON_HAND: lambda: sounds.slap(rng, on_hand=True),
+            Noise.TAP: lambda: sounds.card_tap(rng),
+            Noise.SLIDE: lambda: sounds.card_slide(rng),
+        }[noise]
+        return [make() for _ in range(TAKES_OF_A_NOISE)]
+
+    def room(self) -> Floats:
+        return sounds.room_noise(self.options.rng("room"))

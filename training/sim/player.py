@@ -1,0 +1,145 @@
+"""One player's body: the gestures of a game as moves of two arms and a head."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from training.drawn.hands import Pose
+from training.sim.camera import Camera
+from training.sim.motion import Place, Track, peak_of_strike, unit
+from training.sim.options import Options
+from training.sim.seating import Chair
+from training.sim.stage import Heap, Limb, Noise, Showing, Stage
+
+HAND_ON_CARD_MM = 8.0
+HAND_THICKNESS_MM = 20.0
+HEAD_HEIGHT_MM = 260.0
+SLAP_SPEEDS = (1500.0, 3000.0)
+"""Top speed in millimetres a second. Ordinary reaches in real clips peak at 500 to 1200."""
+QUICKEST_SLAP_S = 0.14
+GRASP_S = 0.07
+PALM_BEHIND_FINGERTIPS = 0.33
+"""In hand lengths."""
+
+
+class Player:
+    def __init__(self, number: int, chair: Chair, options: Options, camera: Camera, stage: Stage) -> None:
+        self.number, self.chair, self.name = number, chair, chair.name
+        self.free_t = 0.0
+        """When the hands can start something new."""
+        self._options, self._camera, self._stage = options, camera, stage
+        self._rng = rng = options.rng(f"player {number}")
+        self._pace = rng.uniform(0.85, 1.15) * (0.8 if options.brisk else 1)
+        strong_rest, weak_rest = self._resting_places(rng)
+        self.hand = Limb(number, chair.shoulder(), strong_rest, left=chair.left_handed)
+        self.other_hand = Limb(number, chair.shoulder(strong=False), weak_rest, left=not chair.left_handed)
+        self.slapping_hand = self.other_hand if rng.random() < 0.25 else self.hand
+        away = camera.to_table(chair.at, HEAD_HEIGHT_MM) - chair.forward * 260
+        self._head = Limb(number, away - chair.forward * 400, Place(away, HEAD_HEIGHT_MM), head=True)
+        stage.limbs += [self.hand, self.other_hand, *[self._head] * options.heads]
+
+    def _resting_places(self, rng: np.random.Generator) -> tuple[Place, Place]:
+        chair = self.chair
+        strong = chair.edge - chair.forward * 75 + chair.strong_side * 100
+        weak = chair.edge - chair.forward * 75 - chair.strong_side * 130
+        on_deck, inwards = rng.random() < 0.5, rng.uniform(130, 200, 2)
+        if self._options.resting_arms:
+            strong = (
+                chair.deck - chair.forward * 25
+                if on_deck
+                else strong + chair.forward * inwards[0] + chair.strong_side * 100
+            )
+            weak += chair.forward * inwards[1] - chair.strong_side * 25
+        return Place(strong, HAND_ON_CARD_MM), Place(weak, HAND_ON_CARD_MM)
+
+    def travel_s(self, start: complex, end: complex) -> float:
+        return (0.24 + abs(end - start) / 1000) * self._pace
+
+    def way_to(self, at: complex, limb: Limb | None = None) -> complex:
+        return unit(at - (limb or self.hand).shoulder)
+
+    def reach(
+        self, t: float, at: complex, pose: Pose, z: float = HAND_ON_CARD_MM, seconds: float | None = None
+    ) -> float:
+        """Puts the fingertips at a place. Returns when they arrive."""
+        seconds = seconds or self.travel_s(self.hand.track.at(t).at, at)
+        self.hand.track.go(t, t + seconds, Place(at, z), self._rng.uniform(15, 45), self._rng.normal(0, 8))
+        self.hand.take_pose(t + seconds / 2, pose)
+        self.free_t = t + seconds
+        return self.free_t
+
+    def withdraw(self, t: float, limb: Limb | None = None) -> None:
+        limb = limb or self.hand
+        seconds = self.travel_s(limb.track.at(t).at, limb.rest.at) * self._rng.uniform(0.8, 1.15)
+        limb.track.go(t, t + seconds, limb.rest, self._rng.uniform(25, 60), self._rng.normal(0, 12))
+        limb.take_pose(t + 0.15, Pose.FIST if self._rng.random() < 0.15 else Pose.RELAXED)
+        self.free_t = t + 0.05
+
+    def convey(
+        self,
+        t: float,
+        seconds: float,
+        heap: Heap,
+        start: Place,
+        end: Place,
+        *,
+        turned: Heap | None = None,
+        limb: Limb | None = None,
+    ) -> None:
+        """Moves a heap with the hand that is already on it. It is `turned` over on the way, if that is given."""
+        limb = limb or self.hand
+        lift, swerve = self._rng.uniform(25, 55) if turned else 2.0, self._rng.normal(0, 7)
+        grip = limb.track.at(t).at - start.at
+        grip *= self.way_to(end.at, limb) / self.way_to(start.at, limb)
+        limb.track.go(t, t + seconds, Place(end.at + grip, HAND_ON_CARD_MM), lift, swerve)
+        track = Track(start)
+        track.go(t, t + seconds, end, lift, swerve)
+        self.free_t = t + seconds
+        if turned is None:
+            self._stage.show(Showing(heap, track, t, self.free_t))
+            return
+        edge_on_t = t + seconds * self._rng.uniform(0.42, 0.62)
+        self._stage.show(Showing(heap, track, t, edge_on_t, edge_on_t, 0.28 * seconds))
+        self._stage.show(Showing(turned, track, edge_on_t, self.free_t, edge_on_t, 0.28 * seconds))
+
+    def slap(self, t: float, at: complex, hands_beneath: int = 0, pose: Pose | None = None) -> None:
+        """The palm lands on `at` at time `t`, and stops dead."""
+        limb, rng = self.slapping_hand, self._rng
+        fingertips = at + self.way_to(at, limb) * PALM_BEHIND_FINGERTIPS * self.chair.person.hand_mm
+        impact, speed = rng.uniform(0.7, 1.6), rng.uniform(*SLAP_SPEEDS)
+        seconds = QUICKEST_SLAP_S
+        while abs(fingertips - limb.track.at(t - seconds).at) * peak_of_strike(impact) > speed * seconds:
+            seconds += 0.005
+        place = Place(fingertips, HAND_ON_CARD_MM + HAND_THICKNESS_MM * hands_beneath)
+        limb.track.go(t - seconds, t, place, rng.uniform(50, 100), rng.normal(0, 12), impact)
+        limb.take_pose(t - 0.8 * seconds, pose or (Pose.FLAT if rng.random() < 0.5 else Pose.SPREAD))
+        self._stage.noises.append((t, Noise.SLAP_ON_HAND if hands_beneath else Noise.SLAP))
+
+    def hover(self, t: float, over: complex) -> float:
+        """Holds a hand in the air over a place for a while. Returns when it starts back."""
+        at = over + self.way_to(over) * self._rng.uniform(-20, 50)
+        t = self.reach(t, at, Pose.SPREAD, z=self._rng.uniform(70, 130))
+        for _ in range(self._rng.integers(2, 5)):
+            here = self.hand.track.at(t)
+            self.hand.track.go(t, t + 0.35, replace(here, at=at + complex(*self._rng.normal(0, 7, 2))))
+            t += 0.35
+        self.withdraw(t)
+        return t
+
+    def lean(self, t: float, over: complex) -> float:
+        """Puts the head between the camera and a place for a while. Returns when it has gone."""
+        at = self._camera.to_table(self._camera.to_picture(over), HEAD_HEIGHT_MM)
+        there, leaves = t + 0.9, t + 0.9 + self._rng.uniform(0.8, 2.0)
+        self._head.track.go(t, there, Place(at, HEAD_HEIGHT_MM))
+        self._head.track.go(there, leaves, Place(at + complex(*self._rng.normal(0, 12, 2)), HEAD_HEIGHT_MM))
+        self._head.track.go(leaves, leaves + 0.9, self._head.rest)
+        self.free_t = leaves + 0.9
+        return self.free_t
+
+    def fidget(self, until: float) -> None:
+        """Keeps the idle hand stirring for the whole film."""
+        limb, t = self.other_hand, self._rng.uniform(1, 5)
+        while limb is not self.slapping_hand and t < until:
+            limb.track.go(t, t + 0.6, replace(limb.rest, at=limb.rest.at + complex(*self._rng.normal(0, 14, 2))), 10)
+            limb.take_pose(t + 0.3, (Pose.RELAXED, Pose.FIST, Pose.FLAT, Pose.POINT)[self._rng.integers(4)])
+            t += self._rng.uniform(2, 8)

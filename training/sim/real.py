@@ -1,0 +1,144 @@
+"""Photographs and recordings that no model was trained on, in place of the drawn ones.
+
+They are other people's: films made with them are for measuring, and are never committed. The folder is laid out as
+docs/simulator.md says.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from training.drawn.deck import cut_card
+from training.drawn.hands import Hand, Person, Pose
+from training.drawn.paint import Floats, floats, to_bytes
+from training.drawn.pen import CARD_MM, PX_PER_MM
+from training.drawn.skeleton import WRIST
+from training.drawn.sounds import RATE, read_sound, to_peak
+from training.drawn.tables import Size
+from training.drawn.voices import Voice
+from training.sim.material import Material
+from training.sim.options import Options
+from training.sim.stage import Noise
+
+WHOLE_DECKS = ("kentdoan", "baldm")
+"""The sources that show all 52 cards, one to a photograph, on a dark or red ground."""
+UPRIGHT_HANDS = ("00", "02", "10", "13", "15", "17", "20", "24", "28", "33", "36")
+NOISE_FILES = {
+    Noise.SLAP: "impact_*",
+    Noise.SLAP_ON_HAND: "impact_*",
+    Noise.TAP: "card_place_*",
+    Noise.SLIDE: "card_slide*",
+}
+WRIST_BLEND_MM = 22.0
+
+
+class RealMaterial(Material):
+    def __init__(self, options: Options, folder: Path) -> None:
+        super().__init__(options)
+        self._folder = folder
+        source = WHOLE_DECKS[options.seed // 2 % len(WHOLE_DECKS)]
+        self._photographs = {row["top"][0]: row["file"] for row in _labels(folder / "cards") if row["source"] == source}
+
+    def card(self, name: str) -> NDArray[np.uint8]:
+        if name not in self._photographs:
+            return super().card(name)
+        return cut_card(_flattened_card(_read(self._folder / "cards" / self._photographs[name])))
+
+    def hand(self, person: Person, pose: Pose, px_per_mm: float) -> Hand:
+        """A photographed hand on a drawn arm. It has one pose, but is foreshortened when it would be bent."""
+        photograph = _read(
+            self._folder / "hands/cutouts" / f"back_{UPRIGHT_HANDS[person.seed % len(UPRIGHT_HANDS)]}.png"
+        )
+        blue, green, red = np.median(photograph[photograph[..., 3] > 200][:, :3], axis=0).tolist()
+        arm = super().hand(replace(person, skin=(blue, green, red), wristband=None), Pose.SPREAD, px_per_mm)
+        length = person.hand_mm * px_per_mm
+        bent = 1.0 if pose in (Pose.FLAT, Pose.SPREAD) else 0.9
+        hand = cv2.resize(
+            photograph,
+            None,
+            fx=length / len(photograph),
+            fy=bent * length / len(photograph),
+            interpolation=cv2.INTER_AREA,
+        )
+        return _grafted(np.asarray(hand, np.uint8), arm)
+
+    def table(self, size: Size) -> NDArray[np.uint8]:
+        if self.options.top:
+            return super().table(size)
+        paths = sorted((self._folder / "hands/tables").glob("*.jpg"))
+        tile = _read(paths[self.options.rng("table").integers(len(paths))])
+        return np.pad(tile, ((0, size[0]), (0, size[1]), (0, 0)), "symmetric")[: size[0], : size[1]]
+
+    def voice(self, player: int) -> Voice:
+        """A real speaker's calls, while there are speakers enough and the game needs no other words."""
+        rows = [row for row in _labels(self._folder / "speech") if row["kind"] in ("snap", "snap_pot")]
+        speakers = sorted({row["speaker"] for row in rows})
+        drawn = super().voice(player)
+        if player >= len(speakers) or self.options.rules.get("call", "snap") != "snap":
+            return drawn
+        real: Voice = {}
+        for row in rows:
+            if row["speaker"] == speakers[(player + self.options.seed) % len(speakers)]:
+                sound = read_sound(self._folder / "speech" / row["file"])
+                take = sound[int(row["onset_s"] * RATE) : int((row["end_s"] + 0.03) * RATE)]
+                real.setdefault(row["text"], []).append(to_peak(take))
+        return drawn | real
+
+    def noises(self, noise: Noise) -> list[Floats]:
+        takes = [to_peak(read_sound(path)) for path in sorted((self._folder / "hands/sounds").glob(NOISE_FILES[noise]))]
+        return [take[int(np.argmax(np.abs(take) > 0.1)) :] for take in takes]
+
+    def room(self) -> Floats:
+        name = "room_doing_the_dishes.wav" if self.options.noisy_room else "room_air_conditioner.wav"
+        sound = read_sound(self._folder / "hands/sounds" / name)
+        return floats(np.concatenate([sound, sound[::-1]]) / sound.std())
+
+
+def _labels(folder: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def _read(path: Path) -> NDArray[np.uint8]:
+    return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED), np.uint8)
+
+
+def _flattened_card(photograph: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The palest large thing in the photograph, seen square on, with its paper made white."""
+    _, pale = cv2.threshold(cv2.blur(photograph.min(axis=2), (3, 3)), 0, 255, cv2.THRESH_OTSU)
+    outline = cv2.convexHull(
+        max(cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
+    )
+    corners = floats(cv2.approxPolyN(outline, 4)).reshape(4, 2)
+    if cv2.contourArea(corners, oriented=True) < 0:
+        corners = corners[::-1]
+    if np.linalg.norm(corners[1] - corners[0]) > np.linalg.norm(corners[2] - corners[1]):
+        corners = np.roll(corners, 1, axis=0)
+    width, height = (int(side * PX_PER_MM) for side in CARD_MM)
+    square_on = floats([(-3, -3), (width + 3, -3), (width + 3, height + 3), (-3, height + 3)])
+    card = floats(cv2.warpPerspective(photograph, cv2.getPerspectiveTransform(corners, square_on), (width, height)))
+    return to_bytes(card * 238 / np.percentile(card[::4, ::4], 80, axis=(0, 1)))
+
+
+def _grafted(hand: NDArray[np.uint8], arm: Hand) -> Hand:
+    """Puts a hand in place of the drawn one, narrowing it to the wrist and fading it into the arm."""
+    blend = int(WRIST_BLEND_MM * arm.px_per_mm)
+    wrist_x, wrist_y = (int(part) for part in arm.landmarks[WRIST])
+    middle = int(np.flatnonzero(hand[-blend, :, 3] > 128).mean())
+    half = max(middle, hand.shape[1] - middle, wrist_x, arm.image.shape[1] - wrist_x)
+    forearm = arm.image[wrist_y - blend :]
+    under = floats(
+        np.pad(forearm, ((len(hand) - blend, 0), (half - wrist_x, half + wrist_x - forearm.shape[1]), (0, 0)))
+    )
+    over = floats(np.pad(hand, ((0, len(forearm) - blend), (half - middle, half + middle - hand.shape[1]), (0, 0))))
+    share = floats(np.clip((len(hand) - np.arange(len(under))) / blend, 0, 1))[:, None, None]
+    weights = over[..., 3:] * share, under[..., 3:] * (1 - share)
+    alpha = weights[0] + weights[1]
+    colour = (over[..., :3] * weights[0] + under[..., :3] * weights[1]) / np.maximum(alpha, 1e-3)
+    landmarks = floats(arm.landmarks - arm.landmarks[WRIST] + (half, len(hand)))
+    box = (half - middle, 0, half - middle + hand.shape[1], len(hand))
+    return Hand(to_bytes(np.dstack([colour, alpha])), landmarks, box, arm.px_per_mm)

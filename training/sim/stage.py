@@ -1,0 +1,104 @@
+"""What is seen and heard at each moment, as the players' gestures leave it for the painter and the soundtrack."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from enum import Enum
+
+from training.drawn.hands import Pose
+from training.sim.motion import Place, Track
+
+
+@dataclass(frozen=True)
+class Laid:
+    """A card in a heap."""
+
+    card: str | None
+    """None until somebody has seen its face."""
+    offset: complex = 0
+    angle: float = 0.0
+    face_up: bool = True
+
+
+Heap = tuple[Laid, ...]
+"""Bottom first."""
+
+
+@dataclass(eq=False)
+class Showing:
+    """A heap for as long as it stays the same, at rest or on its way."""
+
+    heap: Heap
+    where: Place | Track
+    start_t: float
+    end_t: float = math.inf
+    edge_on_t: float | None = None
+    """When it stands on edge while being turned over."""
+    turning_s: float = 0.1
+
+
+class Limb:
+    """An arm, whose track is that of the fingertips, or a head."""
+
+    def __init__(self, player: int, shoulder: complex, rest: Place, left: bool = False, head: bool = False) -> None:
+        self.player, self.shoulder, self.rest, self.left, self.head = player, shoulder, rest, left, head
+        self.track = Track(rest)
+        self._pose_times, self._poses = [-math.inf], [Pose.RELAXED]
+
+    def pose_at(self, t: float) -> Pose:
+        return self._poses[bisect_right(self._pose_times, t) - 1]
+
+    def take_pose(self, t: float, pose: Pose) -> None:
+        kept = bisect_right(self._pose_times, t)
+        self._pose_times[kept:], self._poses[kept:] = [t], [pose]
+
+
+class Noise(Enum):
+    SLAP = "slap"
+    SLAP_ON_HAND = "slap on hand"
+    TAP = "tap"
+    SLIDE = "slide"
+
+
+@dataclass(frozen=True)
+class Speech:
+    t: float
+    player: int
+    words: str
+    shouted: bool = True
+
+
+@dataclass
+class Stage:
+    showings: list[Showing] = field(default_factory=list)
+    limbs: list[Limb] = field(default_factory=list)
+    noises: list[tuple[float, Noise]] = field(default_factory=list)
+    speeches: list[Speech] = field(default_factory=list)
+
+    def show(self, showing: Showing) -> Showing:
+        self.showings.append(showing)
+        return showing
+
+
+class Pile:
+    """A place on the table and the cards that lie there. It must be changed in order of time."""
+
+    def __init__(self, stage: Stage, home: complex) -> None:
+        self.home = self.at = home
+        self.heap: Heap = ()
+        self.changed_t = 0.0
+        self._stage = stage
+        self._showing: Showing | None = None
+
+    def set(self, t: float, heap: Heap, at: complex | None = None) -> None:
+        if t < self.changed_t:
+            raise ValueError(f"a pile last changed at {self.changed_t:.2f} s cannot be changed at {t:.2f} s")
+        if self._showing:
+            self._showing.end_t = t
+        self.heap, self.changed_t = heap, t
+        self.at = self.at if at is None else at
+        self._showing = self._stage.show(Showing(heap, Place(self.at), t)) if heap else None
+
+    @property
+    def top_at(self) -> complex:
+        return self.at + (self.heap[-1].offset if self.heap else 0)

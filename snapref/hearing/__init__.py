@@ -1,5 +1,27 @@
 """Turns sound into calls (which words, when and by whom) and impacts."""
 
+from snapref.hearing.engine import Engine, check_words, choose_engine
+from snapref.hearing.listener import Listener
+from snapref.hearing.process import HearingStopped, ListenerProcess
 from snapref.hearing.reports import HeardCall, Impact, Report
+from snapref.hearing.samples import cut_shouts, too_alike
+from snapref.hearing.vocabulary import sounds_like_a_call
+from snapref.hearing.vosk_model import VOSK_OFFER, fetch_vosk_model, vosk_model_folder
 
-__all__ = ["HeardCall", "Impact", "Report"]
+__all__ = [
+    "VOSK_OFFER",
+    "Engine",
+    "HeardCall",
+    "HearingStopped",
+    "Impact",
+    "Listener",
+    "ListenerProcess",
+    "Report",
+    "check_words",
+    "choose_engine",
+    "cut_shouts",
+    "fetch_vosk_model",
+    "sounds_like_a_call",
+    "too_alike",
+    "vosk_model_folder",
+]

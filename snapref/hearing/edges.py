@@ -1,0 +1,74 @@
+"""Where a word starts and ends, from the waveform. A recogniser's own times are tens of milliseconds out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from snapref.hearing.spectra import band_matrix, power_spectra
+from snapref.hearing.track import RATE, Track, decibels
+
+_HOP = RATE // 200
+_HOP_S = _HOP / RATE
+_WINDOW = 2 * _HOP
+_BANDS = band_matrix(_WINDOW, (200, 1000), (1000, 3000), (3000, 8000))
+
+BELOW_PEAK_DB = 27.0
+ABOVE_BACKGROUND_DB = 6.0
+LOOK_BACK_S = 0.34
+"""From the first voiced sound. The hiss of "snap" lasts up to 0.25 s."""
+LOOK_ON_S = 0.25
+"""From the last voiced sound, for a final consonant."""
+INNER_GAP_S = 0.03
+"""A word may be this silent inside, between a consonant and its vowel."""
+CLOSURE_S = 0.13
+"""The silence before the last sound of "snap" or "cat"."""
+_BACKGROUND_S = 0.2
+
+
+@dataclass(frozen=True)
+class Onset:
+    position: float
+    sigma_s: float
+
+
+def find_onset(track: Track, vowel: float, earliest: float) -> Onset:
+    """Walks back from the start of a word's vowel for as long as its sound lasts."""
+    limit = max(vowel - LOOK_BACK_S, earliest)
+    start = min(limit, vowel - LOOK_BACK_S) - _BACKGROUND_S
+    levels = _levels(track, start, vowel + 0.15)
+    first, last = round((limit - start) / _HOP_S), round((vowel - start) / _HOP_S)
+    background = np.percentile(levels[: max(last, 1)], 30, axis=0)
+    peaks = levels[min(first, len(levels) - 1) :].max(axis=0)
+    threshold = np.maximum(np.maximum(peaks, peaks.max() - 8) - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB)
+    sounding = (levels > threshold).any(axis=1)[first : last + 1]
+    length = _run(sounding[::-1], INNER_GAP_S)
+    position = max(limit, start + (last + 1 - length) * _HOP_S + _HOP_S / 2)
+    ran_into_other_sound = length >= len(sounding) - 1
+    return Onset(position, 0.05 if ran_into_other_sound else 0.01)
+
+
+def find_end(track: Track, vowel_end: float, latest: float) -> float:
+    """Walks on from the end of a word's last vowel."""
+    start = vowel_end - 0.6
+    levels = _levels(track, start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest)))
+    background = np.percentile(levels, 10, axis=0)
+    threshold = np.maximum(levels.max() - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB)
+    sounding = (levels > threshold).any(axis=1)[round((vowel_end - start) / _HOP_S) - 1 :]
+    return vowel_end + _run(sounding, CLOSURE_S) * _HOP_S
+
+
+def _levels(track: Track, start: float, end: float) -> np.ndarray:
+    """In dB, for each band and 5 ms. The median takes out clicks and keeps edges where they are."""
+    levels = decibels(power_spectra(track.mix(start, end), _WINDOW, _HOP) @ _BANDS)
+    return np.asarray(np.median(sliding_window_view(np.pad(levels, ((2, 2), (0, 0)), "edge"), 5, axis=0), axis=2))
+
+
+def _run(sounding: np.ndarray, gap_s: float) -> int:
+    """How many frames from the first the sound lasts, if it may pause for so long."""
+    length = 0
+    for place in np.flatnonzero(sounding).tolist():
+        if (place - length) * _HOP_S > gap_s:
+            break
+        length = place + 1
+    return length

@@ -1,0 +1,84 @@
+"""Finds the calls in a shout: the right words, with no other speech around them."""
+
+from dataclasses import dataclass, replace
+
+from snapref.hearing.engine import Word
+from snapref.hearing.track import STEP_S, Track
+from snapref.hearing.transcriber import Transcriber
+from snapref.hearing.voicing import Voicing
+
+STANDS_OUT_DB = 10.0
+"""Speech this much softer than a call is the background, not the rest of a sentence."""
+SAME_SHOUT_DB = 20.0
+"""A word this much softer than the loudest may still be part of the shout."""
+CLEAR_BEFORE_S = 0.25
+CLEAR_AFTER_S = 0.2
+STRAY_VOICE_S = 0.07
+"""Other speech beside a call is let pass up to this length, which is less than a syllable."""
+WORD_SLACK_S = 0.04
+"""The error of a recogniser's times."""
+BETWEEN_WORDS_S = 0.6
+LONGEST_WORD_S = 1.3
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A call's words, placed on the track."""
+
+    call: tuple[str, ...]
+    start: float
+    first_end: float
+    """The end of the first word."""
+    end: float
+    confidence: float
+    next_call: float | None = None
+    """Where another call starts after it."""
+
+
+class PhraseFinder:
+    def __init__(self, transcriber: Transcriber, track: Track, voicing: Voicing) -> None:
+        self.vocabulary = transcriber.vocabulary
+        self._transcriber = transcriber
+        self._track = track
+        self._voicing = voicing
+        self._near = set(self.vocabulary.near_words())
+
+    def words(self, start: float, end: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
+        """The voiced words between two positions. Slowing the sound makes a child's voice more like an adult's."""
+        placed = self._transcriber.words(self._track.mix(start, end), start, lenient=lenient, slowed=slowed)
+        faintest = self._voicing.peak(start, end) - SAME_SHOUT_DB
+        return [word for word in placed if self._voicing.peak(word.start, word.end) > faintest]
+
+    def nearly_a_call(self, words: list[Word]) -> bool:
+        return any(word.text in self._near or word.text in self.vocabulary.words for word in words)
+
+    def first_call(self, words: list[Word], after: float) -> Phrase | None:
+        """The first call that stands on its own, or among other calls. All up to `after` has been dealt with."""
+        phrases = self._phrases(words)
+        spans = [(word.start, word.end) for word in words if word.text in self.vocabulary.words]
+        for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
+            if phrase.first_end > after and self._stands_alone(phrase, spans, after):
+                return replace(phrase, next_call=following.start if following else None)
+        return None
+
+    def _phrases(self, words: list[Word]) -> list[Phrase]:
+        phrases, place = [], 0
+        while place < len(words):
+            run = words[place : place + 1]
+            for word in words[place + 1 :]:
+                if word.start - run[-1].end > BETWEEN_WORDS_S:
+                    break
+                run.append(word)
+            call = self.vocabulary.longest_call([word.text for word in run])
+            used = run[: len(call)]
+            if call and all(word.end - word.start <= LONGEST_WORD_S for word in used):
+                confidence = min(word.confidence for word in used)
+                phrases.append(Phrase(call, used[0].start, used[0].end, used[-1].end, confidence))
+            place += max(1, len(call))
+        return phrases
+
+    def _stands_alone(self, phrase: Phrase, spans: list[tuple[float, float]], after: float) -> bool:
+        level = self._voicing.peak(phrase.start, phrase.end) - STANDS_OUT_DB
+        loud = self._voicing.louder_than(level, max(after, phrase.start - CLEAR_BEFORE_S), phrase.end + CLEAR_AFTER_S)
+        stray = [at for at in loud if not any(a - WORD_SLACK_S <= at - STEP_S <= b + WORD_SLACK_S for a, b in spans)]
+        return len(stray) * STEP_S <= STRAY_VOICE_S

@@ -1,0 +1,177 @@
+"""How a voice says a word: its spectrum through time, and how well that fits a new sound, alone or in a pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snapref.hearing.spectra import power_spectra
+from snapref.hearing.track import RATE, STEP, STEP_S
+from snapref.sound import Samples
+
+_BANDS = 40
+_COEFFICIENTS = 30
+_WINDOW = 512
+DEPTH_DB = 45.0
+"""What lies further below a word's loudest part is taken for silence."""
+PACE_COST = 0.1
+"""For holding or skipping a frame, in the units of a misfit."""
+BALANCES_DB = (-9.0, -3.0, 3.0, 9.0)
+"""How much louder one of two voices may be."""
+MAX_FRAMES = 45
+
+
+def _mel_bands() -> Samples:
+    """Triangles on the mel scale, tilted so that hiss counts as much as a vowel."""
+    edges = 700 * np.expm1(np.linspace(np.log1p(100 / 700), np.log1p(7600 / 700), _BANDS + 2))
+    hertz = np.fft.rfftfreq(_WINDOW, 1 / RATE)[:, None]
+    rising, falling = (hertz - edges[:-2]) / np.diff(edges)[:-1], (edges[2:] - hertz) / np.diff(edges)[1:]
+    tilt = np.abs(1 - 0.9 * np.exp(-2j * np.pi * hertz / RATE)) ** 2
+    return np.asarray(np.maximum(0, np.minimum(rising, falling)) * tilt, np.float32)
+
+
+def _cepstrum() -> Samples:
+    """Weighs the fine shape of a spectrum, which tells voices apart, above its level and slope."""
+    order = np.arange(_COEFFICIENTS)
+    matrix = np.cos(np.pi * (np.arange(_BANDS)[:, None] + 0.5) * order / _BANDS) * np.maximum(np.sqrt(order), 0.3)
+    return np.asarray(matrix / np.linalg.norm(matrix) * 10 / np.log(10), np.float32)
+
+
+_MEL = _mel_bands()
+_CEPSTRUM = _cepstrum()
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    power: Samples
+    """A row for each step and a column for each band, without the room's noise; the loudest rows average 1."""
+    floor: Samples
+    """For each band, the power below which nothing could be heard."""
+
+    @staticmethod
+    def of(word: Samples, room: Samples) -> "Print":
+        """`room` is a longer stretch round the word, whose quietest part is taken for the noise."""
+        power, around = _band_power(word)[: 2 * MAX_FRAMES], _band_power(room)
+        totals = around.sum(axis=1)
+        noise = around[totals <= np.percentile(totals, 20)].mean(axis=0)
+        peak = float(np.sort(power.mean(axis=1))[-3:].mean()) + 1e-12
+        noise *= min(1.0, 0.01 * peak / (float(noise.mean()) + 1e-12))  # A sample cut tight has no quiet part.
+        return Print(np.maximum(power - noise, 0) / peak, 2 * noise / peak + np.float32(10 ** (-DEPTH_DB / 10)))
+
+
+@dataclass(frozen=True)
+class Duet:
+    """The best account of a sound as two of the prints at once."""
+
+    misfit: float
+    voices: tuple[int, int]
+    starts: tuple[float, float]
+    """When each begins, in seconds from the start of the sound."""
+    middles: tuple[float, float]
+    """The same, as reckoned back from when each is loudest."""
+
+
+def average(takes: Sequence[Print]) -> Print:
+    """Stretches each take to the most typical one, and averages them."""
+    floor = np.max([take.floor for take in takes], axis=0)
+    typical = min(takes, key=lambda take: float(misfits(take, takes).sum()))
+    rows = []
+    for take in takes:
+        lattice = _Lattice(typical, [take])
+        history = lattice.run(lattice.power, [lattice.hold])
+        rows.append(np.log(lattice.power[0, _trace(history, 0, [lattice.hold[0]], lattice.pace)[:, 0]] + floor))
+    return Print(np.maximum(np.exp(np.mean(rows, axis=0)) - floor, 0)[:MAX_FRAMES], floor)
+
+
+def misfits(sound: Print, prints: Sequence[Print]) -> Samples:
+    """For each print, how far the sound is from it, in about decibels, when it is stretched to fit."""
+    lattice = _Lattice(sound, prints)
+    return np.asarray(lattice.run(lattice.power, [lattice.hold])[-1].min(axis=1))
+
+
+def best_duet(sound: Print, prints: Sequence[Print]) -> Duet:
+    """Tries every two prints added together, each with its own start and pace."""
+    lattice = _Lattice(sound, prints)
+    trials = [(*pair, balance) for pair in combinations(range(len(prints)), 2) for balance in BALANCES_DB]
+    one, other = (np.array([trial[side] for trial in trials]) for side in (0, 1))
+    balance = np.array([10 ** (trial[2] / 10) for trial in trials], np.float32)[:, None, None]
+    first, second = lattice.power[one] * np.minimum(balance, 1), lattice.power[other] * np.minimum(1 / balance, 1)
+    history = lattice.run(first[:, :, None] + second[:, None], [lattice.hold[one], lattice.hold[other]])
+    best = int(history[-1].min(axis=(1, 2)).argmin())
+    voices = int(one[best]), int(other[best])
+    path = _trace(history, best, [lattice.hold[voice] for voice in voices], lattice.pace)
+    starts, middles = zip(*(_timing(path[:, side], lattice.power[voices[side]]) for side in (0, 1)), strict=True)
+    return Duet(float(history[-1][best].min()), voices, (starts[0], starts[1]), (middles[0], middles[1]))
+
+
+class _Lattice:
+    """Aligns prints with a sound. A print's first state is the silence before it, and its last the silence after."""
+
+    def __init__(self, sound: Print, prints: Sequence[Print]) -> None:
+        self._floor = np.maximum(sound.floor, np.median([each.floor for each in prints], axis=0))
+        self._heard = self._features(sound.power)
+        loudness = np.clip(1 + np.log10(sound.power.mean(axis=1) + 1e-9) / 3.5, 0.15, 1)
+        self._weights = loudness / loudness.sum()
+        self.pace = PACE_COST / len(sound.power)
+        self.power = np.zeros((len(prints), 2 + max(len(each.power) for each in prints), _BANDS), np.float32)
+        self.hold = np.zeros(self.power.shape[:2], np.float32)
+        for row, each in enumerate(prints):
+            self.power[row, 1 : 1 + len(each.power)] = each.power
+            self.hold[row, 1 : 1 + len(each.power)] = self.pace
+
+    def run(self, power: Samples, holds: list[Samples]) -> list[Samples]:
+        """After each frame of the sound, the least cost of each state. Axis 0 is the trial; each voice has one more."""
+        expected = self._features(power.reshape(-1, _BANDS))
+        squares = np.sum(expected**2, axis=1) - 2 * self._heard @ expected.T + np.sum(self._heard**2, axis=1)[:, None]
+        distances = np.sqrt(np.maximum(squares, 0)) * self._weights[:, None]
+        cost = np.full(power.shape[:-1], np.inf, np.float32)
+        cost.reshape(len(cost), -1)[:, 0] = 0
+        history = []
+        for distance in distances:
+            for axis, hold in enumerate(holds, start=1):
+                cost = self._advance(cost.swapaxes(1, axis), hold).swapaxes(1, axis)
+            cost = cost + distance.reshape(cost.shape)
+            history.append(cost)
+        return history
+
+    def _advance(self, cost: Samples, hold: Samples) -> Samples:
+        """Each voice stays on its frame, moves on one, or skips one."""
+        moved = cost + hold.reshape(hold.shape + (1,) * (cost.ndim - 2))
+        np.minimum(moved[:, 1:], cost[:, :-1], out=moved[:, 1:])
+        np.minimum(moved[:, 2:], cost[:, :-2] + self.pace, out=moved[:, 2:])
+        return moved
+
+    def _features(self, power: Samples) -> Samples:
+        return np.asarray(np.log(power + self._floor) @ _CEPSTRUM)
+
+
+def _trace(history: list[Samples], trial: int, holds: list[Samples], pace: float) -> NDArray[np.intp]:
+    """The state of each voice at each frame, on the cheapest path."""
+    state = tuple(map(int, np.unravel_index(history[-1][trial].argmin(), history[-1].shape[1:])))
+    path = [state]
+    for cost in history[-2::-1]:
+        options = []
+        for moves in np.ndindex((3,) * len(state)):
+            before = tuple(now - move for now, move in zip(state, moves, strict=True))
+            if min(before) >= 0:
+                paid = sum((hold[now], 0, pace)[move] for hold, now, move in zip(holds, state, moves, strict=True))
+                options.append((float(cost[trial][before] + paid), before))
+        state = min(options)[1]
+        path.append(state)
+    return np.array(path[::-1])
+
+
+def _timing(states: NDArray[np.intp], power: Samples) -> tuple[float, float]:
+    start = int(np.sum(states == 0))
+    weights = np.sqrt(power.mean(axis=1))[states]
+    lateness = np.arange(len(states)) - (states - 1)
+    return start * STEP_S, float(weights @ lateness / weights.sum() if weights.any() else start) * STEP_S
+
+
+def _band_power(samples: Samples) -> Samples:
+    margin = (_WINDOW - STEP // 2) // 2
+    halves = power_spectra(np.pad(samples, (margin, margin + STEP)), _WINDOW, STEP // 2) @ _MEL
+    rows = max(1, len(samples) // STEP)
+    return np.asarray(halves[: 2 * rows].reshape(rows, -1, _BANDS).mean(axis=1))

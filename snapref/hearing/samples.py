@@ -1,0 +1,83 @@
+"""Sample calls: cutting them out of a stretch of sound, and checking that they tell the players apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from calibration.errors import BadInput
+from calibration.table import Seat
+from snapref.hearing.edges import find_end, find_onset
+from snapref.hearing.impacts import ImpactFinder
+from snapref.hearing.prints import Print
+from snapref.hearing.track import RATE, STEP_S, Track
+from snapref.hearing.voices import alike_pairs
+from snapref.hearing.voicing import NO_VOICE, Voicing
+from snapref.sound import Block, Samples, load_sound
+
+MARGIN_S = 0.25
+"""Of the room's sound, kept on each side of a sample call."""
+PAUSE_S = 0.3
+SHORTEST_VOWEL_S = 0.06
+LONGEST_SHOUT_S = 1.3
+OWN_SOUND_DB = 15.0
+"""Voices further than this below a shout are the background."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    sound: Block
+    """One channel at 16 kHz, with margins."""
+    print: Print
+    level_db: float
+
+    @staticmethod
+    def cut(track: Track, start: float, end: float, level_db: float) -> "Sample":
+        first = max(0.0, start - MARGIN_S)
+        sound: Samples = track.mix(first, end + MARGIN_S).copy()
+        room = track.mix(max(0.0, start - 1.0), end + MARGIN_S)
+        return Sample(Block(track.time(first), sound[:, None], RATE), Print.of(track.mix(start, end), room), level_db)
+
+
+def cut_shouts(sound: Block) -> list[Block]:
+    """Each finished word that stands on its own and is about as loud as the loudest."""
+    found = _samples(sound, 0.0)
+    loudest = max((sample.level_db for sample in found), default=0.0)
+    return [sample.sound for sample in found if sample.level_db > loudest - OWN_SOUND_DB]
+
+
+def read_sample(path: Path) -> Sample:
+    """The loudest word in a file."""
+    found = _samples(load_sound(path), 2 * PAUSE_S)
+    if not found:
+        raise BadInput(f"{path}: no call on its own is heard in it; record it again with `snapref calibrate`")
+    return max(found, key=lambda sample: sample.level_db)
+
+
+def too_alike(seats: Sequence[Seat]) -> list[tuple[str, str]]:
+    """The pairs of players whose sample calls cannot be told apart."""
+    return alike_pairs({seat.name: [read_sample(path).print for path in seat.voice] for seat in seats})
+
+
+def _samples(sound: Block, silence_after_s: float) -> list[Sample]:
+    track = Track()
+    impacts, voicing = ImpactFinder(track), Voicing(track)
+    padded = np.pad(sound.samples, ((0, round(silence_after_s * sound.rate)), (0, 0)))
+    found: list[Sample] = []
+    begin = done = 0.0
+    for _ in track.take(Block(sound.t, padded, sound.rate)):
+        impacts.step()
+        voicing.step(impacts.last)
+        if not begin and voicing.latest > NO_VOICE:
+            begin = track.now
+        if begin:
+            peak = voicing.peak(begin - 2 * STEP_S, track.now)
+            loud = voicing.louder_than(peak - OWN_SOUND_DB, begin - 2 * STEP_S, track.now)
+            if not loud or track.now - loud[-1] >= PAUSE_S:
+                if len(loud) * STEP_S >= SHORTEST_VOWEL_S and loud[-1] - loud[0] <= LONGEST_SHOUT_S:
+                    start = find_onset(track, loud[0] - STEP_S, done).position
+                    done = find_end(track, loud[-1], track.now)
+                    found.append(Sample.cut(track, start, done, peak))
+                begin = 0.0
+    return found

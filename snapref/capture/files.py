@@ -19,8 +19,10 @@ _END_SLACK_S = 0.5
 """A whole file may end this much before its stated length: the last frame's own length is a guess."""
 _LEAD_IN_S = 0.5
 """A start this little before zero is an encoder's lead-in, not part of the recording."""
-_SEEK_BACK_S = (0.0, 2.0, 15.0)
-"""Files with no index land late, so a seek is tried again from further back."""
+_SEEK_BACK_S = 0.2
+"""Pictures shown just before a key frame may be stored after it."""
+_INDEXED_FORMATS = ("mp4", "matroska")
+"""In others a seek lands late, or, in AVI, on a wrong time; they are skimmed from the start without decoding."""
 
 
 class FileSource:
@@ -42,6 +44,7 @@ class FileSource:
             """The file's own time at t = 0."""
             self.duration = _stated_duration(container, self.origin)
             """In seconds, or None if the file does not say."""
+            self._has_index = any(name in container.format.name for name in _INDEXED_FORMATS)
             if sound := sound_stream(container):
                 self.rate, self.channels = sound.rate, sound.channels
             if pictures:
@@ -80,8 +83,7 @@ class FileSource:
             with ExitStack() as stack:
                 track = self._sound_track(stack, start)
                 yield from (block for block in track if block.t >= start)
-                if not self._pictures:
-                    self._review(track)
+                self._review(track)
 
     def frame_at(self, t: float) -> Frame:
         """The picture that is showing at `t`; outside the film, its first or last."""
@@ -113,21 +115,12 @@ class FileSource:
         self.width, self.height, self.fps = first.width, first.height, track.fps
 
     def _picture_track(self, stack: ExitStack, start: float) -> PictureTrack:
-        for back in _SEEK_BACK_S:
-            if start - back <= 0:
-                break
-            with ExitStack() as trial:
-                first = next(iter(self._pictures_from(trial, start - back)), None)
-            if first and first.t <= start:
-                return self._pictures_from(stack, start - back)
-        return self._pictures_from(stack, 0.0)
-
-    def _pictures_from(self, stack: ExitStack, start: float) -> PictureTrack:
-        container = self._open_at(stack, start)
+        start = min(start, self.duration or start) - _SEEK_BACK_S
+        container = self._open_at(stack, start if self._has_index else 0.0)
         stream = video_stream(container)
         if stream is None:
             raise self._undecodable("picture")
-        return PictureTrack(container, stream, self.origin)
+        return PictureTrack(container, stream, self.origin, max(start, 0.0))
 
     def _sound_track(self, stack: ExitStack, start: float) -> SoundTrack:
         container = self._open_at(stack, start - _LEAD_IN_S)
@@ -166,8 +159,8 @@ class FileSource:
         return after
 
     def _warn(self, text: str) -> None:
-        if (warning := f"{self.path}: {text}") not in self.warnings:
-            self.warnings.append(warning)
+        if not self.warnings:  # One fault in a file shows in each track, and at each reading.
+            self.warnings.append(f"{self.path}: {text}")
 
     def _undecodable(self, what: str) -> BadInput:
         return BadInput(f"{self.path}: no {what} in it can be decoded; copy or record it again")

@@ -7,41 +7,17 @@ from dataclasses import replace
 from typing import Any
 
 from snapref.capture import portaudio, remedies
-from snapref.capture.events import DeviceError, FaultKind, Trouble
+from snapref.capture.events import DeviceError, Trouble
 from snapref.capture.microphones import Input, load_library, recording, route
 from snapref.capture.mixer import Mixer
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
-from snapref.capture.watch import PATIENCE_S, Pace, Repeats
+from snapref.capture.watch import PATIENCE_S, SoundWatch
 from snapref.sound import Samples
 
-_SLOW, _WELL = 0.6, 0.85
-"""Seconds of sound for each second."""
-_QUIET_ROOM_S = 60.0
-"""Noise suppression gives exact silence for as long as nobody speaks."""
 _LONGEST_RETRY_S = 3.0
 """Slapjack may be played to its end with no microphone, and each search starts a process."""
 
 _Arrival = tuple[int, Samples, float, bool]
-
-
-class _SoundWatch:
-    def __init__(self, microphone: portaudio.Listed) -> None:
-        self.microphone = microphone
-        self.pace = Pace(_SLOW, _WELL)
-        self._zeros = Repeats(_QUIET_ROOM_S)
-
-    def note(self, t: float, samples: Samples) -> None:
-        self.pace.note(t, len(samples) / self.microphone.rate)
-        # A muted card may give a constant rather than zero. The faintest real room moves the last bit.
-        if (samples == samples[:1]).all():
-            self._zeros.note_same(t)
-        else:
-            self._zeros.note_change(t)
-
-    def fault(self, now: float) -> FaultKind | None:
-        if self.pace.has_stalled(now):
-            return "unplugged"
-        return "silent" if self._zeros.is_stuck else "slow" if self.pace.is_slow else None
 
 
 class MicrophoneReader(Reader):
@@ -50,7 +26,7 @@ class MicrophoneReader(Reader):
     def __init__(self, inputs: Sequence[Input], now: Clock, deliver: Deliver) -> None:
         super().__init__(now, deliver)
         self._inputs = inputs
-        self._watches: list[_SoundWatch] = []
+        self._watches: list[tuple[str, SoundWatch]] = []
         self._error: Trouble | None = None
         self._has_worked = False
         # Loading diverts standard error for a moment, which on another thread would swallow somebody's message.
@@ -59,16 +35,16 @@ class MicrophoneReader(Reader):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(watch.microphone.name for watch in self._watches)
+        return tuple(name for name, _ in self._watches)
 
     def trouble(self, now: float) -> Trouble | None:
         if error := self._error:
             return error
         if not self._has_worked:
             return remedies.slow_start("microphone", self._inputs[0].mic) if now - self._started > START_S else None
-        for watch in self._watches:
+        for name, watch in self._watches:
             if kind := watch.fault(now):
-                return remedies.trouble("microphone", kind, watch.microphone.name)
+                return remedies.trouble("microphone", kind, name)
         return None
 
     def _run(self) -> None:
@@ -100,7 +76,7 @@ class MicrophoneReader(Reader):
                 for place, device in enumerate(devices):
                     channels = 1 + max(column for owner, column in columns if owner == place)
                     streams.append(stack.enter_context(recording(device, channels, self._callback(place, arrivals))))
-            self._watches = [_SoundWatch(device) for device in devices]
+            self._watches = [(device.name, SoundWatch(device.rate)) for device in devices]
             self._mix(arrivals, Mixer([device.rate for device in devices], columns), streams)
             # A number may mean another device after replugging.
             self._inputs = [
@@ -120,14 +96,14 @@ class MicrophoneReader(Reader):
         while not self._stopping.is_set():
             with suppress(queue.Empty):
                 place, samples, t, overflowed = arrivals.get(timeout=0.1)
-                self._watches[place].note(t, samples)
+                self._watches[place][1].note(t, samples)
                 for event in mixer.feed(place, samples, t, overflowed):
                     self._has_worked, self._error = True, None
                     self._deliver(self, event)
-            for watch, stream in zip(self._watches, streams, strict=True):
+            for (name, watch), stream in zip(self._watches, streams, strict=True):
                 waited = self._now() - (watch.pace.last or opened + _LONGEST_RETRY_S)
                 if arrivals.empty() and (waited > PATIENCE_S or not _is_active(stream)):
-                    self._error = remedies.trouble("microphone", "unplugged", watch.microphone.name)
+                    self._error = remedies.trouble("microphone", "unplugged", name)
                     return
 
 

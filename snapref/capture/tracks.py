@@ -57,8 +57,10 @@ class Track:
 
 
 class PictureTrack(Track):
-    def __init__(self, container: InputContainer, stream: av.VideoStream, origin: float) -> None:
+    def __init__(self, container: InputContainer, stream: av.VideoStream, origin: float, start: float = 0.0) -> None:
         super().__init__(container, stream, origin)
+        self._start = start
+        self._first_stored = 0
         stream.thread_type = "AUTO"
         stream.codec_context.options = {"max_pixels": str(MAX_SIDE_PX**2)}
         self.fps = float(stream.average_rate or stream.guessed_rate or _USUAL_FPS)
@@ -77,14 +79,32 @@ class PictureTrack(Track):
             self.end = t + 1 / self.fps
             yield DecodedFrame(t, planar, colours, turns)
 
+    def _packets(self) -> Iterator[Any]:
+        """From the last key frame before the start."""
+        packets = super()._packets()
+        held: list[Any] = []
+        for packet in packets:
+            t = self._time(packet.dts if packet.pts is None else packet.pts) if packet else None
+            if t is None or t > self._start:
+                held.append(packet)
+                break
+            held = [packet] if packet.is_keyframe else [*held, packet]
+        self._first_stored = (held[0] and held[0].dts) or 0
+        yield from held
+        yield from packets
+
     def _timed(self) -> Iterator[tuple[float, av.VideoFrame]]:
         # AVI stores no times for showing, and those that FFmpeg makes up are out of order.
         in_stored_order = self._container.format.name == "avi"
-        last = None
+        last = lag = None
         for decoded in self._decoded():
             if decoded.is_corrupt:
                 self._note_damage()
-            t = self._time(decoded.dts if in_stored_order else decoded.pts)
+            stamp = decoded.dts if in_stored_order else decoded.pts
+            if in_stored_order and stamp is not None:
+                lag = stamp - self._first_stored if lag is None else lag  # The decoder runs this far behind.
+                stamp -= lag
+            t = self._time(stamp)
             if t is None:
                 t = 0.0 if last is None else last + 1 / self.fps
             last = max(t, 0.0 if last is None else last + _LEAST_STEP_S)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from snapref.capture.events import FaultKind
+from snapref.sound import Samples
 from vision.frame import Image
 
 PATIENCE_S = 1.4
@@ -17,6 +18,10 @@ _HABIT_S, _HABIT_MEMORY_S = 0.2, 120.0
 """Two repeats of this length that ended by themselves, this recently, show a device that repeats when all is calm."""
 _STILL_TABLE_S = 15.0
 """Longer than the time between a video stream's key frames, each of which changes every pixel a little."""
+_QUIET_ROOM_S = 60.0
+"""Noise suppression gives exact silence for as long as nobody speaks."""
+_SLOW_SOUND, _WELL_SOUND = 0.6, 0.85
+"""Seconds of sound for each second."""
 _BLACK = 24
 """A covered lens gives no pixel brighter than this, of 255."""
 _ASLEEP_S = 5.0
@@ -121,6 +126,26 @@ class PictureWatch:
 def _mostly_identical(before: Image, after: Image) -> bool:
     """A camera that thaws changes everywhere, by its noise; a still table changes only where a hand comes in."""
     return bool(np.mean(before[::8, ::8] == after[::8, ::8]) > 0.9)
+
+
+class SoundWatch:
+    def __init__(self, rate: float) -> None:
+        self._rate = rate
+        self.pace = Pace(_SLOW_SOUND, _WELL_SOUND)
+        self._zeros = Repeats(_QUIET_ROOM_S)
+
+    def note(self, t: float, samples: Samples) -> None:
+        self.pace.note(t, len(samples) / self._rate)
+        # A muted card may give a constant rather than zero. The faintest real room moves the last bit.
+        if (samples == samples[:1]).all():
+            self._zeros.note_same(t)
+        else:
+            self._zeros.note_change(t)
+
+    def fault(self, now: float) -> FaultKind | None:
+        if self.pace.has_stalled(now):
+            return "unplugged"
+        return "silent" if self._zeros.is_stuck else "slow" if self.pace.is_slow else None
 
 
 class SleepWatch:

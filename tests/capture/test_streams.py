@@ -1,0 +1,122 @@
+"""The real OpenCV, reading a stream on loopback."""
+
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from snapref.capture import LiveSource, public_name
+from snapref.capture.streams import Stream
+from tests.capture.rigs import PhoneCamera, grainy, jpeg, until, wait_for, wait_for_fault, wait_for_recovery
+from vision.frame import Frame
+
+
+def first_frame(live):
+    return wait_for(live, lambda event: isinstance(event, Frame))
+
+
+def test_a_stream_is_measured_and_let_go(phone):
+    with LiveSource(phone.host + "/video", mics=()) as live:
+        assert first_frame(live).image.shape == (180, 320, 3)
+        until(lambda: live.status().fps == pytest.approx(30, abs=2))
+        assert live.status().camera == phone.url
+    until(lambda: phone.viewers == 0)
+
+
+def test_motion_jpeg_is_not_given_the_patience_of_compressed_video(phone):
+    stream = Stream(phone.url)
+    capture = stream.open()
+    assert not stream.is_compressed(capture)
+    capture.release()
+
+
+STILL, BLACK = jpeg(grainy(0)), jpeg(np.zeros((180, 320, 3), np.uint8))
+FAULTS = {
+    "repeats one picture": ("frozen", "picture", lambda n: STILL),
+    "sends nothing": ("frozen", "picture", lambda n: None),
+    "goes black": ("covered", "picture", lambda n: BLACK),
+    "crawls": ("slow", "fps", 4),
+    "drops out": ("unplugged", "plugged", False),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_named_and_the_stream_comes_back(phone, fault):
+    kind, setting, broken = FAULTS[fault]
+    whole = getattr(phone, setting)
+    with LiveSource(phone.url, mics=()) as live:
+        first_frame(live)
+        setattr(phone, setting, broken)
+        trouble = wait_for_fault(live, kind)
+        assert trouble.device == "camera"
+        assert phone.url in trouble.message
+        setattr(phone, setting, whole)
+        assert wait_for_recovery(live).device == "camera"
+        assert first_frame(live)
+
+
+@pytest.mark.parametrize(("kind", "setting", "broken"), [("missing", "plugged", False), ("busy", "status", 503)])
+def test_a_stream_that_is_not_there_yet_is_waited_for(phone, kind, setting, broken):
+    whole = getattr(phone, setting)
+    setattr(phone, setting, broken)
+    with LiveSource(phone.url, mics=()) as live:
+        trouble = wait_for_fault(live, kind)
+        assert live.status().troubles == (trouble,)
+        setattr(phone, setting, whole)
+        wait_for_recovery(live)
+
+
+def test_the_apps_own_page_is_not_its_video(phone):
+    with LiveSource(f"http://{phone.host}/", mics=()) as live:
+        assert "/video" in wait_for_fault(live, "missing").remedy
+
+
+def test_a_password_is_used_but_never_shown(phone, capfd):
+    phone.login = "family:other"
+    with LiveSource(f"http://family:s3cret@{phone.host}/video?token=s3cret", mics=()) as live:
+        trouble = wait_for_fault(live, "refused")
+        phone.login = "family:s3cret"
+        first_frame(live)
+        assert "s3cret" not in f"{trouble} {live.status()} {capfd.readouterr()}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("rtsp://me:p@ss/w#rd@phone:554/live", "rtsp://phone:554/live"),
+        ("HTTP://phone/video?user=me&pwd=secret", "HTTP://phone/video"),
+        ("rtsp://cam/user=me_password=secret_channel=1", "rtsp://cam/user=me_password=..."),
+        ("me:secret@phone:8080/video", "http://phone:8080/video"),
+        ("Integrated Camera: Integrated C", "Integrated Camera: Integrated C"),
+    ],
+)
+def test_public_names(typed, shown):
+    assert public_name(typed) == shown
+
+
+def test_one_broken_picture_is_passed_over(phone):
+    whole = phone.picture
+    phone.picture = lambda n: STILL[:200] if n == 10 else whole(n)
+    with LiveSource(phone.url, mics=()) as live:
+        for _ in range(25):
+            first_frame(live)
+        assert phone.viewers == 1
+
+
+def test_a_picture_past_the_limit_is_refused(phone):
+    wide = jpeg(grainy(0, (8200, 16)))
+    phone.picture = lambda n: wide
+    with LiveSource(phone.url, mics=()) as live:
+        assert "8192" in wait_for_fault(live, "refused").message
+
+
+def test_switching_camera_keeps_the_clock_and_reduces_a_large_picture(phone):
+    with closing(PhoneCamera()) as other, LiveSource(phone.url, mics=()) as live:
+        large = jpeg(np.full((1440, 2560, 3), 90, np.uint8))
+        other.picture = lambda n: large
+        before = first_frame(live)
+        live.use_camera(other.url)
+        after = wait_for(live, lambda event: isinstance(event, Frame) and event.width != before.width)
+        assert after.image.shape == (1080, 1920, 3)
+        assert after.t > before.t
+        until(lambda: phone.viewers == 0)

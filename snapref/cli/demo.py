@@ -1,0 +1,39 @@
+"""`snapref demo`: the bundled film, through the same pipeline as any other."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+
+from calibration.table_file import load_table
+from snapref.cli.hear import EngineOption, VoskModelOption
+from snapref.cli.options import JsonOption
+from snapref.cli.replay import show_film
+from snapref.cli.running import LanOption, NoBrowserOption, Page, PortOption, Terminal, TimingOption
+from snapref.gamelog import Overrides, make_game
+from snapref.hearing import choose_engine
+from snapref.session import replay_video
+
+
+def demo(
+    engine: EngineOption = None,
+    vosk_model: VoskModelOption = None,
+    as_json: JsonOption = False,
+    timing: TimingOption = False,
+    lan: LanOption = False,
+    port: PortOption = None,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Watch it referee a short simulated game. Needs no camera."""
+    folder = Path(str(files("snapref.demo")))
+    with (folder / "truth.jsonl").open(encoding="utf-8") as truth:
+        game = make_game(json.loads(truth.readline()))  # Only who plays what: the rest is for the referee to find.
+    film, page, hearing = folder / "game.mp4", Page(lan, port, no_browser, as_json), choose_engine(engine, vosk_model)
+    show_film(
+        film,
+        lambda _, table: replay_video(film, game, table, hearing, real_speed=page.has_a_viewer),
+        Overrides(),
+        load_table(folder / "table.toml"),
+        game.players,
+        page,
+        Terminal(as_json, timing),
+    )

@@ -1,0 +1,103 @@
+"""`snapref play`: referees a live table."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from calibration.errors import BadInput
+from calibration.table import Table
+from snapref.capture.live import film_named
+from snapref.cli.hear import EngineOption, VoskModelOption
+from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
+from snapref.cli.output import printable
+from snapref.cli.running import (
+    LanOption,
+    NoBrowserOption,
+    Page,
+    PortOption,
+    TableOption,
+    Terminal,
+    TimingOption,
+    wait_for,
+    who_plays,
+)
+from snapref.hearing import choose_engine
+from snapref.recording import Recording, resumable
+from snapref.rules import Game
+from snapref.session import LiveOptions, Session, play_live, resume_live
+
+CameraOption = Annotated[str | None, typer.Option(help="A camera's number or name, a stream's address, or a video.")]
+MicOption = Annotated[str | None, typer.Option(help="A microphone's number or name.")]
+
+
+def play(
+    camera: CameraOption = None,
+    mic: MicOption = None,
+    table: TableOption = None,
+    players: PlayersOption = None,
+    game: GameOption = None,
+    rule: RuleOption = None,
+    dealer: DealerOption = None,
+    record: Annotated[bool, typer.Option("--record", help="Keep the whole picture and sound too.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the last game, which was cut short.")] = False,
+    engine: EngineOption = None,
+    vosk_model: VoskModelOption = None,
+    as_json: JsonOption = False,
+    timing: TimingOption = False,
+    lan: LanOption = False,
+    port: PortOption = None,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Referee a live table. With no options, set-up opens in the browser."""
+    page, wanted = Page(lan, port, no_browser, as_json), overrides(game, rule, dealer)
+    seated, names = who_plays(table, players)
+    new_game = wanted.new_game(names) if names else None
+    from_film = film_named(camera or (seated.camera if seated else None)) is not None
+    choose_engine(engine, vosk_model)  # A wrong one is refused before the page opens.
+    terminal = Terminal(as_json, timing)
+
+    def options(camera: str | None, mic: str | None, table_file: Path | None = None) -> LiveOptions:
+        # The engine is chosen for each game, as the model may have been fetched since the last.
+        return LiveOptions(
+            camera, mic, choose_engine(engine, vosk_model), record, page.asked_for or not as_json, table_file
+        )
+
+    def start(
+        game: Game, table: Table | None, camera: str | None, mic: str | None, table_path: Path | None = None
+    ) -> Session:
+        return terminal.follow(play_live(game, table, options(camera, mic, table_path)))
+
+    def go_on(folder: Path) -> Session:
+        return terminal.follow(resume_live(Recording(folder), options(camera, mic)))
+
+    with terminal:
+        if not resume and not as_json and (page.has_a_viewer or not from_film or not new_game):
+            from snapref.screen import Wishes, host_play
+
+            wishes = Wishes(seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table)
+            host_play(wishes, start, go_on, page.door)
+            return
+        if resume:
+            session = go_on(_cut_short().folder)
+        elif new_game:
+            _mention_cut_short()
+            session = start(new_game, seated, camera, mic, table)
+        else:
+            raise BadInput("--json: it is not known who plays; give --table FILE or --players north,south")
+        if page.asked_for or not as_json:
+            terminal.serve(session, page)
+        wait_for(session, or_game_over=as_json and not page.asked_for and not from_film)
+
+
+def _cut_short() -> Recording:
+    if recording := resumable():
+        return recording
+    raise BadInput("--resume: no game was cut short; leave it out to start a new one")
+
+
+def _mention_cut_short() -> None:
+    if recording := resumable():
+        offer = f"The game {recording.name} was cut short; `snapref play --resume` goes on with the last such game."
+        print(printable(offer), file=sys.stderr)

@@ -1,0 +1,137 @@
+"""`snapref replay`: referees a video file, or a recording afresh."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from calibration.errors import BadInput
+from calibration.table import Table
+from snapref.capture import FileSource
+from snapref.cli.hear import EngineOption, VoskModelOption
+from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
+from snapref.cli.output import printable
+from snapref.cli.running import (
+    INTERRUPTED_STATUS,
+    LanOption,
+    NoBrowserOption,
+    Page,
+    PortOption,
+    TableOption,
+    Terminal,
+    TimingOption,
+    wait_for,
+    who_plays,
+)
+from snapref.gamelog import Overrides, to_record
+from snapref.hearing import choose_engine
+from snapref.recording import Recording, recordings_folder
+from snapref.rules import Game, Ruling
+from snapref.session import Session, differences, replay_recording, replay_video
+
+Start = Callable[[Game, Table | None], Session]
+
+
+def replay(
+    recording: Annotated[Path, typer.Argument(help="A video file, or a recording's folder or name.")],
+    table: TableOption = None,
+    players: PlayersOption = None,
+    game: GameOption = None,
+    rule: RuleOption = None,
+    dealer: DealerOption = None,
+    mid_game: Annotated[bool, typer.Option("--mid-game", help="The video starts after the game did.")] = False,
+    engine: EngineOption = None,
+    vosk_model: VoskModelOption = None,
+    as_json: JsonOption = False,
+    timing: TimingOption = False,
+    lan: LanOption = False,
+    port: PortOption = None,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Referee a video of a game, or a recording afresh."""
+    page, wanted = Page(lan, port, no_browser, as_json), overrides(game, rule, dealer)
+    seated, names = who_plays(table, players)
+    hearing = choose_engine(engine, vosk_model)
+    if not recording.exists() and (recordings_folder() / recording).is_dir():
+        recording = recordings_folder() / recording
+    if recording.is_dir():
+        kept = Recording(recording)
+        show_film(
+            recording,
+            lambda _, table: replay_recording(kept, wanted, table, hearing, real_speed=page.has_a_viewer),
+            Overrides(),
+            seated,
+            kept.game.players,
+            page,
+            Terminal(as_json, timing, partial(_compare, kept, as_json)),
+        )
+    else:
+
+        def start(game: Game, table: Table | None) -> Session:
+            game = replace(game, mid_game=True) if mid_game else game
+            return replay_video(recording, game, table, hearing, real_speed=page.has_a_viewer)
+
+        show_film(recording, start, wanted, seated, names, page, Terminal(as_json, timing))
+
+
+def show_film(
+    film: Path,
+    start: Start,
+    wanted: Overrides,
+    table: Table | None,
+    players: tuple[str, ...],
+    page: Page,
+    terminal: Terminal,
+) -> None:
+    """On the page at real speed if somebody is there to see it, and else to its end as fast as it can."""
+    if not players and not page.has_a_viewer:
+        FileSource(film)  # A fault in the file comes first.
+        raise BadInput(
+            f"{film}: it is not known who plays; give --players north,south (in the order of their first flips), "
+            "or --table FILE, or --no-browser to tap the seats on a page"
+        )
+    with terminal:
+        terminal.show_progress()
+        if page.has_a_viewer:
+            from snapref.screen import Wishes, host_replay
+
+            wishes = Wishes(table, players, wanted.game, wanted.rules, wanted.dealer)
+            host_replay(film, wishes, lambda game, table, _: terminal.follow(start(game, table)), page.door)
+        else:
+            session = terminal.follow(start(wanted.new_game(players), table))
+            if page.asked_for:
+                terminal.serve(session, page)
+            wait_for(session)
+    if terminal.interrupted and not page.has_a_viewer:
+        raise typer.Exit(INTERRUPTED_STATUS)
+
+
+def _compare(recording: Recording, as_json: bool, session: Session) -> dict[str, object]:
+    """Says where this time differs from what was ruled, as far as this time got."""
+    reached = session.snapshot()
+    whole = reached.now >= (reached.duration or 0) - 1
+    found = differences([ruling for ruling in recording.log.ruled if whole or ruling.t < reached.now], session.rulings)
+    source = "video" if recording.has_video else "log, as it has no video"
+    verdict = (
+        f"{len(found)} {'ruling differs' if len(found) == 1 else 'rulings differ'}:" if found else "the same rulings."
+    )
+    said = [f"Refereed afresh from its {source}: {verdict}"]
+    said += [f"  at {each.t:.1f} s: was {_in_short(each.then)}; now {_in_short(each.now)}" for each in found]
+    print(*map(printable, said), sep="\n", file=sys.stderr if as_json else sys.stdout)
+    return {
+        "differences": [
+            {"t": each.t, "then": each.then and to_record(each.then), "now": each.now and to_record(each.now)}
+            for each in found
+        ]
+    }
+
+
+def _in_short(ruling: Ruling | None) -> str:
+    if ruling is None:
+        return "no ruling"
+    cards = f"{ruling.cards} {'card' if ruling.cards == 1 else 'cards'}" if ruling.cards is not None else None
+    return ", ".join(filter(None, (ruling.kind.replace("_", " "), ruling.player, " or ".join(ruling.players), cards)))

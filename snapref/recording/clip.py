@@ -1,0 +1,89 @@
+"""A photo finish as a film to keep or send: once at real speed with its sound, then in slow motion."""
+
+import os
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from calibration.errors import BadInput
+from snapref.recording.finish import SOUND_RATE, PhotoFinish, Still
+from snapref.recording.reels import add_pictures, to_planes, video_frame
+from vision.frame import Image
+
+SLOW_MOTION = 5
+_H264 = {"preset": "veryfast", "crf": "22"}
+_STRIP_PX = 72
+_PAPER, _INK, _WAVE, _MARK = (32, 24, 24), (255, 255, 255), (200, 160, 90), (60, 200, 255)
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
+
+
+def save_clip(finish: PhotoFinish, path: Path) -> None:
+    """Writes an MP4, atomically."""
+    draft = path.absolute().with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with av.open(f"file:{draft}", "w", format="mp4", container_options={"movflags": "faststart"}) as container:
+            _write(container, finish)
+        draft.replace(path)
+    except OSError as error:
+        raise BadInput(
+            f"{path}: cannot be written ({error.strerror}); free some space or choose another place"
+        ) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write(container: av.container.OutputContainer, finish: PhotoFinish) -> None:
+    pictures = [to_planes(_captioned(finish, still)) for still in finish.stills]
+    video = add_pictures(container, pictures[0], _H264)
+    if finish.sound:
+        audio = container.add_stream("aac", SOUND_RATE, layout="mono")
+        samples = finish.sound.samples[max(0, round((finish.start - finish.sound.t) * SOUND_RATE)) :]
+        sound = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples.T), format="fltp", layout="mono")
+        sound.sample_rate, sound.pts = SOUND_RATE, 0
+        container.mux([*audio.encode(sound), *audio.encode(None)])
+    last_ms = -1
+    for slowness in (1, SLOW_MOTION):
+        first_ms = last_ms + 1
+        for still, planes in zip(finish.stills, pictures, strict=True):
+            last_ms = max(last_ms + 1, first_ms + round((still.t - finish.start) * 1000 * slowness))
+            container.mux(video.encode(video_frame(planes, last_ms)))
+    container.mux(video.encode(None))
+
+
+def _captioned(finish: PhotoFinish, still: Still) -> Image:
+    image = np.asarray(cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+    for row, text in enumerate(_captions(finish, still.t), 1):
+        (width, _), _ = cv2.getTextSize(text, _FONT, 0.6, 1)
+        cv2.rectangle(image, (0, 26 * row - 26), (width + 16, 26 * row), _PAPER, cv2.FILLED)
+        cv2.putText(image, text, (8, 26 * row - 8), _FONT, 0.6, _INK, 1, cv2.LINE_AA)
+    return np.vstack([image, _strip(finish, still.t, image.shape[1])])
+
+
+def _captions(finish: PhotoFinish, t: float) -> list[str]:
+    """The claims that have been made by now."""
+    captions = []
+    for place, onset in enumerate(finish.onsets, 1):
+        behind = f"  +{(onset.t - finish.t) * 1000:.0f} ms" if place > 1 else ""
+        doubt = f" (+/- {finish.sigma_ms:.0f})" if place == 2 and finish.sigma_ms else ""
+        if onset.t <= t:
+            captions.append(f"{place}. {onset.player or '?'}{behind}{doubt}")
+    return captions
+
+
+def _strip(finish: PhotoFinish, t: float, width: int) -> Image:
+    """The waveform, with a mark for each onset and a line for now."""
+
+    def column(when: float) -> int:
+        return round((when - finish.start) / ((finish.end - finish.start) or 1) * (width - 1))
+
+    strip = np.full((_STRIP_PX, width, 3), _PAPER, np.uint8)
+    from_the_middle = np.abs(np.linspace(-1.1, 1.1, _STRIP_PX))[:, None]
+    strip[from_the_middle <= np.maximum(finish.waveform(width), 0.02)] = _WAVE
+    for place, onset in enumerate(finish.onsets, 1):
+        cv2.line(strip, (column(onset.t), 0), (column(onset.t), _STRIP_PX), _MARK, 1)
+        label_at = (column(onset.t) + 3, 14 if place % 2 else _STRIP_PX - 4)
+        cv2.putText(strip, str(place), label_at, _FONT, 0.45, _MARK, 1, cv2.LINE_AA)
+    cv2.line(strip, (column(t), 0), (column(t), _STRIP_PX), _INK, 2)
+    return strip

@@ -1,0 +1,197 @@
+"""A recording: the folder that a game leaves behind."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from calibration.errors import BadInput
+from calibration.table import Table
+from calibration.table_file import load_table
+from calibration.text import decode, read_bytes
+from snapref.gamelog import GameLog, Overrides, read_log
+from snapref.home import data_folder
+from snapref.recording.finish import BEFORE_S, Footage, PhotoFinish, cut
+from snapref.recording.reels import Reels
+from snapref.rules import Flip, Game, Line, Referee, Ruling, Statistics, statistics
+
+VERSION = 1
+MANIFEST, LOG, TABLE, VIDEO, FINISHES = "recording.json", "game.jsonl", "table.toml", "video", "finishes"
+_MAX_MANIFEST_BYTES = 64 * 1024
+
+
+class Manifest(BaseModel):
+    """`recording.json`. All but the version and the date is there so that the game can be resumed as it was."""
+
+    model_config = ConfigDict(frozen=True)
+
+    version: int = VERSION
+    started: AwareDatetime
+    video: bool = False
+    camera: str | None = None
+    mic: str | None = None
+    table_file: Path | None = None
+
+
+class Recording:
+    """What the folder held when it was first read. Raises BadInput if it is no recording, or one that is too new."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = _read_manifest(folder)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def started(self) -> datetime:
+        return self.manifest.started
+
+    def read_log(self, overrides: Overrides | None = None) -> GameLog:
+        # A last line that a kill cut short was never shown, so it needs no warning.
+        return read_log(self.folder / LOG, overrides)[-1]
+
+    @cached_property
+    def log(self) -> GameLog:
+        return self.read_log()
+
+    @property
+    def game(self) -> Game:
+        return self.log.game
+
+    def lines(self) -> tuple[Line, ...]:
+        return self.log.lines
+
+    @property
+    def begun(self) -> bool:
+        return any(isinstance(observation, Flip) for observation in self.log.observations)
+
+    @property
+    def finished(self) -> bool:
+        return any(ruling.kind == "game_over" for ruling in self.log.ruled)
+
+    @property
+    def winner(self) -> str | None:
+        return next((ruling.player for ruling in self.log.ruled if ruling.kind == "game_over"), None)
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        return statistics(self.game, self.log.observations)
+
+    @property
+    def size_bytes(self) -> int:
+        return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
+
+    def table(self) -> Table | None:
+        """None if the game ended before its seats were learned."""
+        return load_table(self.folder / TABLE) if (self.folder / TABLE).exists() else None
+
+    @property
+    def has_video(self) -> bool:
+        return bool(self._reels(VIDEO))
+
+    def video(self) -> Reels:
+        return Reels(self._reels(VIDEO))
+
+    def footage(self, t: float) -> Footage | None:
+        """What was kept of the race that began at `t`."""
+        earlier = [path for path in self._reels(FINISHES) if int(path.stem) <= t * 1000]
+        film = Reels(sorted(earlier, key=lambda path: abs(int(path.stem) / 1000 + BEFORE_S - t))[:1])
+        return cut(film, t) if film and t <= film.duration else None
+
+    def photo_finish(self, ruling: Ruling) -> PhotoFinish | None:
+        referee = Referee(self.game, self.log.observations)
+        referee.finish()
+        race = referee.race(ruling) if ruling.claims else ()
+        footage = self.footage(min(claim.t for claim in race)) if race else None
+        return PhotoFinish.of(race, footage) if footage else None
+
+    def delete(self) -> None:
+        delete_recording(self.folder)
+
+    def _reels(self, kind: str) -> list[Path]:
+        return sorted(path for path in (self.folder / kind).glob("*.mkv") if path.stem.isdecimal())
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """Keeps other runs of snapref from resuming or deleting a recording. A kill lets go of it."""
+    lock = FileLock(folder / ".lock", blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BadInput(f"{folder}: this game is being played now; end it first") from None
+    except OSError as error:
+        raise BadInput(f"{folder}: cannot be changed ({error.strerror}); check its permissions") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def delete_recording(folder: Path) -> None:
+    """A damaged one too."""
+    with held(folder):
+        pass  # Windows cannot delete a lock that is held.
+    try:
+        shutil.rmtree(folder)
+    except OSError as error:
+        raise BadInput(f"{folder}: cannot be deleted ({error.strerror or error}); close what has it open") from None
+
+
+def recordings_folder() -> Path:
+    return data_folder() / "recordings"
+
+
+def open_recordings() -> list[Recording | BadInput]:
+    """Every recording, newest first, then what is wrong with each folder that cannot be opened as one."""
+    opened, damaged = [], []
+    for folder in sorted(recordings_folder().glob("*/"), reverse=True):
+        try:
+            opened.append(Recording(folder))
+        except BadInput as error:
+            damaged.append(error)
+    return [*sorted(opened, key=lambda recording: recording.started, reverse=True), *damaged]
+
+
+def _readable() -> Iterator[Recording]:
+    for recording in open_recordings():
+        with suppress(BadInput):
+            if isinstance(recording, Recording) and recording.log:
+                yield recording
+
+
+def recordings() -> list[Recording]:
+    """Those that can be read, newest first."""
+    return list(_readable())
+
+
+def resumable() -> Recording | None:
+    """The last game in which a card was flipped, if it was not played to its end and is not being played now."""
+    last = next((recording for recording in _readable() if recording.begun), None)
+    if last is None or last.finished:
+        return None
+    with suppress(BadInput), held(last.folder):
+        return last
+    return None
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise BadInput(f"{folder}: not a recording, as it has no {MANIFEST}; `snapref recordings` lists them")
+    text = decode(read_bytes(path, "a recording's manifest", _MAX_MANIFEST_BYTES), str(path), "a recording's manifest")
+    try:
+        fields = json.loads(text)
+        if fields["version"] <= VERSION:
+            return Manifest.model_validate(fields)
+    except (ValidationError, ValueError, KeyError, TypeError, RecursionError):
+        raise BadInput(f"{path}: it is damaged; `snapref judge` can still read {LOG} beside it") from None
+    raise BadInput(f"{path}: key 'version': made by a newer snapref, as this one reads up to {VERSION}; upgrade it")

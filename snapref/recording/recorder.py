@@ -1,0 +1,144 @@
+"""Writes a live game into its recording. Whatever goes wrong with the disk stops the recording, never the game."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import av
+
+from calibration.errors import BadInput
+from calibration.table import Table
+from calibration.table_file import save_table
+from calibration.text import write_atomically
+from snapref.recording.darkroom import Darkroom
+from snapref.recording.finish import Footage
+from snapref.recording.folder import FINISHES, LOG, MANIFEST, TABLE, VIDEO, Manifest, Recording, held, recordings_folder
+from snapref.recording.log import LogWriter
+from snapref.recording.reels import Planes, ReelWriter, SoundFormat
+from snapref.recording.video import VideoWriter
+from snapref.rules import Line
+from snapref.sound import Block
+from vision.frame import Frame
+
+RESERVE_BYTES = 100_000_000
+"""Pictures stop when this little is free, so that the log and the rest of the computer can go on."""
+CHECK_DISK_S = 2.0
+
+
+class Recorder:
+    def __init__(self, sound_delay_s: float) -> None:
+        """Keeps nothing on disk until `begin` or `resume`."""
+        self.recording: Recording | None = None
+        self.failure: str | None = None
+        """Why the recording stopped."""
+        self.darkroom = Darkroom(sound_delay_s, self._save_finish)
+        self._log: LogWriter | None = None
+        self._video: VideoWriter | None = None
+        self._disk_checked = -CHECK_DISK_S
+        self._files = ExitStack()
+
+    def begin(self, game: str, manifest: Manifest) -> None:
+        with self._guarded():
+            folder = _new_folder(game, manifest.started)
+            write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True) + "\n")
+            self.resume(Recording(folder), video=manifest.video)
+
+    def resume(self, recording: Recording, *, video: bool) -> None:
+        """Raises BadInput if another run holds it."""
+        self._files.enter_context(held(recording.folder))
+        self.recording = recording
+        with self._guarded():
+            self._log = self._files.enter_context(closing(LogWriter(recording.folder / LOG)))
+            if video:
+                self._video = self._files.enter_context(closing(VideoWriter(recording.folder / VIDEO, self._fail)))
+
+    def append(self, lines: Sequence[Line]) -> None:
+        if self._log:
+            with self._guarded():
+                self._log.append(lines)
+
+    def see(self, frame: Frame) -> None:
+        self.darkroom.see(frame)
+        if self.recording and not self.failure and frame.t >= self._disk_checked + CHECK_DISK_S:
+            self._disk_checked = frame.t
+            with self._guarded():
+                if shutil.disk_usage(self.recording.folder).free < RESERVE_BYTES:
+                    self._fail("the disk is nearly full")
+        if self._video:
+            self._video.add(frame)
+
+    def hear(self, block: Block) -> None:
+        self.darkroom.hear(block)
+        if self._video:
+            self._video.add(block)
+
+    def footage(self, t: float) -> Footage | None:
+        return self.darkroom.footage(t) or (self.recording.footage(t) if self.recording else None)
+
+    def keep_table(self, table: Table) -> None:
+        """With copies of the voices and the deck, so that the folder is whole wherever it is moved."""
+        if self.recording:
+            folder = self.recording.folder
+            with self._guarded():
+                seats = tuple(
+                    replace(
+                        seat,
+                        voice=tuple(_copy(path, folder, f"voices/{n}-{k}") for k, path in enumerate(seat.voice, 1)),
+                    )
+                    for n, seat in enumerate(table.seats, 1)
+                )
+                deck = table.deck and _copy(table.deck, folder, "deck")
+                # A camera's address may hold a password.
+                save_table(replace(table, seats=seats, deck=deck, camera=None), folder / TABLE)
+
+    def close(self) -> None:
+        self.darkroom.close()
+        self._files.close()
+        self._log = None
+
+    def _save_finish(self, pictures: Sequence[Planes], sound: Block | None) -> None:
+        if self.recording and not self.failure:
+            form = SoundFormat.of(sound) if sound else None
+            folder = self.recording.folder / FINISHES
+            with self._guarded(), closing(ReelWriter(folder, pictures[0].t, pictures[0].yuv, form)) as reel:
+                if sound:
+                    reel.add(sound)
+                for picture in pictures:
+                    reel.add(picture)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, BadInput, av.FFmpegError) as error:
+            self._fail(error)
+
+    def _fail(self, cause: Exception | str) -> None:
+        self.failure = self.failure or getattr(cause, "strerror", None) or str(cause).partition(";")[0]
+        if self._video:
+            self._video.stop()
+
+
+def _new_folder(game: str, started: datetime) -> Path:
+    name = f"{started:%Y-%m-%d-%H%M%S}-{game}"
+    recordings_folder().mkdir(parents=True, exist_ok=True)
+    for attempt in count(1):
+        folder = recordings_folder() / (name if attempt == 1 else f"{name}-{attempt}")
+        try:
+            folder.mkdir(mode=0o700)
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+def _copy(path: Path, folder: Path, name: str) -> Path:
+    if path.is_relative_to(folder):
+        return path
+    copy = folder / (name + path.suffix)
+    copy.parent.mkdir(exist_ok=True)
+    return shutil.copyfile(path, copy)

@@ -1,0 +1,90 @@
+"""Records the whole picture and sound, on a thread of its own so that the referee never waits for the encoder."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+import av
+
+from snapref.recording.reels import Planes, ReelWriter, SoundFormat, to_planes
+from snapref.sound import Block
+from vision.frame import Frame
+
+MAX_WAITING_FRAMES = 15
+"""Half a second, and 90 MB at 1080p. Frames that find no room are left out of the video, but are still refereed."""
+OTHER_DEVICE_S = 0.5
+"""How long the picture waits for the first sound, or sound for a picture, so that both can share one reel."""
+MAX_REEL_S = 600.0
+"""The index of a reel is held in memory, and is lost in a kill."""
+
+
+class VideoWriter:
+    def __init__(self, folder: Path, on_failure: Callable[[Exception], None]) -> None:
+        self._folder = folder
+        self._on_failure = on_failure
+        self._queue: SimpleQueue[Frame | Block | None] = SimpleQueue()
+        self._room = threading.Semaphore(MAX_WAITING_FRAMES)
+        self._stopped = False
+        self._reel: ReelWriter | None = None
+        self._reel_ends = 0.0
+        self._sound: SoundFormat | None = None
+        self._held: list[Planes | Block] = []
+        self._thread = threading.Thread(target=self._run, name="video", daemon=True)
+        self._thread.start()
+
+    def add(self, item: Frame | Block) -> None:
+        if not self._stopped and (isinstance(item, Block) or self._room.acquire(blocking=False)):
+            self._queue.put(item)
+
+    def stop(self) -> None:
+        """Takes no more, and finishes the reel in the background."""
+        self._stopped = True
+        self._queue.put(None)
+
+    def close(self) -> None:
+        self.stop()
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            while item := self._queue.get():
+                if isinstance(item, Block):
+                    self._hear(item)
+                else:
+                    self._see(Planes(item.t, to_planes(item.image)))
+                    self._room.release()
+            self._end_reel()
+        except (OSError, av.FFmpegError) as error:
+            self._stopped = True
+            with suppress(OSError, av.FFmpegError):
+                self._end_reel()
+            self._on_failure(error)
+
+    def _hear(self, block: Block) -> None:
+        self._sound = SoundFormat.of(block)
+        if self._reel and self._reel.sound == self._sound:
+            self._reel.add(block)
+        else:
+            kept = [held for held in self._held if isinstance(held, Planes) or held.t > block.t - OTHER_DEVICE_S]
+            self._held = [*kept, block]
+
+    def _see(self, picture: Planes) -> None:
+        self._held.append(picture)
+        start = min(held.t for held in self._held)
+        if self._reel is None and self._sound is None and picture.t < start + OTHER_DEVICE_S:
+            return
+        reel = self._reel
+        if reel is None or (reel.shape, reel.sound) != (picture.yuv.shape, self._sound) or picture.t > self._reel_ends:
+            self._end_reel()
+            reel = self._reel = ReelWriter(self._folder, start, picture.yuv, self._sound)
+            self._reel_ends = start + MAX_REEL_S
+        for held in self._held:
+            reel.add(held)
+        self._held.clear()
+
+    def _end_reel(self) -> None:
+        reel, self._reel = self._reel, None
+        if reel:
+            reel.close()

@@ -1,0 +1,132 @@
+"""The referee's desk: evidence and the players' word come in, and lines go out to the disk and then to subscribers."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from snapref.hearing import Report
+from snapref.rules import Line, Notice, Observation, Referee
+from vision.frame import Frame
+
+if TYPE_CHECKING:
+    from snapref.pipeline import Pipeline
+
+Subscriber = Callable[[Sequence[Line]], object]
+Part = Literal["camera", "microphone", "hearing", "disk"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    what: Part
+    message: str
+    remedy: str
+    pauses: bool = False
+    """Whether the game waits until it is put right."""
+
+
+class TurnLock:
+    """A re-entrant lock that is taken in turn. With a plain one, a replay at full speed would never let a tap in."""
+
+    def __init__(self) -> None:
+        self._queue = threading.Lock()
+        self._lock = threading.RLock()
+        self._owner: int | None = None
+        self._depth = 0
+
+    def __enter__(self) -> None:
+        if self._owner == threading.get_ident():
+            self._lock.acquire()
+        else:
+            with self._queue:
+                self._lock.acquire()
+        self._owner = threading.get_ident()
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._owner = None
+        self._lock.release()
+
+
+class Desk:
+    """Every method takes `lock`. With no pipeline there are no senses, and the players' word goes straight in."""
+
+    def __init__(self, referee: Referee, pipeline: "Pipeline | None", lines: Iterable[Line] = ()) -> None:
+        self.referee = referee
+        self.pipeline = pipeline
+        self.lock = TurnLock()
+        self.lines: list[Line] = [referee.game, *lines]
+        self.problems: dict[Part, Problem] = {}
+        self.frame: Frame | None = None
+        self.listening = False
+        self.now = max((getattr(line, "t", 0.0) for line in self.lines), default=0.0)
+        """The time of the latest picture."""
+        self._subscribers: list[Subscriber] = []
+
+    @property
+    def paused(self) -> tuple[str, ...]:
+        """The reasons for a pause, even one that the senses have not yet caught up with."""
+        with self.lock:
+            return self.referee.preview().state.paused
+
+    def subscribe(self, subscriber: Subscriber, *, from_the_start: bool = True) -> Callable[[], None]:
+        """Subscribers are called in the order in which they came, so the log comes first."""
+
+        def unsubscribe() -> None:
+            with self.lock:
+                self._subscribers = [other for other in self._subscribers if other is not subscriber]
+
+        with self.lock:
+            if from_the_start:
+                subscriber(tuple(self.lines))
+            self._subscribers = [*self._subscribers, subscriber]
+        return unsubscribe
+
+    def see(self, frame: Frame) -> None:
+        with self.lock:
+            self.frame, self.now = frame, frame.t
+            if self.pipeline:
+                self.publish(self.pipeline.see(frame))
+
+    def hear(self, reports: Iterable[Report]) -> None:
+        with self.lock:
+            if self.pipeline:
+                for report in reports:
+                    self.publish(self.pipeline.hear(report))
+
+    def set_listening(self, listening: bool) -> None:
+        if self.pipeline and listening != self.listening:
+            with self.lock:
+                self.listening = listening
+                self.pipeline.set_listening(listening)
+
+    def tell(self, observation: Observation) -> None:
+        with self.lock:
+            if self.pipeline:
+                self.publish(self.pipeline.tell(observation))
+            else:
+                self.publish([observation, *self.referee.observe(observation), *self.referee.finish()])
+
+    def finish(self) -> None:
+        with self.lock:
+            if self.pipeline:
+                self.publish(self.pipeline.finish())
+
+    def report(self, t: float, problem: Problem) -> None:
+        with self.lock:
+            if self.problems.get(problem.what) != problem:
+                self.problems[problem.what] = problem
+                self.publish([Notice(t, "fault", f"{problem.message} {problem.remedy}")])
+
+    def clear(self, part: Part) -> None:
+        with self.lock:
+            self.problems.pop(part, None)
+
+    def publish(self, lines: Sequence[Line]) -> None:
+        if lines:
+            with self.lock:
+                self.lines += lines
+                for subscriber in self._subscribers:
+                    subscriber(lines)

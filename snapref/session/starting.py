@@ -1,0 +1,187 @@
+"""The ways in which a session begins. Hearing always starts first, and loads while the rest does."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from calibration.errors import BadInput
+from calibration.table import Seat, Table
+from snapref.capture import FileSource, LiveSource, inputs_for, public_name
+from snapref.gamelog import GameLog, Overrides
+from snapref.hearing import Engine, choose_engine
+from snapref.recording import Footage, Recording
+from snapref.recording.folder import Manifest
+from snapref.recording.recorder import Recorder
+from snapref.recording.reels import Film
+from snapref.rules import Game, Line, Observation, Pause, Referee, Resume, Retract, judge
+from snapref.session.afresh import FirstTime
+from snapref.session.desk import Desk
+from snapref.session.ears import Ears
+from snapref.session.faults import RESTART, Faults
+from snapref.session.feed import Feed, sound_delay_s
+from snapref.session.film import FilmFeed
+from snapref.session.live import LiveFeed
+from snapref.session.session import Session
+
+SHARP_PLAYERS, SHARP_CARD_WIDTH = 5, 55 / 1280
+"""With this many players, or cards this narrow, 720p leaves too few pixels for a card."""
+RESTART_GAP_S = 2.0
+"""A resumed game's clock starts this long after all that was kept, so that nothing pending joins up across the gap."""
+
+
+@dataclass(frozen=True)
+class LiveOptions:
+    camera: str | None = None
+    mic: str | None = None
+    engine: Engine = field(default_factory=choose_engine)
+    video: bool = False
+    """Record the whole picture and sound."""
+    attended: bool = False
+    """The players have a page to tap."""
+    table_file: Path | None = None
+    """Where the table is kept, and so where learned voices go."""
+
+
+def replay_video(video: Path, game: Game, table: Table | None, engine: Engine, *, real_speed: bool = False) -> Session:
+    """Keeps nothing."""
+    return _replay(FileSource(video), game, table, game.words, engine, real_speed)
+
+
+def replay_recording(
+    recording: Recording, overrides: Overrides, table: Table | None, engine: Engine, *, real_speed: bool = False
+) -> Session:
+    """From its video if it has one, and else from its log. The folder is left as it is."""
+    log, table = recording.read_log(overrides), table or recording.table()
+    if film := recording.video():
+        return _replay(film, log.game, table, _spoken_words(log.game, table), engine, real_speed, log.observations)
+    referee = Referee(log.game, log.observations)
+    referee.finish()
+    lines = judge(log.game, log.observations).lines[1:-1]
+    return Session(_LogFeed(Desk(referee, None, lines), table, recording), recording.folder)
+
+
+def play_live(game: Game, table: Table | None, options: LiveOptions) -> Session:
+    """Call it on the main thread, from which alone macOS opens a camera."""
+    return _go_live(GameLog(game, (game,)), table, options, None)
+
+
+def resume_live(recording: Recording, options: LiveOptions) -> Session:
+    """Goes on with a game in its own recording, with the devices that it had unless others are named."""
+    kept = recording.manifest
+    options = LiveOptions(
+        options.camera or kept.camera,
+        options.mic or kept.mic,
+        options.engine,
+        options.video or kept.video,
+        options.attended,
+        kept.table_file,
+    )
+    return _go_live(recording.log, recording.table(), options, recording)
+
+
+class _LogFeed(Feed):
+    def __init__(self, desk: Desk, table: Table | None, recording: Recording) -> None:
+        super().__init__(desk, table)
+        self.duration = desk.now
+        self._recording = recording
+
+    def footage(self, t: float) -> Footage | None:
+        return self._recording.footage(t)
+
+
+def _replay(
+    film: Film,
+    game: Game,
+    table: Table | None,
+    words: Sequence[str],
+    engine: Engine,
+    real_speed: bool,
+    first_time: Sequence[Observation] | None = None,
+) -> Session:
+    with ExitStack() as undo:
+        ears = _start_ears(undo, words, game, table, engine) if film.has_sound else None
+        desk = _open_desk(Referee(game), table, listening=film.has_sound)
+        feed = FilmFeed(desk, table, film, ears, None if first_time is None else FirstTime(desk, first_time))
+        feed.pacer.pace(real_speed)
+        undo.pop_all()
+    return Session(feed)
+
+
+def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: Recording | None) -> Session:
+    game, words = log.game, _spoken_words(log.game, table)
+    usual = table or Table(())
+    camera, mic = options.camera or usual.camera, options.mic or usual.mic
+    with ExitStack() as undo:
+        ears = _start_ears(undo, words, game, table, options.engine)
+        recorder = Recorder(sound_delay_s(table))
+        undo.callback(recorder.close)
+        referee = Referee(game, log.observations)
+        desk = _open_desk(referee, table, log.lines[1:], listening=True)
+        ears.wait_until_ready()
+        start = max(desk.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
+        source = undo.enter_context(LiveSource(camera, inputs_for(table, mic), start=start, sharp=_sharp(game, table)))
+        if resumed:
+            recorder.resume(resumed, video=options.video)
+        else:
+            recorder.begin(game.game, _manifest(options, camera, mic))
+        desk.subscribe(recorder.append, from_the_start=not resumed)
+        if resumed:
+            _pick_up(desk, log)
+        elif table:
+            recorder.keep_table(table)
+        faults = Faults(desk, needs_sound=bool(words), attended=options.attended)
+        feed = LiveFeed(desk, table, source, ears, recorder, faults, options.table_file)
+        undo.pop_all()
+    return Session(feed, recorder.recording.folder if recorder.recording else None)
+
+
+def _pick_up(desk: Desk, log: GameLog) -> None:
+    """Logs what the kill kept from being ruled, and stops the game's clock until there is a picture again."""
+    standing = desk.referee.rulings
+    desk.publish([Retract(desk.now, ruling) for ruling in log.ruled if ruling not in standing])
+    desk.publish([ruling for ruling in standing if ruling not in log.ruled])
+    stale = [reason for reason in desk.paused if reason != RESTART]
+    if RESTART not in desk.paused:
+        desk.tell(Pause(desk.now, RESTART))
+    for reason in stale:
+        desk.tell(Resume(desk.now, reason))
+
+
+def _start_ears(undo: ExitStack, words: Sequence[str], game: Game, table: Table | None, engine: Engine) -> Ears:
+    if table and table.players != game.players:
+        seats, players = ", ".join(table.players), ", ".join(game.players)
+        raise BadInput(f"--table: its seats are {seats}, but the players are {players}; use a table that seats them")
+    ears = Ears(words, table.seats if table else [Seat(name, (0.5, 0.5)) for name in game.players], engine)
+    undo.callback(ears.close)
+    return ears
+
+
+def _open_desk(referee: Referee, table: Table | None, lines: Iterable[Line] = (), *, listening: bool) -> Desk:
+    from snapref.pipeline import Pipeline
+
+    desk = Desk(referee, Pipeline(referee, table, listening=listening, mid_game=referee.game.mid_game), lines)
+    desk.listening = listening
+    return desk
+
+
+def _spoken_words(game: Game, table: Table | None) -> Sequence[str]:
+    """Where everybody has a buzzer, a shout is no call."""
+    return () if table and all(seat.key for seat in table.seats) and game.own_piles else game.words
+
+
+def _sharp(game: Game, table: Table | None) -> bool:
+    return len(game.players) >= SHARP_PLAYERS or bool(
+        table and table.card_width and table.card_width < SHARP_CARD_WIDTH
+    )
+
+
+def _manifest(options: LiveOptions, camera: str | None, mic: str | None) -> Manifest:
+    return Manifest(
+        started=datetime.now().astimezone(),
+        video=options.video,
+        camera=camera if camera and public_name(camera) == camera else None,
+        mic=mic,
+        table_file=options.table_file and options.table_file.absolute(),
+    )

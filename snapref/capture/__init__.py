@@ -1,7 +1,7 @@
 """Pictures and sound on one clock, from files and from live devices."""
 
 from snapref.capture.awake import keep_awake
-from snapref.capture.cameras import list_cameras
+from snapref.capture.cameras import list_cameras, needs_sharp
 from snapref.capture.events import Device, Dropped, Event, Fault, Recovered, Slept, Trouble
 from snapref.capture.files import FileSource
 from snapref.capture.live import LiveSource, Status
@@ -24,5 +24,6 @@ __all__ = [
     "keep_awake",
     "list_cameras",
     "list_microphones",
+    "needs_sharp",
     "public_name",
 ]

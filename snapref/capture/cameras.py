@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 
+from calibration.table import Table
 from snapref.capture import remedies
 from snapref.capture.events import DeviceError, FaultKind, Trouble
 from snapref.capture.names import best_match, told_apart
@@ -17,6 +18,8 @@ _BACKENDS = {"darwin": (cv2.CAP_AVFOUNDATION,), "win32": (cv2.CAP_DSHOW, cv2.CAP
 """DirectShow opens in a moment, where Media Foundation can take many seconds but drives some cameras faster."""
 _FACES_THE_USER = re.compile(r"facetime|macbook|integrated|built-?in|internal|front|user facing|virtual|\bIR\b", re.I)
 _FPS = 30
+_SHARP_PLAYERS, _SHARP_CARD_WIDTH = 5, 55 / 1280
+"""With this many players, or cards this narrow, 720p leaves too few pixels for a card."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,13 @@ class Listed:
 def list_cameras() -> list[str]:
     """Their names, with those likeliest to be over a table first."""
     return [camera.name for camera in _listed(_backends()[0])]
+
+
+def needs_sharp(table: Table | None, players: int = 0) -> bool:
+    """Whether 1080p is worth what it costs."""
+    if table and table.card_width and table.card_width < _SHARP_CARD_WIDTH:
+        return True
+    return (len(table.seats) if table else players) >= _SHARP_PLAYERS
 
 
 def prepare_opencv() -> None:

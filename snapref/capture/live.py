@@ -59,7 +59,7 @@ class LiveSource:
         sharp: bool = False,
         pictures: bool = True,
     ) -> None:
-        self._film = _film(camera)
+        self._film = film_named(camera)
         self._film_origin = start
         self._inputs = tuple(mics)
         self._inbox = Inbox()
@@ -107,7 +107,7 @@ class LiveSource:
             )
 
     def use_camera(self, camera: str | None, *, sharp: bool = False) -> None:
-        film = _film(camera)
+        film = film_named(camera)
         with self._switching:
             had_film, self._film, self._film_origin = self._film, film, self.now()
             self._replace("camera", self._camera_reader(camera, sharp))
@@ -210,7 +210,7 @@ class LiveSource:
             self._inbox.set_over(bool(films) and all(reader.is_done for reader in films))
 
 
-def _film(camera: str | None) -> FileSource | None:
+def film_named(camera: str | None) -> FileSource | None:
     """The file that `camera` names, if it looks like one. Device names may hold slashes and dots too."""
     if not camera or is_address(camera) or camera.isdecimal() or camera.startswith(("/dev/video", "/dev/v4l")):
         return None

@@ -1,7 +1,6 @@
 """Paints the stage at one size. The table and the heaps at rest are kept; only what moves is painted each time."""
 
 import cmath
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -75,11 +74,12 @@ class Painter:
 
     def _heap_figure(self, showing: Showing, track: Track, t: float) -> _Figure:
         place, travel = self._exposed(track, t)
-        flatness = 1.0
-        if showing.edge_on_t is not None:
-            flatness = max(0.06, math.sin(math.pi / 2 * min(1, abs(t - showing.edge_on_t) / showing.turning_s)))
-        across = cmath.rect(1, place.angle)
-        return _Figure(self._sprites.heap(showing.heap), place, across, across * 1j * flatness, travel, place.z)
+        across, down = cmath.rect(1, place.angle), cmath.rect(1, place.angle) * 1j
+        if turn := showing.turn:
+            lost, way = 1 - turn.flatness(t), unit(turn.hinge)
+            across, down = (axis - way * (axis / way).real * lost for axis in (across, down))
+            place = Place(place.at + turn.hinge * lost, place.z)
+        return _Figure(self._sprites.heap(showing.heap), place, across, down, travel, place.z)
 
     def _limb_figure(self, limb: Limb, t: float) -> _Figure | None:
         place, travel = self._exposed(limb.track, t)

@@ -9,7 +9,7 @@ from training.sim.camera import Camera
 from training.sim.motion import Place, Track, peak_of_strike, unit
 from training.sim.options import Options
 from training.sim.seating import Chair
-from training.sim.stage import Heap, Limb, Noise, Showing, Stage
+from training.sim.stage import Heap, Limb, Noise, Showing, Stage, Turn
 
 HAND_ON_CARD_MM = 8.0
 HAND_THICKNESS_MM = 20.0
@@ -17,7 +17,10 @@ HEAD_HEIGHT_MM = 260.0
 SLAP_SPEEDS = (1500.0, 3000.0)
 """Top speed in millimetres a second. Ordinary reaches in real clips peak at 500 to 1200."""
 QUICKEST_SLAP_S = 0.14
+FASTEST_MEAN_REACH = 850.0
+"""Millimetres a second; the top speed of such a reach is 1600."""
 GRASP_S = 0.07
+HINGE_MM = 32.0
 PALM_BEHIND_FINGERTIPS = 0.33
 """In hand lengths."""
 
@@ -52,8 +55,9 @@ class Player:
             weak += chair.forward * inwards[1] - chair.strong_side * 25
         return Place(strong, HAND_ON_CARD_MM), Place(weak, HAND_ON_CARD_MM)
 
-    def travel_s(self, start: complex, end: complex) -> float:
-        return (0.24 + abs(end - start) / 1000) * self._pace
+    def travel_s(self, start: complex, end: complex, hurry: float = 1.0) -> float:
+        distance = abs(end - start)
+        return max((0.24 + distance / 1000) * self._pace * hurry, distance / FASTEST_MEAN_REACH)
 
     def way_to(self, at: complex, limb: Limb | None = None) -> complex:
         return unit(at - (limb or self.hand).shoulder)
@@ -98,9 +102,9 @@ class Player:
         if turned is None:
             self._stage.show(Showing(heap, track, t, self.free_t))
             return
-        edge_on_t = t + seconds * self._rng.uniform(0.42, 0.62)
-        self._stage.show(Showing(heap, track, t, edge_on_t, edge_on_t, 0.28 * seconds))
-        self._stage.show(Showing(turned, track, edge_on_t, self.free_t, edge_on_t, 0.28 * seconds))
+        turn = Turn(t + seconds * self._rng.uniform(0.42, 0.62), 0.28 * seconds, -HINGE_MM * self.way_to(end.at, limb))
+        self._stage.show(Showing(heap, track, t, turn.edge_on_t, turn))
+        self._stage.show(Showing(turned, track, turn.edge_on_t, self.free_t, turn))
 
     def slap(self, t: float, at: complex, hands_beneath: int = 0, pose: Pose | None = None) -> None:
         """The palm lands on `at` at time `t`, and stops dead."""

@@ -25,8 +25,8 @@ from training.sim.material import Material
 from training.sim.options import Options
 from training.sim.stage import Noise
 
-WHOLE_DECKS = ("kentdoan", "baldm")
-"""The sources that show all 52 cards, one to a photograph, on a dark or red ground."""
+WHOLE_DECK = "kentdoan"
+"""The source that shows all 52 cards, one to a photograph, on black cloth."""
 UPRIGHT_HANDS = ("00", "02", "10", "13", "15", "17", "20", "24", "28", "33", "36")
 NOISE_FILES = {
     Noise.SLAP: "impact_*",
@@ -41,8 +41,9 @@ class RealMaterial(Material):
     def __init__(self, options: Options, folder: Path) -> None:
         super().__init__(options)
         self._folder = folder
-        source = WHOLE_DECKS[options.seed // 2 % len(WHOLE_DECKS)]
-        self._photographs = {row["top"][0]: row["file"] for row in _labels(folder / "cards") if row["source"] == source}
+        self._photographs = {
+            row["top"][0]: row["file"] for row in _labels(folder / "cards") if row["source"] == WHOLE_DECK
+        }
 
     def card(self, name: str) -> NDArray[np.uint8]:
         if name not in self._photographs:

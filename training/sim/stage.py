@@ -24,6 +24,20 @@ Heap = tuple[Laid, ...]
 """Bottom first."""
 
 
+@dataclass(frozen=True)
+class Turn:
+    """The turning over of a heap."""
+
+    edge_on_t: float
+    half_s: float
+    hinge: complex
+    """From the heap's middle to the line that it turns about, under the fingers."""
+
+    def flatness(self, t: float) -> float:
+        """How long the heap looks, as a share of its length."""
+        return max(0.06, math.sin(math.pi / 2 * min(1, abs(t - self.edge_on_t) / self.half_s)))
+
+
 @dataclass(eq=False)
 class Showing:
     """A heap for as long as it stays the same, at rest or on its way."""
@@ -32,9 +46,7 @@ class Showing:
     where: Place | Track
     start_t: float
     end_t: float = math.inf
-    edge_on_t: float | None = None
-    """When it stands on edge while being turned over."""
-    turning_s: float = 0.1
+    turn: Turn | None = None
 
 
 class Limb:

@@ -61,13 +61,13 @@ class Tabletop:
         pile = self.centre if options.centre_game else self.piles[player]
         laid = self.lay(card, pile, player.chair.facing)
         hurry = 0.62 if options.quick_flips else 0.9
-        reach_s = hurry * player.travel_s(player.hand.rest.at, deck.at)
-        turn_s = hurry * player.travel_s(deck.at, pile.at) + 0.04
+        reach_s = player.travel_s(player.hand.rest.at, deck.at, hurry)
+        turn_s = player.travel_s(deck.at, pile.at, hurry) + 0.04
         start_t = max(start_t, player.free_t, deck.changed_t)
         land_t = max(land_t, start_t + reach_s + GRASP_S + turn_s, pile.changed_t + 0.3)
         if options.centre_game:
             self.let_go(land_t - 0.35)
-        held_mm = self._rng.uniform(22, 48) if options.fingers else self._rng.uniform(5, 16)
+        held_mm = self._rng.uniform(22, 48) if options.fingers else self._rng.uniform(8, 20)
         grip = deck.at - player.way_to(deck.at) * (CARD_MM[1] / 2 - held_mm)
         player.reach(land_t - turn_s - GRASP_S - reach_s, grip, Pose.PINCH, seconds=reach_s)
         self.show_deck(land_t - turn_s, player)

@@ -27,6 +27,17 @@ def grainy(seed, size=(320, 180)):
     return np.random.default_rng(seed).integers(100, 140, (size[1], size[0], 3), np.uint8)
 
 
+STILL, BLACK = jpeg(grainy(0)), jpeg(np.zeros((180, 320, 3), np.uint8))
+STREAM_FAULTS = {
+    "repeats one picture": ("frozen", "picture", lambda n: STILL),
+    "sends nothing": ("frozen", "picture", lambda n: None),
+    "goes black": ("covered", "picture", lambda n: BLACK),
+    "crawls": ("slow", "fps", 4),
+    "drops out": ("unplugged", "plugged", False),
+}
+"""The kind of fault, and the attribute of a PhoneCamera that brings it about."""
+
+
 def wait_for(live, wanted):
     """The first event of `live` that `wanted` accepts."""
     deadline, notices = time.monotonic() + PATIENCE_S, []
@@ -65,6 +76,8 @@ class PhoneCamera:
         self.picture = lambda n: grain[n % len(grain)]
         """The nth JPEG of a connection; None holds the stream."""
         self.fps = 30
+        self.multipart = True
+        """If not, the "pictures" are sent as they are, as pieces of a video."""
         self.login = None
         self.status = 200
         self.plugged = True
@@ -95,7 +108,8 @@ class _Viewer(BaseHTTPRequestHandler):
             self._answer(camera.status, {"Content-Type": "text/html"})
             self.wfile.write(b"<html>The camera app's own page</html>")
         else:
-            self._answer(200, {"Content-Type": "multipart/x-mixed-replace; boundary=frame"})
+            kind = "multipart/x-mixed-replace; boundary=frame" if camera.multipart else "video/mp2t"
+            self._answer(200, {"Content-Type": kind})
             camera.viewers += 1
             with suppress(OSError):
                 self._stream(camera)
@@ -112,7 +126,7 @@ class _Viewer(BaseHTTPRequestHandler):
         while camera.plugged:
             if data := camera.picture(n):
                 head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(data)}\r\n\r\n"
-                self.wfile.write(head.encode() + data + b"\r\n")
+                self.wfile.write(head.encode() + data + b"\r\n" if camera.multipart else data)
                 n += 1
             due += 1 / camera.fps
             time.sleep(max(due - time.perf_counter(), 0))

@@ -5,9 +5,20 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from snapref.capture import LiveSource, public_name
+from snapref.capture import Fault, LiveSource, public_name
 from snapref.capture.streams import Stream
-from tests.capture.rigs import PhoneCamera, grainy, jpeg, until, wait_for, wait_for_fault, wait_for_recovery
+from tests.capture.films import Kind, chart, write_film
+from tests.capture.rigs import (
+    STILL,
+    STREAM_FAULTS,
+    PhoneCamera,
+    grainy,
+    jpeg,
+    until,
+    wait_for,
+    wait_for_fault,
+    wait_for_recovery,
+)
 from vision.frame import Frame
 
 
@@ -30,19 +41,21 @@ def test_motion_jpeg_is_not_given_the_patience_of_compressed_video(phone):
     capture.release()
 
 
-STILL, BLACK = jpeg(grainy(0)), jpeg(np.zeros((180, 320, 3), np.uint8))
-FAULTS = {
-    "repeats one picture": ("frozen", "picture", lambda n: STILL),
-    "sends nothing": ("frozen", "picture", lambda n: None),
-    "goes black": ("covered", "picture", lambda n: BLACK),
-    "crawls": ("slow", "fps", 4),
-    "drops out": ("unplugged", "plugged", False),
-}
+def test_a_still_table_in_h264_joined_between_key_frames_is_not_frozen(phone, tmp_path):
+    kind = Kind("a.ts", sound=None, options={"g": "90"})
+    video = write_film(tmp_path / "a.ts", kind, [(t, chart(0)) for t in kind.times(40)], None).read_bytes()
+    pieces = np.array_split(np.frombuffer(video, np.uint8).reshape(-1, 188), 40 * 30)[60:]
+    phone.multipart, phone.picture = False, lambda n: pieces[n % len(pieces)].tobytes()
+    with LiveSource(phone.url, mics=()) as live:
+        began = first_frame(live).t
+        event = wait_for(live, lambda event: event.t > began + 2.5 or isinstance(event, Fault))
+        assert isinstance(event, Frame)
+        assert np.abs(event.image.astype(int) - chart(0)).mean() < 5
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", STREAM_FAULTS)
 def test_a_fault_is_named_and_the_stream_comes_back(phone, fault):
-    kind, setting, broken = FAULTS[fault]
+    kind, setting, broken = STREAM_FAULTS[fault]
     whole = getattr(phone, setting)
     with LiveSource(phone.url, mics=()) as live:
         first_frame(live)

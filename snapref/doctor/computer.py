@@ -1,0 +1,100 @@
+"""Checks that need no device: the models, the speed and the disk."""
+
+import json
+import shutil
+import tempfile
+import time
+from importlib.resources import files
+from pathlib import Path
+
+from calibration.errors import BadInput
+from calibration.table_file import load_table
+from snapref import hearing
+from snapref.doctor.finding import Finding
+from snapref.gamelog import make_game
+from snapref.home import data_folder
+from snapref.session import Session, replay_video
+from vision.nets import shipped
+
+MODELS = ("finder", "reader", "survey")
+_REINSTALL = "Install snapref again."
+_TRIAL_S, _LOADING_S = 3.0, 60.0
+_AMPLE_SPEED, _LEAST_SPEED = 2.0, 1.2
+"""Times as fast as play. A live game also decodes the camera, keeps photo finishes and serves the page."""
+_LEAST_FREE_BYTES = 200_000_000
+
+
+def check_models() -> Finding:
+    for name in MODELS:
+        try:
+            shipped(name)
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            return Finding("models", "problem", f"The {name} model does not load: {error}", _REINSTALL)
+    return Finding("models", "ok", "The models for cards and hands load.")
+
+
+def check_words(engine: hearing.Engine) -> Finding:
+    facts = {"engine": engine.name}
+    try:
+        hearing.check_words(["snap", "snap pot"], engine)
+    except BadInput as error:
+        return Finding("words", "problem", str(error), "Mend that, or play with --engine builtin.", facts)
+    if engine.folder:
+        return Finding("words", "ok", f"Vosk listens, with the model in {engine.folder}.", None, facts)
+    if engine.note is None:
+        return Finding("words", "ok", "The built-in engine listens.", None, facts)
+    remedy = "Run `snapref doctor` in a terminal, while online, and say yes to fetching it."
+    return Finding(
+        "words", "warning", "The built-in engine listens. Vosk hears better, but has no model.", remedy, facts
+    )
+
+
+def check_speed(engine: hearing.Engine) -> Finding:
+    """Referees the start of the demo game, picture and sound, as fast as it will go."""
+    folder = Path(str(files("snapref.demo")))
+    try:
+        game = make_game(json.loads((folder / "truth.jsonl").read_bytes().splitlines()[0]))
+        speed = _speed(replay_video(folder / "game.mp4", game, load_table(folder / "table.toml"), engine))
+    except (OSError, BadInput) as error:
+        return Finding("speed", "problem", f"The demo game does not run: {error}", _REINSTALL)
+    return judge_speed(speed)
+
+
+def judge_speed(speed: float) -> Finding:
+    message, facts = f"It referees the demo game {speed:.1f} times as fast as it is played.", {"speed": round(speed, 2)}
+    if speed >= _AMPLE_SPEED:
+        return Finding("speed", "ok", message, None, facts)
+    remedy = "Close other programs, plug the laptop in, and switch off its battery saver."
+    return Finding("speed", "warning" if speed >= _LEAST_SPEED else "problem", message, remedy, facts)
+
+
+def _speed(session: Session) -> float:
+    """Timed from the first picture, so that loading does not count."""
+    try:
+        deadline = time.perf_counter() + _LOADING_S
+        while not session.snapshot().now and not session.wait(0.005) and time.perf_counter() < deadline:
+            pass
+        began, first = time.perf_counter(), session.snapshot().now
+        session.wait(_TRIAL_S)
+        last = session.snapshot()
+        if last.error:
+            raise BadInput(last.error)
+        return (last.now - first) / (time.perf_counter() - began)
+    finally:
+        session.stop()
+
+
+def check_storage() -> Finding:
+    folder = data_folder()
+    existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    try:
+        tempfile.TemporaryFile(dir=existing).close()
+        free = shutil.disk_usage(existing).free
+    except OSError as error:
+        remedy = "Games are played but not kept. Set SNAPREF_HOME to a folder of your own."
+        return Finding("storage", "warning", f"{folder} cannot be written to: {error.strerror}.", remedy)
+    message = f"Games are kept in {folder}, with {free / 1e9:.1f} GB free."
+    facts = {"folder": str(folder), "free_bytes": free}
+    if free < _LEAST_FREE_BYTES:
+        return Finding("storage", "warning", message, "Delete old games with `snapref recordings`.", facts)
+    return Finding("storage", "ok", message, None, facts)

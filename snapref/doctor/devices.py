@@ -1,0 +1,107 @@
+"""Watches the camera and microphone for a few seconds, and judges them as set-up does."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from snapref.capture import Device, Input, LiveSource, Status, Trouble, list_cameras, list_microphones
+from snapref.capture.meters import SILENCE_DB
+from snapref.capture.watch import PATIENCE_S
+from snapref.doctor import finding
+from snapref.doctor.finding import Finding
+from snapref.setup.framing import Framing, Gauge, Sight, gauges
+from snapref.setup.new_cards import Eyes
+from snapref.sound import Block
+from vision.frame import Frame
+
+_WATCH_S = PATIENCE_S + 1.0
+"""Long enough for any fault to show, and for a webcam to find its exposure."""
+_LONGEST_S = 15.0
+_NOISY_DB = -30.0
+"""A room this loud, below full scale, leaves a shout too little height to stand out."""
+_CLIPPED_SHARE = 0.01
+_STATUSES: dict[str, finding.Status] = {"good": "ok", "fair": "warning", "poor": "problem", "unknown": "skipped"}
+
+
+def check_devices(camera: str | None, mics: Sequence[Input], eyes: Eyes | None, *, sharp: bool) -> Iterator[Finding]:
+    """The camera, the microphone, the light and the cards' size. Without `eyes` no cards are looked for."""
+    with LiveSource(camera, mics, sharp=sharp) as live:
+        blocks = _watch(live)
+        status, frame = live.status(), live.frame
+    troubles = {trouble.device: trouble for trouble in status.troubles}
+    seen = frame if "camera" not in troubles or troubles["camera"].kind == "slow" else None
+    sight = _look(eyes, seen) if eyes and seen else Sight()
+    cards, light, rate = gauges(sight, status.fps)
+    yield _with_facts(_camera(status, troubles.get("camera"), seen, rate), found=list_cameras())
+    yield _with_facts(_microphone(status, troubles.get("microphone"), blocks), found=list_microphones())
+    if sight.light is None:
+        yield from (Finding(check, "skipped", "It needs the camera and the models.") for check in ("light", "cards"))
+        return
+    yield _judged("light", light, f"{light.value}.", level=round(sight.light))
+    if sight.card_px is None:
+        yield Finding("cards", "skipped", "No card is in view.", "Lay one face up under the camera, and check again.")
+    else:
+        names = [card.reading.card for card in sight.cards]
+        message = f"A card is {cards.value} wide. In view: {', '.join(name or 'unread' for name in names)}."
+        yield _judged("cards", cards, message, width_px=round(sight.card_px), cards=names)
+
+
+def _watch(live: LiveSource) -> list[Block]:
+    """Until each device has either run for a while or failed. Returns the sound."""
+    blocks: list[Block] = []
+    began: dict[Device, float] = {}
+    while not live.ended and live.now() < _LONGEST_S:
+        event = live.get(0.1)
+        if isinstance(event, Frame | Block):
+            began.setdefault("camera" if isinstance(event, Frame) else "microphone", live.now())
+        if isinstance(event, Block):
+            blocks.append(event)
+        settled = {trouble.device for trouble in live.status().troubles if trouble.kind != "slow"}
+        if len(settled | {device for device, t in began.items() if live.now() - t > _WATCH_S}) == 2:
+            break
+    return blocks
+
+
+def _look(eyes: Eyes, frame: Frame) -> Sight:
+    framing = Framing(eyes)
+    framing.look(frame)
+    return framing.sight
+
+
+def _camera(status: Status, trouble: Trouble | None, frame: Frame | None, rate: Gauge) -> Finding:
+    if trouble:
+        return _troubled(trouble)
+    if frame is None:
+        return Finding("camera", "problem", "It gave no picture.", "Plug it in again, or choose another with --camera.")
+    message = f"{status.camera}: {frame.width} by {frame.height} pixels, {status.fps:.0f} pictures a second."
+    size = {"width": frame.width, "height": frame.height}
+    return _judged("camera", rate, message, name=status.camera, fps=round(status.fps, 1), **size)
+
+
+def _microphone(status: Status, trouble: Trouble | None, blocks: Sequence[Block]) -> Finding:
+    if trouble:
+        return replace(_troubled(trouble), remedy=f"{trouble.remedy} Slapjack can be played without one.")
+    if not blocks:
+        return Finding("microphone", "problem", "It gave no sound.", "Plug it in again, or choose another with --mic.")
+    loudness = np.median([block.samples.std(axis=0).max() for block in blocks])
+    room_db = float(20 * np.log10(max(loudness, 10 ** (SILENCE_DB / 20))))
+    clipped = np.mean([np.mean(np.abs(block.samples) > 0.99) for block in blocks]) > _CLIPPED_SHARE
+    message = f"{'; '.join(status.mics)}: the room is at {room_db:.0f} dB."
+    facts = {"names": list(status.mics), "room_db": round(room_db, 1)}
+    if clipped or room_db > _NOISY_DB:
+        remedy = "That is loud. Turn its input volume down, and switch off music, fans and the television."
+        return Finding("microphone", "warning", message, remedy, facts)
+    return Finding("microphone", "ok", message, None, facts)
+
+
+def _troubled(trouble: Trouble) -> Finding:
+    return Finding(trouble.device, "problem", trouble.message, trouble.remedy, {"fault": trouble.kind})
+
+
+def _judged(check: str, gauge: Gauge, message: str, **facts: object) -> Finding:
+    return Finding(check, _STATUSES[gauge.grade], message, gauge.advice or None, facts)
+
+
+def _with_facts(result: Finding, **facts: object) -> Finding:
+    return replace(result, facts={**result.facts, **facts})

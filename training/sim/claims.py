@@ -10,6 +10,8 @@ from training.sim.player import PALM_BEHIND_FINGERTIPS, Player
 from training.sim.stage import Speech, Stage
 
 REACTION_S = (0.48, 0.95)
+LONGER_REACH_S = 0.08
+"""For each player beyond four, as the centre is further away."""
 LAST_STRAGGLER_S = 0.7
 """After the first claim: well within the race, so that the slower players lose nothing."""
 JOINS_A_RACE = 0.55
@@ -33,7 +35,8 @@ class Claims:
         self._rng = options.rng("claims")
 
     def reaction_s(self) -> float:
-        return self._rng.uniform(*REACTION_S)
+        longer_reach_s = LONGER_REACH_S * max(0, self._options.players - 4) * self._options.centre_game
+        return self._rng.uniform(*REACTION_S) + longer_reach_s
 
     def shout(self, t: float, players: Sequence[Player], match: Match | None) -> Race:
         """The players call for a match; with none, one of them calls by mistake."""

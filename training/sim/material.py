@@ -1,5 +1,8 @@
 """What a film is made of. These things are drawn; `real` puts photographs and recordings in their place."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,13 +39,13 @@ class Material:
 
     def noises(self, noise: Noise) -> list[Floats]:
         rng = self.options.rng(noise.value)
-        make = {
-            Noise.SLAP: lambda: sounds.slap(rng),
-            Noise.SLAP_ON_HAND: lambda: sounds.slap(rng, on_hand=True),
-            Noise.TAP: lambda: sounds.card_tap(rng),
-            Noise.SLIDE: lambda: sounds.card_slide(rng),
-        }[noise]
-        return [make() for _ in range(TAKES_OF_A_NOISE)]
+        makers: dict[Noise, Callable[[np.random.Generator], Floats]] = {
+            Noise.SLAP: sounds.slap,
+            Noise.SLAP_ON_HAND: partial(sounds.slap, on_hand=True),
+            Noise.TAP: sounds.card_tap,
+            Noise.SLIDE: sounds.card_slide,
+        }
+        return [makers[noise](rng) for _ in range(TAKES_OF_A_NOISE)]
 
     def room(self) -> Floats:
         return sounds.room_noise(self.options.rng("room"))

@@ -11,7 +11,7 @@ import numpy as np
 from training.sim.camera import Camera, Matrix
 from training.sim.lighting import Lighting
 from training.sim.motion import Place, Track, unit
-from training.sim.sprites import Pixels, Sprite, Sprites, lay_over
+from training.sim.sprites import Pixels, Sprite, Sprites, bordered, lay_over
 from training.sim.stage import Limb, Showing
 
 SHADOW_PX_PER_MM = 0.2
@@ -98,9 +98,9 @@ class Painter:
         ratio = min(1.0, SHADOW_PX_PER_MM / sprite.px_per_mm)
         softness = lighting.shadow_softness_mm * (0.3 + figure.shadow_z / 120) * sprite.px_per_mm * ratio
         border = int(2 * softness) + 1
-        alpha = cv2.extractChannel(cv2.resize(sprite.pixels, None, fx=ratio, fy=ratio), 3)
-        alpha = cv2.GaussianBlur(cv2.copyMakeBorder(alpha, *[border] * 4, 0), (2 * border + 1,) * 2, softness)
-        shade = np.asarray(cv2.convertScaleAbs(alpha, alpha=lighting.shadow_darkness), np.uint8)
+        alpha = np.asarray(cv2.extractChannel(cv2.resize(sprite.pixels, None, fx=ratio, fy=ratio), 3), np.uint8)
+        soft = cv2.GaussianBlur(bordered(alpha, border), (2 * border + 1,) * 2, softness)
+        shade = np.asarray(cv2.convertScaleAbs(soft, alpha=lighting.shadow_darkness), np.uint8)
         shadow = Sprite(shade, sprite.anchor * ratio + complex(border, border), sprite.px_per_mm * ratio)
         falls_at = figure.place.at + lighting.shadow_per_mm * figure.shadow_z
         _paint(canvas, shade, self._on_table @ shadow.placed(falls_at, figure.across, figure.down))

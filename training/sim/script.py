@@ -80,7 +80,7 @@ class Script:
         return allowed and self._rng.random() < rate
 
     def _any(self, names: Sequence[str]) -> Player:
-        return self._players[names[self._rng.integers(len(names))]]
+        return self._players[names[int(self._rng.integers(len(names)))]]
 
     def _tell(self, *observations: Observation) -> list[Ruling]:
         """Returns the rulings that they lead to, once the windows that they open have closed."""

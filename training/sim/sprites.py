@@ -54,6 +54,10 @@ def premultiplied(picture: Pixels) -> Pixels:
     return np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA), np.uint8)
 
 
+def bordered(pixels: Pixels, border: int) -> Pixels:
+    return np.asarray(cv2.copyMakeBorder(pixels, border, border, border, border, cv2.BORDER_CONSTANT), np.uint8)
+
+
 def lay_over(under: Pixels, over: Pixels) -> None:
     """Lays premultiplied pixels on others of the same shape, in place."""
     clear = cv2.bitwise_not(cv2.extractChannel(over, 3))
@@ -70,7 +74,7 @@ class Originals:
 
     def _card(self, name: str) -> Sprite:
         border = int(BORDER_MM * PX_PER_MM)
-        pixels = np.asarray(cv2.copyMakeBorder(premultiplied(self._material.card(name)), *[border] * 4, 0), np.uint8)
+        pixels = bordered(premultiplied(self._material.card(name)), border)
         card = Sprite(pixels, complex(pixels.shape[1], pixels.shape[0]) / 2, PX_PER_MM).shrunk(1.5 * self._px_per_mm)
         alpha = card.pixels[..., 3]
         alpha[:] = to_bytes(alpha + (255 - alpha) * blur(alpha, 1.1 * card.px_per_mm) * (0.6 / 255))
@@ -114,7 +118,7 @@ class Sprites:
         pixels = np.asarray(cv2.warpAffine(card.pixels, matrix[:2], (2 * half, 2 * half)), np.uint8)
         if len(heap) > 1:
             under = self.heap(heap[:-1]).pixels
-            under = np.asarray(cv2.copyMakeBorder(under, *[half - len(under) // 2] * 4, 0), np.uint8)
+            under = bordered(under, half - len(under) // 2)
             lay_over(under, pixels)
             pixels = under
         return Sprite(pixels, complex(half, half), scale)

@@ -1,0 +1,82 @@
+"""How the commands open the page."""
+
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from snapref.screen.app import build_app
+from snapref.screen.door import Door, open_door, print_address
+from snapref.screen.evening import Evening
+from snapref.screen.host import Host
+from snapref.screen.playing import Playing
+from snapref.screen.server import serving
+from snapref.screen.setting_up import SettingUp
+from snapref.screen.viewing import show_film
+from snapref.screen.wishes import ResumeLive, StartLive, StartReplay, Wishes
+from snapref.session import Session
+from snapref.setup.draft import Draft
+
+
+def host_play(wishes: Wishes, start: StartLive, resume: ResumeLive, door: Door) -> None:
+    """A whole evening of games, until Ctrl-C or Quit."""
+    with _hosting(door) as host:
+        Evening(host, wishes, start, resume).begin()
+        _run(host, door)
+
+
+def host_replay(video: Path, wishes: Wishes, start: StartReplay, door: Door) -> None:
+    with _hosting(door) as host:
+        show_film(host, video, wishes, start)
+        _run(host, door)
+
+
+def host_calibrate(wishes: Wishes, door: Door) -> Path | None:
+    """Set-up alone. Returns the table file, unless the user left without saving one."""
+    saved: list[Path] = []
+
+    def done(path: Path, slapjack: bool) -> None:
+        saved.append(path)
+        host.farewell = f"Your table is saved in {path}"
+        host.quit()
+
+    with _hosting(door) as host:
+        draft = Draft(wishes.table, wishes.table_path, wishes.players, wishes.camera, wishes.mic)
+        host.show(SettingUp(draft, done))
+        _run(host, door)
+    return saved[0] if saved else None
+
+
+@contextmanager
+def serve_session(session: Session, door: Door) -> Iterator[None]:
+    """Shows a game that the caller runs and stops. No browser is opened."""
+    with _hosting(door) as host:
+        host.show(Playing(session, host.soon, stops_session=False))
+        print_address(host.address)
+        thread = threading.Thread(target=host.run, name="host", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            host.soon(host.quit)
+            thread.join()
+
+
+@contextmanager
+def _hosting(door: Door) -> Iterator[Host]:
+    listener, address = open_door(door)
+    host = Host(address)
+    with serving(build_app(host), listener):
+        try:
+            yield host
+        finally:
+            host.stage.close()
+
+
+def _run(host: Host, door: Door) -> None:
+    print_address(host.address)
+    if door.browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(host.address.url,), daemon=True).start()
+    host.run()

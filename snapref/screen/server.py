@@ -1,0 +1,40 @@
+"""Runs the web server beside the referee, on a thread of its own."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp
+
+LARGEST_SOCKET_MESSAGE = 4096
+"""Bytes. Pages send only buzzer presses that way."""
+PING_S = 5
+"""A tablet that leaves the network without a word stops counting as somebody watching after five of these."""
+
+
+@contextmanager
+def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        ws_max_size=LARGEST_SOCKET_MESSAGE,
+        ws_ping_interval=PING_S,
+        ws_ping_timeout=4 * PING_S,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="screen", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join(timeout=5)
+        listener.close()

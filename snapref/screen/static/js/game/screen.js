@@ -1,0 +1,96 @@
+// The scoreboard: the table, the verdict, the players and the ways to put things right.
+
+import { h } from "../dom.js";
+import { command, slowCommand } from "../link.js";
+import { howToPlay } from "../lobby/screen.js";
+import { showPastGames } from "../past.js";
+import { rankName } from "../ui/cards.js";
+import { button, confirmFirst, dialog, iconButton, note, openDialog, toggle } from "../ui/controls.js";
+import { frame, modelOffer, quitButton, spring, tabletButton, troubleNotes } from "../ui/frame.js";
+import { icon } from "../ui/icons.js";
+import { cardMark, outlines, seatMark, tableView } from "../ui/table.js";
+import { clock } from "../ui/words.js";
+import { soundIsOn, switchSound } from "./announcer.js";
+import { corrections, nameCard } from "./corrections.js";
+import { isPaused } from "./keys.js";
+import { photoFinish } from "./photo.js";
+import { results } from "./results.js";
+import { seats } from "./seats.js";
+import { timeline } from "./timeline.js";
+import { answers, verdict, winner } from "./verdict.js";
+
+export function gameScreen(view) {
+  const isOver = view.over && view.results;
+  return frame(
+    bar(view),
+    h(
+      "main.game",
+      { class: isOver && "over" },
+      isOver ? [winner(view, endButtons(view)), results(view.players, view.results)] : [table(view), verdict(view), seats(view)],
+      h("footer", view.timeline && timeline(view), corrections(view)),
+    ),
+    view.photo && photo(view),
+  );
+}
+
+function bar(view) {
+  const paused = isPaused(view);
+  return [
+    h("span.title", view.title),
+    view.seconds_left !== null && h("span.pill", { role: "timer", "aria-label": "Time left", class: view.seconds_left <= 30 && "soon" }, icon("clock"), clock(view.seconds_left)),
+    view.counted && h("span.pill.counted", h("small", "Count"), view.counted.last ? rankName(view.counted.last) : "–", h("small", `then ${rankName(view.counted.next)}`)),
+    spring(),
+    button(soundIsOn() ? "Sound on" : "Sound off", () => switchSound(!soundIsOn()), { icon: soundIsOn() ? "sound" : "silent", kind: "quiet" }),
+    view.live && !view.over && button(paused ? "Play on" : "Pause", () => command("pause", { on: !paused }), { icon: paused ? "play" : "pause" }),
+    iconButton("more", "Menu", () => openDialog(menu)),
+  ];
+}
+
+function table(view) {
+  const { players } = view;
+  const piles = view.piles.map((pile) => ({ ...pile, seat: players.indexOf(pile.owner) }));
+  const remarks = [...view.advice.map((text) => note("tip", text)), view.remark && note("tip", view.remark)];
+  return h(
+    ".watching",
+    tableView(view.picture, { blank: view.live ? "Waiting for the camera" : "Opening the film" },
+      outlines(piles),
+      piles.map((pile) => cardMark(pile, pile.kind === "pot" && "Pot", () => nameCard(pile))),
+      view.seats.map(({ name, at }) => at && seatMark(players, name, at, name === view.turn))),
+    h(".remarks", troubleNotes(view.troubles.filter((trouble) => !trouble.pauses)), h(".notes", { role: "status" }, remarks)),
+  );
+}
+
+const photo = (view) =>
+  photoFinish({
+    ...view.photo,
+    players: view.players,
+    handicaps: view.handicaps,
+    close: () => command("show_photo", { key: null }),
+    keep: () => view.photo.automatic && command("show_photo", { key: view.photo.ruling.key }),
+    note: view.live && !view.over && "The game waits while you watch.",
+    extra: view.photo.ruling.kind === "ask" && view.ask.length > 0 && answers(view),
+  });
+
+const endButtons = (view) =>
+  view.has_exits && [
+    button("Rematch", () => slowCommand("rematch"), { icon: "again", kind: "main big" }),
+    button("Another game", () => slowCommand("another_game"), { icon: "card" }),
+    button("Past games", showPastGames, { icon: "cup" }),
+  ];
+
+function menu(view) {
+  const abandon = (label, name, how) =>
+    button(label, () => (view.started && !view.over ? confirmFirst(`${label}?`, "This game is not finished yet.", label, () => slowCommand(name)) : slowCommand(name)), { icon: how });
+  const option = (title, on, name) => h("li", h("b", title), toggle(title, on, (to) => command(name, { on: to })));
+  return dialog(
+    "Menu",
+    {},
+    h("ul.list", option("Show matches, as a hint", view.hints, "show_hints"), option("Replay close races", view.auto_replay, "auto_replay")),
+    h(".menu",
+      view.has_exits && [abandon("Rematch", "rematch", "again"), abandon("Another game", "another_game", "card"), abandon("Leave the table", "leave", "back")],
+      button("How to play", () => openDialog(() => dialog(`How to play ${view.title}`, {}, howToPlay(view))), { icon: "bulb" }),
+      tabletButton(""),
+      quitButton("")),
+    view.engine === "builtin" && [h("p.soft", "This game listens with the built-in engine."), modelOffer(view)],
+  );
+}

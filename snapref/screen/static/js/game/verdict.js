@@ -1,0 +1,96 @@
+// The one large thing on the scoreboard: a ruling, a question, whose turn it is, or why the game waits.
+
+import { h } from "../dom.js";
+import { command, slowCommand } from "../link.js";
+import { cardFace } from "../ui/cards.js";
+import { button } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { nameOf, playerButton, seatClass, shape } from "../ui/players.js";
+import { nameCard } from "./corrections.js";
+import { isPaused } from "./keys.js";
+
+const ICONS = { tie: "level", ask: "ask", unsure: "ask", retract: "undo", redeal: "again", shuffle: "again", late: "clock", pile_stays: "level" };
+const BADGES = { win: "tick", miscall: "close", out: "minus", warning: "warn" };
+
+export const verdict = (view) => h("section.verdict-place", { "aria-live": "polite" }, current(view));
+
+function current(view) {
+  const fault = view.troubles.find((trouble) => trouble.pauses);
+  if (view.error) return stopped(view, "Something went wrong", view.error);
+  if (fault) return panel("fault", {}, emblem("warn"), h("h1", fault.message), h("p.reason", fault.remedy), h("p.soft", "The game waits, and goes on by itself."));
+  if (view.live && isPaused(view)) return paused(view);
+  if (view.ask.length) return asking(view);
+  if (view.hint) return panel("hint", {}, h(".fan", view.hint.cards.map(cardFace)), h("h1", view.hint.act));
+  if (view.verdict && view.verdict.kind !== "ask") return ruled(view);
+  if (view.ended) return stopped(view, view.live ? "The camera has ended" : "That's the whole film", view.live ? "" : "Pick a ruling below to see it again.");
+  return view.started ? turn(view) : ready(view);
+}
+
+const panel = (kind, props, ...content) => h(".verdict", { key: kind, ...props, class: [kind, props.class ?? "seat-none"] }, content);
+const emblem = (name) => h(".emblem", icon(name));
+
+function ruled(view) {
+  const { number, kind, player, headline, reason, next, also, key } = view.verdict;
+  const seat = view.players.indexOf(player);
+  const unread = kind === "unsure" && view.flips.slice(0, view.players.length).some((flip) => !flip.card);
+  return panel(
+    `ruled ${kind}`,
+    { key: number, class: seatClass(seat), "data-ruling": key },
+    seat >= 0 ? h(".emblem", shape(seat), BADGES[kind] && h("span.badge", icon(BADGES[kind]))) : emblem(ICONS[kind] ?? "warn"),
+    h("h1", headline),
+    h("p.reason", reason),
+    next && h("p.next", icon("next"), h("span", next)),
+    also.map((line) => h("p.also", h("b", line.headline), " ", line.kind === "out" ? line.reason : line.next)),
+    unread && button("Name the card", () => nameCard(), { icon: "pencil" }),
+  );
+}
+
+export const answers = (view) =>
+  h(
+    ".player-buttons",
+    view.ask.map((player) => playerButton(view.players, player, () => command("answer", { player }))),
+    h("button.player-button.seat-none", { onclick: () => command("answer", { player: null }) }, h("span.tag", icon("level"), "A tie")),
+  );
+
+function asking(view) {
+  const ask = view.rulings.findLast((ruling) => ruling.kind === "ask");
+  return panel("ask", { "data-ruling": ask?.key }, h("h1", "Who was first?"), h("p.reason", ask?.reason), answers(view), h("p.soft", ask?.next));
+}
+
+function turn(view) {
+  const seat = view.players.indexOf(view.turn);
+  if (seat < 0) return panel("turn", {}, emblem("clock"), h("h1", view.waiting_for));
+  const turningOver = view.seats.some((each) => each.turn_over);
+  return panel("turn", { class: seatClass(seat) }, h(".emblem", shape(seat)), h("h1", nameOf(view.turn)), h("p.reason", turningOver ? view.waiting_for : "Your turn to flip"));
+}
+
+function ready(view) {
+  const seat = view.players.indexOf(view.turn);
+  const learning = view.live && view.seats.some((each) => !each.at);
+  return panel(
+    "turn",
+    { class: seatClass(seat) },
+    h(".emblem", shape(seat)),
+    h("h1", view.mid_game ? "Watching" : [nameOf(view.turn), " starts"]),
+    view.live && h("p.reason", nameOf(view.dealer), " deals the cards, face down.", learning && " Flip in turn, and I will learn where you sit."),
+  );
+}
+
+const paused = (view) =>
+  panel("paused", {}, emblem("pause"), h("h1", "Paused"), h("p.reason", view.paused.includes("sleep") && "The computer was asleep. ", "Shouts and slaps count for nothing."),
+    button("Play on", () => command("pause", { on: false }), { icon: "play", kind: "main big" }));
+
+const stopped = (view, title, text) =>
+  panel("stopped", {}, emblem(view.error ? "warn" : "flag"), h("h1", title), h("p.reason", text), view.has_exits && button("Back to the start", () => slowCommand("leave"), { kind: "main" }));
+
+export function winner(view, buttons) {
+  const end = view.rulings.findLast((ruling) => ruling.kind === "game_over");
+  const seat = view.players.indexOf(end.player);
+  return h(
+    "section.winner",
+    { class: seatClass(seat), role: "status", "data-ruling": end.key },
+    h(".emblem", seat >= 0 ? [shape(seat), h("span.badge", icon("cup"))] : icon("level")),
+    h("div", h("h1", end.headline), h("p.reason", end.reason)),
+    h(".row", buttons),
+  );
+}

@@ -1,0 +1,57 @@
+// The first screen: carry on, play again at a remembered table, or set one up.
+
+import { h } from "./dom.js";
+import { command, slowCommand } from "./link.js";
+import { showPastGames } from "./past.js";
+import { cardFace } from "./ui/cards.js";
+import { button, confirmFirst, iconButton, note } from "./ui/controls.js";
+import { frame, modelOffer, quitButton, spring, tabletButton } from "./ui/frame.js";
+import { tag } from "./ui/players.js";
+import { day } from "./ui/words.js";
+
+export function homeScreen(view) {
+  const isNew = !view.tables.length && !view.unfinished && !view.wished;
+  const setUp = button(isNew ? "Set up our table" : "Set up another table", () => slowCommand("set_up"), { icon: "camera", kind: isNew && "main big" });
+  return frame(
+    [spring(), button("Past games", showPastGames, { icon: "cup", kind: "quiet" }), tabletButton(), quitButton()],
+    h(
+      "main.home",
+      h(".fan", { "aria-hidden": true }, cardFace("7S"), cardFace("7H")),
+      h("h1", isNew ? "Who said it first?" : "Ready for a game?"),
+      isNew && h("p.lead", "Put a camera over the table and play Snap or Slapjack with your own cards. I watch, listen and settle every argument. Setting up takes about a minute."),
+      view.unfinished && unfinished(view.unfinished),
+      view.wished && offer(view.wished, "A new game", button("Play", () => slowCommand("play_wished"), { icon: "play", kind: "big" })),
+      view.tables.map((table, index) => remembered(table, index === 0 && !view.unfinished)),
+      setUp,
+      modelOffer(view),
+    ),
+  );
+}
+
+const offer = ({ players = [], title }, caption, main, ...others) =>
+  h(
+    "section.panel.offer",
+    h(".stack", h(".row.who", players.map((name) => tag(players, name))), h("p.soft", [title, caption].filter(Boolean).join(" · "))),
+    main,
+    others.length > 0 && h(".row.others", others),
+  );
+
+const unfinished = (game) =>
+  offer(game, `not finished, from ${day(game.started)}`, button("Carry on", () => slowCommand("carry_on"), { icon: "play", kind: "main big" }));
+
+function remembered(table, isFirst) {
+  const details = { table: table.name };
+  const forget = iconButton("bin", "Forget this table", () =>
+    confirmFirst("Forget this table?", "Its seats, voices and learned deck are deleted. Past games stay.", "Forget it", () => command("forget", details)),
+  { class: "quiet" });
+  if (table.problem) return h("section.panel.offer", note("warn", table.problem), forget);
+  return offer(
+    table,
+    day(table.used),
+    button("Play", () => slowCommand("play", details), { icon: "play", kind: isFirst ? "main big" : "big" }),
+    button("Change the game", () => command("choose", details), { icon: "card", kind: "quiet" }),
+    button("Change the table", () => slowCommand("set_up", details), { icon: "camera", kind: "quiet" }),
+    spring(),
+    forget,
+  );
+}

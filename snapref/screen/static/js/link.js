@@ -1,0 +1,76 @@
+// The page's line to the referee: one socket brings the parts of the view that change; commands are posted.
+
+const RETRY_MS = 1000;
+const TOAST_MS = 8000;
+
+/** What is forgotten on moving to another screen. `side` draws a screen that only this page is showing. */
+const FRESH = { toast: null, dialog: null, side: null, names: null };
+
+/** `view` is the referee's; the rest belongs to this page alone. */
+export const page = { view: null, connected: false, busy: false, ...FRESH };
+
+let socket;
+let toastTimer;
+let onChange = () => {};
+
+export function set(changes = {}) {
+  Object.assign(page, changes);
+  onChange();
+}
+
+export function connect(changed) {
+  onChange = changed;
+  socket = new WebSocket(`ws://${location.host}/_/view`);
+  socket.onopen = tellVisibility;
+  socket.onmessage = ({ data }) => {
+    const changes = JSON.parse(data);
+    if (changes.visit && changes.visit !== page.view?.visit) set({ ...FRESH, view: changes, connected: true });
+    else set({ view: { ...page.view, ...changes }, connected: true });
+  };
+  socket.onclose = () => {
+    set({ connected: false });
+    if (page.view?.stage !== "closed") setTimeout(() => connect(changed), RETRY_MS);
+  };
+}
+
+/** For what cannot wait for a request of its own. */
+export function signal(message) {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+function tellVisibility() {
+  signal({ watching: !document.hidden });
+}
+document.addEventListener("visibilitychange", tellVisibility);
+
+/** Asks the referee to do something. True if it was done; otherwise the page says why not. */
+export async function command(name, details = {}) {
+  const body = JSON.stringify(details);
+  return (await request(`/_/do/${name}`, { method: "POST", body })) !== null;
+}
+
+/** For a command that opens or closes a camera, which can take seconds. */
+export async function slowCommand(name, details) {
+  if (page.busy) return;
+  set({ busy: true });
+  await command(name, details);
+  set({ busy: false });
+}
+
+export async function request(url, options) {
+  try {
+    const response = await fetch(url, options);
+    const answer = await response.json();
+    if (response.ok) return answer;
+    toast(answer.error);
+  } catch {
+    toast("The referee did not answer. Is snapref still running?");
+  }
+  return null;
+}
+
+export function toast(text) {
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => set({ toast: null }), TOAST_MS);
+  set({ toast: text });
+}

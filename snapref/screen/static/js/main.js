@@ -1,0 +1,43 @@
+// Draws whichever screen the referee is on.
+
+import { h, render } from "./dom.js";
+import { announce, wakeSound } from "./game/announcer.js";
+import { gameKey } from "./game/keys.js";
+import { gameScreen } from "./game/screen.js";
+import { homeScreen } from "./home.js";
+import { connect, page } from "./link.js";
+import { lobbyScreen } from "./lobby/screen.js";
+import { setupScreen } from "./setup/screen.js";
+import { tappingScreen } from "./setup/tapping.js";
+import { frame } from "./ui/frame.js";
+
+const SCREENS = { home: homeScreen, setup: setupScreen, tapping: tappingScreen, lobby: lobbyScreen, game: gameScreen };
+
+const notice = (title, text) => frame(null, h(".middle", { role: "status" }, h("h1", title), h("p.lead", text)));
+
+function screen({ view, connected, side }) {
+  if (!view) return notice("One moment", "Looking for the referee.");
+  if (view.stage === "closed") return notice("All done. Thanks for playing!", view.farewell || "You can close this page.");
+  if (!connected) return notice("The referee has gone", "If snapref has stopped, start it again. Every ruling so far is kept.");
+  return side ? side() : SCREENS[view.stage](view);
+}
+
+function draw() {
+  const live = page.connected && page.view?.stage !== "closed";
+  render(
+    document.getElementById("page"),
+    h("div", { key: `${page.view?.visit} ${Boolean(page.side)}`, class: page.busy && "busy" }, screen(page)),
+    live && page.dialog?.(page.view),
+    // A popover is the only thing that can lie over an open dialog.
+    page.toast && h(".toast", { key: page.toast, role: "alert", popover: "manual", mounted: (el) => el.showPopover?.() }, page.toast),
+  );
+  announce(live && page.view?.stage === "game" ? page.view : null);
+}
+
+document.addEventListener("click", wakeSound);
+document.addEventListener("keydown", (event) => {
+  if (page.view?.stage === "game") gameKey(event, page.view);
+  wakeSound();
+});
+connect(draw);
+draw();

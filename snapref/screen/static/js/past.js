@@ -1,0 +1,74 @@
+// Past games and the family's records.
+
+import { h } from "./dom.js";
+import { photoFinish } from "./game/photo.js";
+import { results } from "./game/results.js";
+import { command, page, request, set } from "./link.js";
+import { button, closeDialog, confirmFirst, iconButton, openDialog } from "./ui/controls.js";
+import { frame, spring } from "./ui/frame.js";
+import { icon } from "./ui/icons.js";
+import { nameOf, tag } from "./ui/players.js";
+import { clock, count, day, inSeconds } from "./ui/words.js";
+
+const gameUrl = (game) => `/_/game?name=${encodeURIComponent(game.name)}`;
+
+export async function showPastGames() {
+  const past = await request("/_/games");
+  if (past) set({ side: () => overview(past), dialog: null });
+}
+
+function goBack() {
+  set({ side: null });
+  if (page.view.stage === "home") command("look_again");
+}
+
+const overview = (past) =>
+  frame(
+    [spring(), button("Back", goBack, { icon: "back" })],
+    past.games.length
+      ? h("main.column.stack", h("h1", "Family records"), records(past), h("section.panel", h("h2", "Past games"), h("ul.list", past.games.map(gameRow))))
+      : h("main.middle", h("h1", "No games yet"), h("p.lead", "Your games and records will be here.")),
+  );
+
+const record = (name, title, ...content) => h("section.panel.record", h("h3", icon(name), title), content);
+const holder = (best, value) => (best ? [h("p.figure", value(best.value)), h("p", h("b", nameOf(best.name)), h("span.soft", ` · ${day(best.started)}`))] : h("p.soft", "Not set yet"));
+
+const records = (past) =>
+  h(
+    ".records",
+    record("cup", "Games won", h("ol.standings", past.standings.map((row) => h("li", h("b", nameOf(row.name)), h("span", h("b", row.won), ` of ${row.played}`))))),
+    record("clock", "Quickest ever", holder(past.fastest, (ms) => inSeconds(ms / 1000))),
+    record("card", "Biggest pile", holder(past.biggest_pile, (cards) => count(cards, "card"))),
+  );
+
+const outcome = (game) => (!game.finished ? "Not finished" : game.winner === null ? "A draw" : [nameOf(game.winner), " won"]);
+
+const gameRow = (game) =>
+  h(
+    "li.past-game",
+    h("div", h("b", game.title, ": ", outcome(game)), h(".row.soft", day(game.started), game.players.map((name) => tag(game.players, name)))),
+    button("Open", () => showGame(game)),
+    iconButton("bin", "Delete this game", () => askToDelete(game), { class: "quiet" }),
+  );
+
+function askToDelete(game) {
+  confirmFirst("Delete this game?", `Its log, pictures and sound (${game.megabytes} MB) go for good, and it leaves the records.`, "Delete", async () => {
+    await request(gameUrl(game), { method: "DELETE" });
+    showPastGames();
+  });
+}
+
+async function showGame(summary) {
+  const game = await request(gameUrl(summary));
+  if (!game) return;
+  const watch = (ruling) => openDialog(() => photoFinish({ ruling, players: game.players, handicaps: game.handicaps, game: game.name, close: closeDialog }));
+  const row = (ruling) =>
+    h("li", h("div", h("b", ruling.headline), h("p.soft", clock(ruling.t), " · ", ruling.reason)), ruling.has_finish && iconButton("flag", "Photo finish", () => watch(ruling)));
+  set({
+    side: () =>
+      frame(
+        [spring(), button("Back", showPastGames, { icon: "back" })],
+        h("main.column.stack", h("h1", game.title, ": ", outcome(game)), results(game.players, game.results), h("section.panel", h("h2", "Rulings"), h("ul.list", game.rulings.map(row)))),
+      ),
+  });
+}

@@ -1,0 +1,50 @@
+// Step 1: which camera and microphone, and whether the camera sees well enough.
+
+import { h } from "../dom.js";
+import { command, slowCommand } from "../link.js";
+import { button, closeDialog, dialog, iconButton, openDialog, progress, select } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { cardMark, outlines, tableView } from "../ui/table.js";
+
+const PHONE = Symbol("a phone");
+const GRADE_ICONS = { good: "tick", fair: "warn", poor: "warn", unknown: "clock" };
+
+export const readCards = (cards = []) => [outlines(cards), cards.map((card) => cardMark(card))];
+
+export const level = (label, fraction = 0) => h(".level", icon("mic"), progress(label, fraction));
+
+export function cameraStep(view) {
+  const useCamera = (camera) => (camera === PHONE ? askForAddress() : slowCommand("use_camera", { camera }));
+  return {
+    picture: [tableView(view.picture, {}, readCards(view.task.cards)), h("ul.gauges", view.gauges.map(gauge))],
+    content: [
+      h("h1", "Point the camera down"),
+      h(".mounting", h("img", { src: "/_/static/mounting.svg", alt: "A camera on a stand on the floor, looking down on the table" }),
+        h("p", "Fix it to a lamp, shelf or stand ", h("b", "off the table"), ", which slaps shake. Then lay ", h("b", "one card face up"), " in the middle.")),
+      h(".field", "Camera", h(".device",
+        select("Camera", [...devices(view.cameras, view.camera), [PHONE, "A phone, over Wi-Fi…"]], view.camera, useCamera),
+        iconButton("again", "Look for devices again", () => slowCommand("look_for_devices")))),
+      h(".field", "Microphone", select("Microphone", devices(view.mics, view.mic), view.mic, (mic) => slowCommand("use_mic", { mic }))),
+      level("Microphone level", Math.max(0, ...view.levels)),
+    ],
+  };
+}
+
+export const devices = (names, chosen) => [[null, "The usual one"], ...[...new Set([...names, chosen])].filter(Boolean).map((name) => [name, name])];
+
+const gauge = ({ title, value, grade, advice }) =>
+  h("li.gauge", { class: grade }, h("span.soft", title), h("b", icon(GRADE_ICONS[grade]), value), h("span.advice", advice));
+
+function askForAddress() {
+  const use = async (event) => {
+    event.preventDefault();
+    if (await command("use_camera", { camera: event.target.elements.address.value })) closeDialog();
+  };
+  openDialog(() =>
+    dialog("A phone as the camera", {},
+      h("form.stack", { onsubmit: use },
+        h("p", "Open an IP camera app on a phone that is on the same Wi-Fi, and type the video address that it shows."),
+        h("input", { type: "text", name: "address", "aria-label": "Video address", placeholder: "http://192.168.1.20:8080/video", spellcheck: "false" }),
+        h(".actions", button("Use this camera", null, { type: "submit", kind: "main" })))),
+  );
+}

@@ -1,0 +1,61 @@
+// Set-up: the picture on one side, one step at a time on the other.
+
+import { h } from "../dom.js";
+import { command, slowCommand } from "../link.js";
+import { button } from "../ui/controls.js";
+import { frame, quitButton, spring, troubleNotes } from "../ui/frame.js";
+import { cameraStep } from "./camera.js";
+import { deckStep } from "./deck.js";
+import { playersStep, saveNames } from "./players.js";
+import { seatsStep } from "./seats.js";
+import { slapStep } from "./slap.js";
+import { voicesStep } from "./voices.js";
+
+/** Each step gives { picture, content }, and says `done: false` while there is something left to do in it. */
+const STEPS = {
+  camera: ["Camera", cameraStep],
+  players: ["Players", playersStep],
+  seats: ["Seats", seatsStep],
+  voices: ["Voices", voicesStep],
+  slap: ["Slap", slapStep],
+  deck: ["Deck", deckStep],
+};
+const NAMES = Object.keys(STEPS);
+
+export function setupScreen(view) {
+  const at = NAMES.indexOf(view.step);
+  const { picture, content, done = true } = STEPS[view.step][1](view);
+  const goTo = async (step) => {
+    const leavesNames = view.step === "players" && NAMES.indexOf(step) > at;
+    if (!leavesNames || (await saveNames(view))) command("go_to", { step });
+  };
+  const next = () => (at + 1 < NAMES.length ? goTo(NAMES[at + 1]) : slowCommand("finish"));
+  const label = at + 1 === NAMES.length ? "Finish" : done ? "Next" : "Skip";
+  return frame(
+    [spring(), trail(at, goTo), spring(), view.before_play ? button("Cancel", () => slowCommand("leave"), { icon: "close", kind: "quiet" }) : quitButton()],
+    h(
+      "main.setup",
+      h(".stack.seeing", picture, troubleNotes(view.troubles)),
+      h(
+        "section.panel.step",
+        { onkeydown: (event) => event.key === "Enter" && event.target.matches(".names input") && next() },
+        h(".stack", { key: view.step }, content),
+        h(
+          "footer",
+          at > 0 && button("Back", () => goTo(NAMES[at - 1]), { icon: "back", kind: "quiet" }),
+          spring(),
+          button(label, next, { kind: done ? "main big" : "big", disabled: !done && (view.step === "seats" || view.step === "deck") }),
+        ),
+      ),
+    ),
+  );
+}
+
+const trail = (at, goTo) =>
+  h(
+    "nav.trail",
+    { "aria-label": "Steps" },
+    NAMES.map((step, index) =>
+      h("button", { class: index < at && "behind", "aria-current": index === at ? "step" : null, onclick: () => goTo(step) }, h("b", index + 1), h("span.label", STEPS[step][0])),
+    ),
+  );

@@ -1,0 +1,79 @@
+// The buttons, switches and dialogs that every screen is made of.
+
+import { h } from "../dom.js";
+import { set } from "../link.js";
+import { icon } from "./icons.js";
+
+export const button = (label, onclick, { icon: name, kind, ...props } = {}) =>
+  h("button.button", { type: "button", class: kind, onclick, ...props }, name && icon(name), h("span.label", label));
+
+export const iconButton = (name, label, onclick, props = {}) =>
+  h("button.button.round", { type: "button", onclick, "aria-label": label, title: label, ...props }, icon(name));
+
+/** One of a few. `options` are [value, label] pairs. */
+export const choice = (label, options, value, choose) =>
+  h(
+    ".choice",
+    { role: "group", "aria-label": label },
+    options.map(([option, text]) =>
+      h("button", { type: "button", "aria-pressed": option === value, onclick: () => choose(option) }, text),
+    ),
+  );
+
+export const toggle = (label, on, change) =>
+  h("button.toggle", { type: "button", role: "switch", "aria-label": label, "aria-checked": on, onclick: () => change(!on) }, h("span", on && icon("tick")));
+
+export function stepper(label, value, change, { min = 0, max = 999, step = 1, unit } = {}) {
+  const to = (wanted) => change(Math.min(max, Math.max(min, Math.round(Number(wanted) || 0))));
+  return h(
+    ".stepper",
+    iconButton("minus", `${label}: less`, () => to(value - step), { disabled: value <= min }),
+    h("input", { type: "number", inputmode: "numeric", "aria-label": label, min, max, value, onchange: (event) => to(event.target.value) }),
+    unit && h("span.unit", unit),
+    iconButton("plus", `${label}: more`, () => to(value + step), { disabled: value >= max }),
+  );
+}
+
+/** A drop-down list of [value, label] pairs. */
+export function select(label, options, value, choose) {
+  const chosen = Math.max(0, options.findIndex(([option]) => option === value));
+  return h(
+    "select",
+    { "aria-label": label, value: String(chosen), onchange: (event) => choose(options[event.target.value][0]) },
+    options.map(([, text], index) => h("option", { value: String(index) }, text)),
+  );
+}
+
+export const note = (kind, ...content) =>
+  h(".note", { class: kind }, icon({ good: "tick", warn: "warn", tip: "bulb" }[kind]), h("div", content));
+
+export const progress = (label, fraction) => h("progress", { "aria-label": label, max: 1, value: fraction });
+
+/** `draw` is called again on every change, so a dialog stays up to date. */
+export const openDialog = (draw) => set({ dialog: draw });
+export const closeDialog = () => set({ dialog: null });
+
+export const dialog = (title, { kind, close = closeDialog, ...props }, ...content) =>
+  h(
+    "dialog",
+    {
+      key: title,
+      class: kind,
+      "aria-label": title,
+      mounted: (element) => element.showModal(),
+      onclose: close,
+      onpointerdown: (event) => event.target === event.currentTarget && close(),
+      ...props,
+    },
+    h(".sheet", { tabindex: -1, autofocus: true }, h("header", h("h2", title), iconButton("close", "Close", close)), content),
+  );
+
+export function confirmFirst(title, text, label, act) {
+  const yes = () => {
+    closeDialog();
+    act();
+  };
+  openDialog(() =>
+    dialog(title, {}, h("p", text), h(".actions", button("Cancel", closeDialog), button(label, yes, { kind: "danger" }))),
+  );
+}

@@ -1,0 +1,106 @@
+"""A table while it is being set up. Nothing of the user's is changed until it is saved."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from calibration.errors import BadInput
+from calibration.table import Point, Seat, Table
+from snapref.rules.game import check_players
+from snapref.setup import tables
+from snapref.setup.seating import MIDDLE, clockwise, edge_beyond, spread
+from snapref.sound import Block, save_sound
+
+BUZZERS = "alzmqpcu"
+"""Far apart on the keyboard, for elbows."""
+
+
+def tidy_names(names: Sequence[str]) -> tuple[str, ...]:
+    """As typed, without stray spaces or empty rows."""
+    tidy = tuple(filter(None, (" ".join(unicodedata.normalize("NFC", name).split()) for name in names)))
+    check_players(tidy)
+    return tidy
+
+
+class Draft:
+    def __init__(
+        self, table: Table | None, path: Path | None, players: Sequence[str], camera: str | None, mic: str | None
+    ) -> None:
+        table = table or Table(())
+        self.table = replace(table, camera=camera or table.camera, mic=mic or table.mic)
+        self.placed = set(table.players)
+        """Those whose seat is known, and not only a place to drag it from."""
+        self._path = path
+        self._scratch = TemporaryDirectory(prefix="snapref-")
+        self._numbers = count()
+        if players:
+            self.name_players(players)
+
+    def change(self, **changes: Any) -> None:
+        self.table = replace(self.table, **changes)
+
+    def seat(self, name: str) -> Seat:
+        seat = next((seat for seat in self.table.seats if seat.name == name), None)
+        if seat is None:
+            raise BadInput(f"Nobody at this table is called {name!r}.")
+        return seat
+
+    def change_seat(self, name: str, **changes: Any) -> None:
+        changed = replace(self.seat(name), **changes)
+        self.change(seats=tuple(changed if seat.name == name else seat for seat in self.table.seats))
+
+    def name_players(self, names: Sequence[str]) -> None:
+        """Whoever was here before keeps their seat and voice."""
+        names = tidy_names(names)
+        before = {seat.name: seat for seat in self.table.seats}
+        self.placed &= set(names)
+        seats = (before.get(name) or Seat(name, at) for name, at in zip(names, spread(len(names)), strict=True))
+        self.change(seats=tuple(seats))
+
+    def place(self, name: str, pile: Point, at: Point | None = None) -> None:
+        """Without `at`, the player is taken to sit straight behind their pile."""
+        self.change_seat(name, pile=pile, at=at or edge_beyond(pile, self.table.centre or MIDDLE))
+        self.placed.add(name)
+
+    def put_in_order(self) -> None:
+        if self.table.seats and self.placed == set(self.table.players):
+            self.change(seats=clockwise(self.table.seats, bool(self.table.mirrored)))
+
+    def set_voice(self, name: str, shouts: Sequence[Block]) -> None:
+        files = tuple(self.new_file(".wav") for _ in shouts)
+        for shout, file in zip(shouts, files, strict=True):
+            save_sound(shout, file)
+        self.change_seat(name, voice=files)
+
+    def give_buzzers(self, on: bool) -> None:
+        keys = BUZZERS if on else (None,) * len(BUZZERS)
+        self.change(seats=tuple(replace(seat, key=key) for seat, key in zip(self.table.seats, keys, strict=False)))
+
+    def set_key(self, name: str, key: str | None) -> None:
+        if key is not None and (other := next((s for s in self.table.seats if s.key == key and s.name != name), None)):
+            raise BadInput(f"That key is {other.name}'s. Press another.")
+        self.change_seat(name, key=key)
+
+    def give_microphones(self, on: bool, names: Sequence[str]) -> None:
+        """To start with, one device each while there are enough, and otherwise one channel each."""
+        enough = len(names) >= len(self.table.seats)
+        for number, name in enumerate(self.table.players):
+            mic = names[number] if on and enough else None
+            self.change_seat(name, mic=mic, channel=number + 1 if on and not enough else None)
+
+    def new_file(self, suffix: str) -> Path:
+        return Path(self._scratch.name, f"{next(self._numbers)}{suffix}")
+
+    def save(self) -> Path:
+        check_players(self.table.players)
+        if missing := [name for name in self.table.players if name not in self.placed]:
+            raise BadInput(f"{missing[0]} has no seat yet. Lay a card, or drag the name into place.")
+        self.put_in_order()
+        return tables.keep(self.table, self._path)
+
+    def close(self) -> None:
+        self._scratch.cleanup()

@@ -1,0 +1,160 @@
+"""The steps of set-up: gives the bench each one's task, and writes what the task finds into the draft."""
+
+import time
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from calibration.delay import agreed_delay_ms
+from calibration.errors import BadInput
+from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
+from snapref.hearing import too_alike
+from snapref.rules.game import check_players
+from snapref.setup.bench import Bench, Task
+from snapref.setup.draft import Draft
+from snapref.setup.framing import Framing, Sight
+from snapref.setup.laying import Laying
+from snapref.setup.new_cards import Eyes
+from snapref.setup.shouting import Shouting
+from snapref.setup.slapping import Slapping
+from snapref.setup.teaching import Teaching
+from vision.cards import GOOD_CARD_PX
+
+Step = Literal["camera", "players", "seats", "voices", "slap", "deck"]
+STEPS: tuple[Step, ...] = get_args(Step)
+BREATH_S = 1.2
+"""Between two players' shouts, so that one shout too many is not taken for the next player's."""
+STREAMS = ("http://", "https://", "rtsp://")
+
+
+class Wizard:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.cameras, self.mics = list_cameras(), list_microphones()
+        self.step: Step = "camera"
+        self.task = Task()
+        self.sight = Sight()
+        self.alike: list[tuple[str, str]] = []
+        self._given_camera = draft.table.camera
+        self._sharp = needs_sharp(draft.table)
+        self._eyes = Eyes(draft.table.deck)
+        self._used_cards = 0
+        self._next_voice_at: float | None = None
+        self.bench = Bench(draft.table.camera, inputs_for(draft.table), self._sharp)
+        self.go_to("camera")
+
+    @property
+    def to_place(self) -> str | None:
+        return next((name for name in self.draft.table.players if name not in self.draft.placed), None)
+
+    def go_to(self, step: Step) -> None:
+        if STEPS.index(step) > STEPS.index("players"):
+            check_players(self.draft.table.players)
+        if step != "seats":
+            self.draft.put_in_order()
+        self.step = step
+        if step == "voices":
+            self._next_voice()
+        elif step == "seats":
+            self._watch_for_cards()
+        else:
+            self._take_up(Slapping() if step == "slap" else Task() if step == "players" else Framing(self._eyes))
+
+    def tick(self) -> None:
+        match self.task:
+            case Framing() if self.step == "camera":
+                self._note_sight(self.task.sight)
+            case Laying():
+                self._note_cards(self.task)
+            case Shouting() if self.task.done:
+                self._note_voice(self.task)
+            case Slapping() if self.task.delays_ms:
+                self.draft.change(sound_delay_ms=agreed_delay_ms(self.task.delays_ms))
+            case Teaching():
+                self._note_lesson(self.task)
+
+    def look_for_devices(self) -> None:
+        self.cameras, self.mics = list_cameras(), list_microphones()
+
+    def use_camera(self, camera: str | None) -> None:
+        """The page may name a stream, but never a file."""
+        camera = (camera or "").strip() or None
+        if camera not in (None, self._given_camera, *self.cameras) and not str(camera).lower().startswith(STREAMS):
+            raise BadInput("Type the address that the phone's camera app shows. It starts with http:// or rtsp://.")
+        self.bench.source.use_camera(camera)
+        self.draft.change(camera=camera)
+        self._sharp, self._eyes = False, Eyes(self.draft.table.deck)
+        self.go_to(self.step)
+
+    def reopen_mics(self) -> None:
+        self.bench.source.use_mics(inputs_for(self.draft.table))
+        self.go_to(self.step)
+
+    def unplace(self, names: Sequence[str]) -> None:
+        self.draft.placed -= set(names)
+        self.go_to("seats")
+
+    def listen_to(self, name: str) -> None:
+        seat, table = self.draft.seat(name), self.draft.table
+        own = table.players.index(name) if any(each.mic for each in table.seats) else seat.channel and seat.channel - 1
+        self._next_voice_at = None
+        self._take_up(Shouting(name, own))
+
+    def teach(self, suits: Sequence[str]) -> None:
+        self._take_up(Teaching(self._eyes, suits) if suits else Framing(self._eyes))
+
+    def close(self) -> None:
+        self.bench.close()
+        self.draft.close()
+
+    def _take_up(self, task: Task) -> None:
+        self.task = task
+        self.bench.take_up(task)
+
+    def _note_sight(self, sight: Sight) -> None:
+        self.sight = sight
+        if sight.card_px is None:
+            return
+        self.draft.change(
+            card_width=sight.card_px / sight.cards[0].frame.width,
+            centre=sight.centre or self.draft.table.centre,
+            mirrored=sight.mirrored,
+        )
+        if sight.card_px < GOOD_CARD_PX and not self._sharp and self.draft.table.camera in (None, *self.cameras):
+            self._sharp = True
+            self.bench.source.use_camera(self.draft.table.camera, sharp=True)
+
+    def _watch_for_cards(self) -> None:
+        seats = self.draft.table.seats
+        self._used_cards = 0
+        self._take_up(Laying(self._eyes, [seat.pile for seat in seats if seat.pile and seat.name in self.draft.placed]))
+
+    def _note_cards(self, laying: Laying) -> None:
+        for laid in laying.laid[self._used_cards :]:
+            self._used_cards += 1
+            if name := self.to_place:
+                self.draft.place(name, laid.pile, laid.at)
+                width = laid.card.reading.width / laid.card.frame.width
+                self.draft.change(card_width=width, mirrored=self._eyes.reader.mirrored)
+
+    def _note_voice(self, shouting: Shouting) -> None:
+        if self._next_voice_at is None:
+            self.draft.set_voice(shouting.player, shouting.shouts)
+            self._next_voice_at = time.monotonic() + BREATH_S
+        elif time.monotonic() >= self._next_voice_at:
+            self._next_voice()
+
+    def _next_voice(self) -> None:
+        seats = self.draft.table.seats
+        unheard = [seat.name for seat in seats if not seat.voice and not seat.key]
+        self.alike = []
+        if unheard:
+            self.listen_to(unheard[0])
+        else:
+            self._take_up(Task())
+            self.alike = too_alike([seat for seat in seats if seat.voice])
+
+    def _note_lesson(self, teaching: Teaching) -> None:
+        if not (teaching.asked or teaching.problem) and teaching.learn(deck := self.draft.new_file(".json")):
+            self.draft.change(deck=deck)
+            self._eyes = Eyes(deck, self.draft.table.mirrored)
+            self._take_up(Framing(self._eyes))

@@ -69,7 +69,7 @@ class Film:
         for number, chair in enumerate(self.chairs):
             samples: dict[Path, Block] = {}
             if voices_folder and self.options.spoken:
-                for take, call in enumerate(self._soundtrack.sample_calls(number), start=1):
+                for take, call in enumerate(self._soundtrack.sample_calls(number, self.game.words), start=1):
                     samples[voices_folder / f"{chair.name}-{take}.wav"] = Block(0.0, call[:, None], RATE)
             for path, block in samples.items():
                 save_sound(block, path)

@@ -1,6 +1,6 @@
 """Mixes the stage's noises and speeches with the room's own sound."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -48,10 +48,13 @@ class Soundtrack:
                 mixed[max(0, first - start) :][: len(part)] += peak * part
             yield Block(start / RATE, np.clip(mixed, -1, 1)[:, None], RATE)
 
-    def sample_calls(self, player: int) -> list[Floats]:
-        """What the player shouted at set-up: takes that are not heard in the game, where the voice has enough."""
-        takes = self._material.voice(player)["snap"]
-        calls = [np.pad(self._in_room(takes[n % len(takes)]), (RATE // 5, 0)) for n in range(SAMPLE_CALLS)]
+    def sample_calls(self, player: int, phrases: Sequence[str]) -> list[Floats]:
+        """What the player shouted at set-up: "snap", in takes not heard later if there are enough, and any animals."""
+        voice = self._material.voice(player)
+        animal_words = sorted({word for phrase in phrases for word in phrase.split()} - {"snap", "pot"})
+        takes = [voice["snap"][n % len(voice["snap"])] for n in range(SAMPLE_CALLS)]
+        takes += [voice[word][0] for word in animal_words]
+        calls = [np.pad(self._in_room(take), (RATE // 5, 0)) for take in takes]
         return [floats(SHOUT_PEAK * call + self._room[: len(call)]) for call in calls]
 
     def _say(self, speech: Speech) -> Floats:

@@ -1,0 +1,190 @@
+"""Takes the table's word when the piles are not where the rules have put them, and logs the difference."""
+
+from collections import Counter
+from collections.abc import Mapping
+from math import dist
+
+from snapref.arbiter.clerk import Clerk
+from snapref.arbiter.eyes import Eyes
+from snapref.arbiter.seating import Seating
+from snapref.arbiter.stacks import Stack, Stacks
+from snapref.rules import Observation, Pile, Recount, Turnover, taken_by
+
+_GONE_FOR_GOOD_S = 1.5  # a pile that is picked up to be squared is back sooner
+_BESIDE = 1.9  # card widths from its last card within which a new one still belongs to a pile
+_PASSED_OVER = 3  # turns in a row that a player misses before their deck is looked for
+
+
+class Books:
+    def __init__(self, clerk: Clerk, stacks: Stacks, seating: Seating, eyes: Eyes) -> None:
+        self._clerk, self._stacks, self._seating, self._eyes = clerk, stacks, seating, eyes
+        self._spared: set[str] = set()
+        self._passed_over = Counter[str]()
+
+    def is_in_play(self, stack: Stack) -> bool:
+        """Whether the rules still have this pile where it was played. If not, it is waiting to be cleared away."""
+        state = self._clerk.state
+        if stack.kind == "loose":
+            return self._pot_of(stack) is not None
+        return bool(state.piles[stack.owner] if stack.owner else state.centre)
+
+    @property
+    def clearing_up(self) -> bool:
+        """Whether cards have been ruled on and the players may be moving them."""
+        ruled_on = any(stack.kind != "loose" and not self.is_in_play(stack) for stack in self._stacks)
+        return ruled_on or bool(self._clerk.state.ask) or any(not stack.on_table for stack in self._stacks)
+
+    def before_flip(self, t: float, player: str, onto: Stack | None, at: tuple[float, float]) -> None:
+        """Makes the books agree with the table, so that the flip lands on what really lies under it."""
+        if not self._clerk.in_race(t):
+            pile = self._stacks.pile(player if self._clerk.game.own_piles else None)
+            if onto and onto.cards and (onto is not pile or not self.is_in_play(onto)):
+                if onto.kind != "loose" or not (pile and self.is_in_play(pile)):
+                    self._put_back(t, onto, player if self._clerk.game.own_piles else None)
+            elif pile and pile is not onto and self.is_in_play(pile):
+                self._left_behind(t, pile, at)
+            self.settle(t)
+        self._check_flipper(t, player, onto)
+
+    def settle(self, t: float) -> None:
+        """Accounts for every pile that has left the table for good."""
+        gone = [s for s in self._stacks if s.lifted_at is not None and t - s.lifted_at >= _GONE_FOR_GOOD_S]
+        self._check_taker(t, [stack for stack in gone if not self.is_in_play(stack)])
+        for stack in gone:
+            if self.is_in_play(stack) and not stack.hidden:
+                self._taken(t, stack)
+            if not stack.hidden or not self.is_in_play(stack):
+                self._stacks.drop(stack)
+
+    def put_back_what_stayed(self, t: float) -> None:
+        """Piles that were ruled on but that nobody has touched, though play has gone on, are still in the game."""
+        last_flip = max((stack.played_at for stack in self._stacks), default=0.0)
+        for stack in self._stacks:
+            ruling = self._clerk.first_since(stack.played_at, ("win", "tie", "miscall"))
+            stayed = stack.on_table and not stack.moved and ruling and last_flip > ruling.t + 1
+            if stayed and stack.kind == "own" and not self.is_in_play(stack) and self._pot_of(stack) is None:
+                self._put_back(t, stack, stack.owner)
+
+    def turned_over(self, t: float, stack: Stack) -> None:
+        """Logs a pile that has left the table as a turnover, if that is what the rules were waiting for."""
+        state = self._clerk.state
+        if stack.owner and stack.kind == "own" and self.is_in_play(stack) and not state.ask:
+            mine = stack.lifted_by in (stack.owner, None)
+            if mine and state.draw[stack.owner] == 0 and not state.match_stands:
+                self._clerk.log(Turnover(t, stack.owner))
+
+    def spare(self, *observations: Observation) -> None:
+        """Before these put somebody out, looks whether that player's place is really empty."""
+        for ruling in self._clerk.outcome(*observations):
+            if ruling.kind == "out" and ruling.player and ruling.player not in self._spared:
+                if self._has_deck(ruling.player):
+                    self._spared.add(ruling.player)  # once only: it may be the box, or a neighbour's deck
+                    self._recount(
+                        observations[0].t, draw={ruling.player: 1 + (self._clerk.state.draw[ruling.player] or 0)}
+                    )
+
+    def _check_flipper(self, t: float, player: str, onto: Stack | None) -> None:
+        state = self._clerk.state
+        self._spared.discard(player)
+        self._passed_over[player] = 0
+        awaits_redeal = not any(state.cards.values())
+        kept_the_pile = onto is not None and onto.owner == player and bool(state.piles[player])
+        if not awaits_redeal and (state.cards[player] == 0 or (state.draw[player] == 0 and kept_the_pile)):
+            self._recount(t, draw={player: 1})
+        elif state.turn and state.turn != player and state.draw[state.turn]:
+            self._passed_over[state.turn] += 1
+            if self._passed_over[state.turn] >= _PASSED_OVER and not self._has_deck(state.turn):
+                extra = {player: (state.draw[player] or 0) + (state.draw[state.turn] or 0)}
+                self._recount(t, draw={state.turn: 0} | extra)
+
+    def _has_deck(self, player: str) -> bool:
+        place = self._seating.pile_of(player)
+        decks = self._eyes.decks_near(place) if place else []
+        return any(self._seating.nearest_pile(deck)[1] == player for deck in decks)
+
+    def _put_back(self, t: float, stack: Stack, owner: str | None) -> None:
+        """A ruling was not carried out, and play goes on on the pile that it gave away."""
+        state = self._clerk.state
+        pots, draw = None, {}
+        if (pot := self._pot_of(stack)) is not None:
+            rest = tuple((Counter(state.pots[pot]) - Counter(stack.cards)).elements())
+            pots = (*state.pots[:pot], rest, *state.pots[pot + 1 :])
+        elif holder := getattr(self._clerk.first_since(stack.played_at, ("win",)), "player", owner):
+            draw = {holder: max(0, (state.draw[holder] or 0) - len(stack.cards))}
+        if owner is None:
+            self._recount(t, draw=draw, centre=stack.cards)
+        else:
+            self._recount(t, draw=draw, pots=pots, piles={owner: stack.cards})
+
+    def _left_behind(self, t: float, pile: Stack, at: tuple[float, float]) -> None:
+        """A new card has not landed on its pile, which has been turned over, taken, or made a pot."""
+        if dist(pile.top.at, at) <= _BESIDE * self._eyes.card_width and (pile.on_table or pile.hidden):
+            return
+        if not pile.on_table:
+            self._taken(t, pile)
+            self._stacks.drop(pile)
+        elif pile.owner and pile.moved:
+            state = self._clerk.state
+            merged = {name: () for name, cards in state.piles.items() if cards and cards[-1] in pile.cards}
+            pot = tuple(card for name in merged if name != pile.owner for card in state.piles[name])
+            pots = (*state.pots, (*pot, *state.piles[pile.owner]))
+            self._recount(t, piles=merged | {pile.owner: ()}, pots=pots)
+
+    def _taken(self, t: float, stack: Stack) -> None:
+        """A pile that the rules had on the table has gone to somebody's deck."""
+        state = self._clerk.state
+        taker = stack.lifted_by or stack.owner
+        if stack.owner and stack.kind == "own" and taker == stack.owner:
+            self._clerk.log(Turnover(t, stack.owner))
+        elif stack.owner and stack.kind == "own":
+            self._recount(t, draw=self._given(taker, len(state.piles[stack.owner])), piles={stack.owner: ()})
+        elif stack.kind == "centre" and any(state.cards.values()) | self._clerk.game.mid_game:
+            self._recount(t, draw=self._given(taker, state.centre_size), centre=())
+        elif (pot := self._pot_of(stack)) is not None and not self._pot_still_shows(pot):
+            self._recount(
+                t, draw=self._given(taker, len(state.pots[pot])), pots=state.pots[:pot] + state.pots[pot + 1 :]
+            )
+
+    def _check_taker(self, t: float, won: list[Stack]) -> None:
+        """Losers often push their own pile across, so only another's hand on every pile shows another taker."""
+        ruling = self._clerk.first_since(max((stack.played_at for stack in won), default=t), ("win", "tie", "miscall"))
+        takers = {stack.lifted_by for stack in won}
+        if (
+            ruling
+            and ruling.kind == "win"
+            and len(takers) == 1
+            and sum(len(s.cards) for s in won) >= (ruling.cards or 0)
+        ):
+            if (taker := takers.pop()) and taker != ruling.player and not self._clerk.game.mid_game:
+                recount = taken_by(self._clerk.referee, ruling, taker, t)
+                self._recount(t, draw=recount.draw, cards=recount.cards, turn=recount.turn)
+
+    def _given(self, taker: str | None, cards: int) -> dict[str, int]:
+        draw = self._clerk.state.draw[taker] if taker else None
+        return {taker: draw + cards} if taker and draw is not None else {}
+
+    def _pot_of(self, stack: Stack) -> int | None:
+        named = [card for card in stack.cards if card]
+        pots = self._clerk.state.pots
+        return next((index for index, pot in enumerate(pots) if named and named[-1] in pot), None)
+
+    def _pot_still_shows(self, pot: int) -> bool:
+        return any(stack.on_table and self._pot_of(stack) == pot for stack in self._stacks)
+
+    def _recount(
+        self,
+        t: float,
+        *,
+        draw: Mapping[str, int] | None = None,
+        cards: Mapping[str, int] | None = None,
+        piles: Mapping[str, Pile] | None = None,
+        pots: tuple[Pile, ...] | None = None,
+        centre: Pile | None = None,
+        turn: str | None = None,
+    ) -> None:
+        counts = {} if self._clerk.game.mid_game else draw or {}
+        self._clerk.log(
+            Recount(
+                t, draw=counts, cards=cards or {}, piles=piles or {}, pots=pots, centre=centre, turn=turn, source="seen"
+            )
+        )

@@ -1,0 +1,100 @@
+"""The face-up piles as they really lie, which may not be as the rules have them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from snapref.arbiter.eyes import Eyes
+from snapref.arbiter.naming import mask_of
+from snapref.rules import Flip, Pile
+from vision.evidence import Chances, Landing, Top
+
+# The odds of seeing again a card of a pile that hands have been at, against any one new card.
+_TOP_AGAIN = 20.0
+_BARED = 10.0
+_BARED_IN_PLAY = 0.03  # nothing is being cleared away, so a buried card is more likely a misread new one
+_KEPT = 24  # far more piles than a table holds
+
+
+@dataclass(eq=False)
+class Stack:
+    top: Top
+    cards: Pile
+    kind: Literal["own", "centre", "loose"]
+    owner: str | None = None
+    flip: Flip | None = None
+    """That of the top card."""
+    odds: Chances | None = None
+    """The hints that the top card was named with."""
+    laid_at: float = 0.0
+    """When it came to lie where it does."""
+    moved: bool = False
+    """It has been put down somewhere else since its last flip."""
+    lifted_at: float | None = None
+    """When it left the table, if it is not there now."""
+    lifted_by: str | None = None
+    hidden: bool = False
+    """It has not left, but something lies on it."""
+
+    @property
+    def on_table(self) -> bool:
+        return self.lifted_at is None
+
+    @property
+    def played_at(self) -> float:
+        return self.flip.t if self.flip else 0.0
+
+
+class Stacks:
+    def __init__(self, eyes: Eyes) -> None:
+        self._eyes = eyes
+        self._stacks: list[Stack] = []
+
+    def __iter__(self) -> Iterator[Stack]:
+        return iter(list(self._stacks))
+
+    def add(self, stack: Stack) -> Stack:
+        self._stacks = [*self._stacks[-_KEPT:], stack]
+        return stack
+
+    def drop(self, stack: Stack) -> None:
+        self._stacks = [each for each in self._stacks if each is not stack]
+
+    def under(self, top_id: int) -> Stack | None:
+        return next((stack for stack in self._stacks if stack.top.id == top_id), None)
+
+    def covered_by(self, landing: Landing) -> list[Stack]:
+        """Newest first, and piles in play before loose cards."""
+        covered = [stack for stack in self._stacks if stack.top.id in landing.covers]
+        return sorted(covered, key=lambda stack: (stack.kind == "loose", -stack.played_at))
+
+    def pile(self, player: str | None) -> Stack | None:
+        """A player's own pile, or with None the centre pile."""
+        return next((each for each in self._stacks if each.kind != "loose" and each.owner == player), None)
+
+    def source_of(self, landing: Landing, clearing_up: bool) -> Stack | None:
+        """The pile that a card was already part of, if it is more likely that than a new card."""
+        best, best_share = None, 0.5
+        for stack in self._stacks:
+            covered = stack.top.id in landing.covers
+            gone = not stack.on_table or self._eyes.last_seen(stack.top.id) is None
+            if covered or gone or (clearing_up and self._eyes.in_doubt(stack.top.id)):
+                buried = _BARED if clearing_up or landing.bared or not stack.on_table else _BARED_IN_PLAY
+                top = np.maximum(mask_of(stack.cards[-1:]), stack.top.chances * (stack.top.chances > 0.5))
+                known = np.maximum(top, mask_of(stack.cards))
+                odds = np.maximum(top * (_BARED_IN_PLAY if covered and not clearing_up else _TOP_AGAIN), known * buried)
+                again, new = (float((landing.top.chances * each).sum()) for each in (odds, 1 - known))
+                if (share := again / (again + new + 1e-9)) > best_share:
+                    best, best_share = stack, share
+        return best
+
+    def move(self, stack: Stack, landing: Landing) -> None:
+        """A known card has come to rest: its pile has been shifted, put on another, or partly taken away."""
+        for other in self.covered_by(landing):
+            if other is not stack:
+                stack.cards = (*other.cards, *stack.cards)
+                self.drop(other)
+        stack.moved |= stack.top.id not in landing.covers
+        stack.top, stack.laid_at, stack.lifted_at, stack.hidden = landing.top, landing.t, None, False

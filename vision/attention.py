@@ -1,0 +1,78 @@
+"""Chooses where on the table the card reader should look next, so that most frames need no network at all."""
+
+import cv2
+import numpy as np
+
+from vision import contrast
+from vision.frame import Image
+from vision.geometry import Footprint, Mask, Point, window_round
+from vision.motion import Glimpse
+from vision.paper import Paper
+
+_CHANGED = 22  # levels; less is a soft shadow
+_WORTH_A_LOOK = 0.05  # share of a card-sized square that must be new: two pips
+_MOSTLY_STILL = 0.3  # share of that square that may move: the hand, but not the card
+_WIDEST_INK = 0.3  # card widths; a wider gap in the paper is a hand or the table
+_STEP = 4  # pixels to a cell of the coarse maps on which the choice is made
+
+
+class Attention:
+    """Remembers how each part of the table looked when it was last read."""
+
+    def __init__(self, first: Glimpse, paper: Paper) -> None:
+        self._read = first.levels.copy()
+        self._paper = paper
+        self._nothing_in: Image | None = None
+        self._was_moving = False
+        self._cells = first.levels.shape[1] // _STEP, first.levels.shape[0] // _STEP
+
+    def news(self, glimpse: Glimpse, card_width: float) -> Point | None:
+        """The card-sized place that has changed most and come to rest, if any has."""
+        if glimpse.levels is self._nothing_in and not self._was_moving:
+            return None
+        self._was_moving = bool(glimpse.moving.any())
+        point = self._newest_place(glimpse, card_width)
+        self._nothing_in = None if point else glimpse.levels
+        return point
+
+    def _newest_place(self, glimpse: Glimpse, card_width: float) -> Point | None:
+        new = contrast.differs(glimpse.levels, self._read, _CHANGED) & ~glimpse.moving
+        if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
+            return None
+        left, top, width, height = cv2.boundingRect(cv2.erode(new, np.ones((2, 2), np.uint8)))
+        window = np.s_[max(0, top - _STEP) : top + height + _STEP, max(0, left - _STEP) : left + width + _STEP]
+        cardlike = np.zeros_like(new)
+        cardlike[window] = self._cardlike(glimpse.levels[window], card_width)
+        new &= cardlike
+        if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
+            return None
+        box = (max(1, round(card_width / _STEP)),) * 2
+
+        def shares(mask: np.ndarray) -> np.ndarray:
+            return cv2.blur(cv2.resize(mask, self._cells, interpolation=cv2.INTER_AREA), box)
+
+        score = shares(new)
+        score[shares(glimpse.moving) > 255 * _MOSTLY_STILL] = 0
+        _, best, _, (x, y) = cv2.minMaxLoc(score)
+        return ((x + 0.5) * _STEP, (y + 0.5) * _STEP) if best >= 255 * _WORTH_A_LOOK else None
+
+    def has_changed(self, glimpse: Glimpse, place: Footprint) -> float:
+        """The share of a place that is not as it was when last read."""
+        changed = contrast.differs(glimpse.levels[place.window], self._read[place.window], _CHANGED)[place.inside]
+        return int(np.count_nonzero(changed)) / max(len(changed), 1)
+
+    def looked_at(self, glimpse: Glimpse, point: Point, radius: float) -> None:
+        window = window_round(point, radius, self._read.shape)
+        levels = glimpse.levels[window]
+        # A hand is left out, or the table that it bares again would be news.
+        hand = glimpse.covered[window] & ~self._cardlike(levels, radius)
+        self._read[window] = np.where(
+            cv2.erode(hand, np.ones((3, 3), np.uint8))[..., None] > 0, self._read[window], levels
+        )
+
+    def _cardlike(self, levels: Image, card_width: float) -> Mask:
+        """Paper and the ink on it: everything, until the paper's colour is known."""
+        if not self._paper.known:
+            return np.full(levels.shape[:2], 255, np.uint8)
+        ink = np.ones((round(_WIDEST_INK * card_width) | 1,) * 2, np.uint8)
+        return np.asarray(cv2.morphologyEx(self._paper.within(levels), cv2.MORPH_CLOSE, ink), np.uint8)

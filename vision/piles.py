@@ -1,0 +1,267 @@
+"""Follows the top card of every pile, wherever it lies. It knows nothing of the game."""
+
+from collections.abc import Sequence
+from itertools import count
+from math import dist
+
+from vision import hindsight
+from vision.attention import Attention
+from vision.evidence import Clearing, Landing, Rereading, Top, likeliest
+from vision.geometry import Footprint, Outline, Point, centre_of, overlap, width_of
+from vision.lens import Lens, Sighting
+from vision.motion import Glimpse
+from vision.paper import Paper
+from vision.spot import Spot
+
+PileChange = Landing | Rereading | Clearing
+
+_TOP = 0.5  # the reader's probability that no card lies on this one
+_SURE = 0.9  # of rank and suit together; two such views settle a card at once
+_COVERS = 0.15  # share of a card that another must overlap to be on the same pile
+_CARD_STILL = 0.35  # share of a resting card that may move, as the hand leaves it
+_CLEAR = 0.12  # share of a card that may be covered or moving in a clear view
+_STIRRED = 0.15  # share of a card that a passing hand moves in a frame
+_TABLE_SHOWS = 0.75  # share of a card's place that looks like the bare table once it has gone
+_SECOND_VIEW_S = 0.06
+_LATER_VIEWS_S = 0.15
+_SLOW_VIEWS_S = 0.5  # for a card that stays hidden
+_LOST_S = 0.25  # a new card that has not been seen again for so long has been covered, or was passing
+_PATIENCE_S = 1.2  # how long an unsure card may wait for the hand to leave
+_DOUBT_SIZE_S = 10.0  # with no card found for so long, the camera may have been moved
+_SEARCH_EVERY_S = 0.5  # from then on
+_NOTICE_S = 0.1  # from a landing to the first look at it
+
+
+class PileTracker:
+    """A card is reported once it has been seen at rest twice, and outlives any hand that passes over it."""
+
+    def __init__(self, history: Sequence[Glimpse], lens: Lens, paper: Paper) -> None:
+        self._history, self._lens, self._paper = history, lens, paper
+        self._attention = Attention(history[-1], paper)
+        self._ids = count(1)
+        self._spots: list[Spot] = []
+        self._new: list[Spot] = []
+        self._changes: list[PileChange] = []
+        self._found_at = history[-1].t
+        self._take_stock()
+
+    @property
+    def tops(self) -> list[Top]:
+        return [spot.top for spot in self._spots]
+
+    @property
+    def outlines(self) -> list[Outline]:
+        """Of the top cards, oldest first, with those that have only just been seen."""
+        return [spot.outline for spot in [*self._spots, *self._new]]
+
+    @property
+    def until(self) -> float:
+        """No card that landed before this is still to be reported, unless a hand hides it."""
+        return min([self._now.t - _NOTICE_S, *(spot.landed for spot in self._new)])
+
+    def in_doubt(self, top_id: int) -> bool:
+        """Whether something has been over this card since it was last seen, so that another may lie on it."""
+        return any(spot.id == top_id and spot.stirred for spot in self._spots)
+
+    def last_seen(self, top_id: int) -> float | None:
+        return next((spot.seen for spot in self._spots if spot.id == top_id), None)
+
+    def update(self) -> list[PileChange]:
+        """Takes in the newest frame of the history."""
+        for spot in self._spots:
+            if spot.place.share(self._now.moving) > _STIRRED:
+                spot.stirred, spot.fruitless = True, 0
+        self._attend()
+        for spot in list(self._new):
+            self._decide(spot)
+        changes, self._changes = self._changes, []
+        return changes
+
+    @property
+    def _now(self) -> Glimpse:
+        return self._history[-1]
+
+    def _take_stock(self) -> None:
+        height, width = self._now.covered.shape
+        self._lens.advise()
+        for sighting in self._lens.all_tops():
+            if sighting.chances.sum(axis=1).max() >= _SURE:
+                place = Footprint(sighting.outline, (height, width))
+                spot = Spot(next(self._ids), sighting.outline, place, self._now.t, self._now.t, None, None, None)
+                spot.add(self._now.t, sighting, clear=True)
+                self._confirm(spot)
+
+    def _attend(self) -> None:
+        """Takes one look at most: at a card that has just come, at what has changed, or at a card that was hidden."""
+        now = self._now
+        for spot in self._new:
+            if now.t - spot.looked >= (_SECOND_VIEW_S if spot.views < 3 else _LATER_VIEWS_S):
+                return self._look_again(spot)
+        if point := self._attention.news(now, self._lens.card_width):
+            known = [s for s in (*self._new, *self._spots) if dist(centre_of(s.outline), point) < self._lens.card_width]
+            just_laid = [spot for spot in known if now.t - spot.landed < _PATIENCE_S / 2]
+            return self._look_again(just_laid[0], point) if just_laid else self._look(point)
+        for spot in self._spots:
+            if spot.stirred and now.t - spot.looked >= _LATER_VIEWS_S and spot.place.share(now.moving) < _STIRRED:
+                worth_it = not spot.fruitless or now.t - spot.looked >= _SLOW_VIEWS_S
+                if worth_it or self._is_clear(spot.place) or self._table_shows(spot):
+                    return self._look_again(spot)
+        return None
+
+    def _look_again(self, spot: Spot, news: Point | None = None) -> None:
+        """A card that is where it was needs no finder."""
+        middle = centre_of(spot.outline)
+        if self._table_shows(spot):
+            self._miss(spot)
+        elif spot.place.share(self._now.moving) > _CARD_STILL:
+            spot.looked = self._now.t
+        else:
+            sighting = self._lens.name(spot.outline)
+            if not (spot.lies_at(sighting.outline) and spot.could_be(sighting.chances) and self._take(sighting)):
+                return self._look(news or middle)
+        self._attention.looked_at(self._now, news or middle, self._lens.card_width)
+        return None
+
+    def _look(self, point: Point) -> None:
+        now, width = self._now, self._lens.card_width
+        outlines = self._lens.outlines(point)
+        changed = [outline for outline in outlines if not self._lies_as_it_did(outline)]
+        found = self._take_tops([self._lens.name(outline) for outline in changed]) or len(changed) < len(outlines)
+        if not found and (not self._lens.measured or now.t - self._found_at > _DOUBT_SIZE_S):
+            self._search(point)
+        for spot in [*self._spots, *self._new]:
+            if spot.looked < now.t and dist(centre_of(spot.outline), point) < 0.9 * width:
+                self._miss(spot)
+        self._attention.looked_at(now, point, width)
+
+    def _search(self, point: Point) -> None:
+        """Looks for a card of another size."""
+        if self._lens.measured:
+            self._found_at = self._now.t - _DOUBT_SIZE_S + _SEARCH_EVERY_S
+        for sighting in self._lens.search(point):
+            if sighting.chances.max() >= _SURE and self._take(sighting):
+                self._lens.measure(sighting.outline)
+                return
+
+    def _lies_as_it_did(self, outline: Outline) -> bool:
+        spot = next((spot for spot in self._spots if spot.lies_at(outline)), None)
+        if spot is None or spot.stirred or self._changed(spot):
+            return False
+        spot.seen = spot.looked = self._now.t
+        return True
+
+    def _take_tops(self, sightings: list[Sighting]) -> bool:
+        """Of cards that overlap, only the likeliest can be the top."""
+        taken: list[Sighting] = []
+        for sighting in sorted(sightings, key=lambda sighting: -sighting.top_prob):
+            if all(overlap(sighting.outline, other.outline) <= _COVERS for other in taken) and self._take(sighting):
+                taken.append(sighting)
+        return bool(taken)
+
+    def _take(self, sighting: Sighting) -> bool:
+        """Adds a view of a card to what is known. False if it is no top card at rest."""
+        place = Footprint(sighting.outline, self._now.covered.shape)
+        if sighting.top_prob < _TOP or place.share(self._now.moving) > _CARD_STILL:
+            return False
+        there = [spot for spot in (*self._new, *self._spots) if overlap(spot.outline, sighting.outline) > _COVERS]
+        self._found_at = self._now.t
+        spot = next((spot for spot in there if self._is_same(spot, sighting)), None)
+        self._add_view(spot or self._begin(sighting.outline, place), sighting, place)
+        return True
+
+    def _changed(self, spot: Spot) -> bool:
+        return self._attention.has_changed(self._now, spot.place) > _CLEAR / 3
+
+    def _is_same(self, spot: Spot, sighting: Sighting) -> bool:
+        unmoved = spot.lies_at(sighting.outline)
+        if spot in self._new:
+            return unmoved
+        still_in_hand = not spot.clearly_seen and self._now.t - spot.landed < _PATIENCE_S and spot.sureness < _SURE
+        return spot.could_be(sighting.chances) or (unmoved and (still_in_hand or not spot.stirred))
+
+    def _begin(self, outline: Outline, place: Footprint) -> Spot:
+        before = hindsight.stirred_since(self._history, place)
+        landed = hindsight.in_place_since(self._history, place, before.levels)
+        self._new = [spot for spot in self._new if overlap(spot.outline, outline) <= _COVERS]
+        spot = Spot(next(self._ids), outline, place, landed, min(before.t, landed), None, before.levels, before.table)
+        self._new.append(spot)
+        return spot
+
+    def _add_view(self, spot: Spot, sighting: Sighting, place: Footprint) -> None:
+        was = (likeliest(spot.chances), spot.sureness >= _SURE) if spot in self._spots else None
+        clear = self._is_clear(place)
+        if clear and not spot.clearly_seen:
+            self._lens.advise(sighting)
+        spot.add(self._now.t, sighting, clear)
+        if clear or not spot.clearly_seen or sighting.chances.max() >= _SURE:
+            spot.outline, spot.place = sighting.outline, place
+        if was and was != (likeliest(spot.chances), spot.sureness >= _SURE):
+            self._changes.append(Rereading(self._now.t, spot.top))
+
+    def _is_clear(self, place: Footprint) -> bool:
+        return place.share(self._now.covered) < _CLEAR and place.share(self._now.moving) < _CLEAR
+
+    def _table_shows(self, spot: Spot) -> bool:
+        return spot.table is not None and hindsight.likeness(spot.place, self._now.levels, spot.table) > _TABLE_SHOWS
+
+    def _miss(self, spot: Spot) -> None:
+        """A card was looked for and not found: it has gone, unless something hides it."""
+        spot.looked = self._now.t
+        spot.fruitless += 1
+        bare = self._table_shows(spot)
+        if (
+            spot in self._new
+            or not spot.stirred
+            or any(overlap(spot.outline, new.outline) > _COVERS for new in self._new)
+        ):
+            return
+        spot.misses += bare or self._is_clear(spot.place)
+        if spot.misses == 1 or bare:
+            spot.last_arm = self._taker(spot) or spot.last_arm
+        if spot.misses >= (2 if bare or spot.table is None else 4):
+            self._spots.remove(spot)
+            self._changes.append(Clearing(self._left_at(spot), spot.top, spot.last_arm, bare or spot.table is None))
+
+    def _left_at(self, spot: Spot) -> float:
+        """When the place last moved."""
+        moves = (glimpse.t for glimpse in reversed(self._history) if spot.place.share(glimpse.moving) > _STIRRED)
+        return next(moves, self._now.t)
+
+    def _taker(self, spot: Spot) -> Point | None:
+        left = self._left_at(spot)
+        return hindsight.arm_between(self._history, spot.outline, left - 0.3, left)
+
+    def _decide(self, spot: Spot) -> None:
+        now = self._now
+        sure = spot.sureness >= _SURE
+        if spot.views >= 2 and (sure or (spot.clearly_seen and spot.views >= 3)):
+            self._confirm(spot)
+        elif now.t - spot.seen > _LOST_S or now.t - spot.landed > _PATIENCE_S:
+            gone = spot.before is not None and hindsight.likeness(spot.place, now.levels, spot.before) > _TABLE_SHOWS
+            under_a_hand = spot.place.share(now.covered) > _CARD_STILL
+            if not gone and ((sure and under_a_hand) or spot.views >= 4):
+                self._confirm(spot)
+            else:
+                self._new.remove(spot)
+
+    def _confirm(self, spot: Spot) -> None:
+        if spot in self._new:
+            self._new.remove(spot)
+        covered = [old for old in self._spots if overlap(old.outline, spot.outline) > _COVERS]
+        if nudged := next((old for old in covered if old.could_be(spot.chances)), None):
+            nudged.outline, nudged.place, nudged.seen, nudged.stirred = spot.outline, spot.place, spot.seen, False
+            return
+        for old in covered:
+            spot.bury(old)
+            self._spots.remove(old)
+        self._spots.append(spot)
+        if spot.sureness >= _SURE and (not self._lens.measured or width_of(spot.outline) < 2 * self._lens.card_width):
+            self._lens.measure(spot.outline)
+            self._paper.learn(self._now.levels, spot.place)
+        arm = hindsight.arm_between(self._history, spot.outline, spot.landed - 0.1, spot.landed + 0.05)
+        covers = tuple(old.id for old in covered)
+        at_start = spot.before is None
+        hidden_since = max((old.seen for old in covered), default=spot.hidden_since)
+        self._changes.append(
+            Landing(spot.landed, spot.top, min(hidden_since, spot.landed), covers, arm, spot.is_bared, at_start)
+        )

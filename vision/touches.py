@@ -1,0 +1,144 @@
+"""Reports each hand that arrives on the centre pile: when, from where, how fast, and how much it hides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import dist
+
+import numpy as np
+
+from vision.evidence import Hover, Touch
+from vision.geometry import Footprint, Outline
+from vision.geometry import centre_of as middle_of
+from vision.impact import USUAL_REST, time_arrival
+from vision.motion import Glimpse
+from vision.paper import Paper
+from vision.spokes import Spokes, turn_between
+
+_SAME_ARM = 0.35  # radians that an arm turns between frames; less than half the gap between eight seats
+_ON_PILE = 0.5  # card widths from the middle that fingertips reach
+_OFF_PILE = 0.9
+_THRUST = 0.8  # card widths that a hand already at the pile's edge goes on to slap it
+_THRUST_S = 0.15
+_PAST_THE_PILE = -2.7  # a hand that goes this far is reaching for something else
+_STOPPED = 3.0  # card widths a second: 0.2 m/s
+_SETTLE_S = 0.045  # after the expected impact, until a frame shows the hand at rest and sharp
+_LONGEST_ARRIVAL_S = 0.3
+_PATH_S = 0.17  # how much of the way in is measured
+_GONE_S = 0.12
+_HOVER_S = 1.5
+_HOVER_RADIUS = 1.0
+
+
+@dataclass
+class _Reach:
+    angle: float
+    seen: float
+    fronts: list[tuple[float, float]] = field(default_factory=list)
+    """The time and the place of its fingertips in the last frames."""
+    on_pile: bool = False
+    arriving: float | None = None
+    """The last frame before it came onto the pile, until that touch has been reported."""
+    due: float = 0.0
+    reported: float = -np.inf
+    near_since: float | None = None
+
+
+class TouchWatcher:
+    def __init__(self, history: Sequence[Glimpse], paper: Paper) -> None:
+        self._history, self._paper = history, paper
+        self._spokes: Spokes | None = None
+        self._reaches: list[_Reach] = []
+
+    @property
+    def until(self) -> float:
+        """No touch before this is still to be reported."""
+        return min([self._history[-1].t, *(reach.arriving for reach in self._reaches if reach.arriving is not None)])
+
+    def update(self, pile: Outline, card_width: float) -> list[Touch | Hover]:
+        """Takes in the newest frame of the history, with the top card's outline or where one is expected."""
+        now = self._history[-1]
+        spokes = self._spokes_round(pile, card_width)
+        for angle in spokes.angles(now):
+            self._follow(self._reach_at(angle), spokes)
+        self._reaches = [
+            reach for reach in self._reaches if now.t - reach.seen <= _GONE_S or reach.arriving is not None
+        ]
+        found: list[Touch | Hover] = []
+        for reach in self._reaches:
+            if reach.arriving is not None and self._has_arrived(reach):
+                found += self._measure(reach, reach.arriving, spokes, pile)
+                reach.arriving, reach.reported = None, now.t
+            if reach.near_since is not None and now.t - reach.near_since >= _HOVER_S:
+                found.append(Hover(now.t, spokes.entry(now, reach.angle)))
+                reach.near_since = np.inf
+        return found
+
+    def _spokes_round(self, pile: Outline, card_width: float) -> Spokes:
+        spokes, centre = self._spokes, middle_of(pile)
+        stale = not spokes or dist(spokes.centre, centre) + abs(spokes.card_width - card_width) > 0.1 * card_width
+        if not spokes or (stale and not any(reach.arriving is not None for reach in self._reaches)):
+            spokes = self._spokes = Spokes(centre, card_width, self._history[-1].covered.shape, self._paper)
+            for reach in self._reaches:
+                reach.fronts.clear()
+        return spokes
+
+    def _reach_at(self, angle: float) -> _Reach:
+        now = self._history[-1].t
+        unclaimed = [reach for reach in self._reaches if reach.seen < now]
+        reach = min(unclaimed, key=lambda reach: turn_between(reach.angle, angle), default=None)
+        if reach is None or turn_between(reach.angle, angle) > _SAME_ARM:
+            reach = _Reach(angle, now)
+            self._reaches.append(reach)
+        reach.angle, reach.seen = angle, now
+        return reach
+
+    def _follow(self, reach: _Reach, spokes: Spokes) -> None:
+        now = self._history[-1]
+        front = spokes.front(now, reach.angle)
+        recent = [(t, place) for t, place in reach.fronts if now.t - t <= _THRUST_S and t >= reach.reported]
+        thrust = len(self._reaches) == 1 and any(place - front >= _THRUST for _, place in recent)
+        if front <= _ON_PILE and reach.arriving is None and (not reach.on_pile or thrust):
+            reach.arriving = self._history[max(-2, -len(self._history))].t
+            reach.due = self._expected(reach, now.t) + _SETTLE_S
+        reach.on_pile = front <= (_OFF_PILE if reach.on_pile else _ON_PILE)
+        reach.near_since = (reach.near_since or now.t) if front <= _HOVER_RADIUS else None
+        reach.fronts = [*reach.fronts[-8:], (now.t, front)]
+
+    @staticmethod
+    def _expected(reach: _Reach, now: float) -> float:
+        """When a hand that is lost among others will stop, at the speed that it had."""
+        if len(reach.fronts) < 2:
+            return now + 2 * _SETTLE_S
+        (earlier, further), (last, place) = reach.fronts[-2:]
+        speed = max((further - place) / (last - earlier), _STOPPED)
+        return last + min((place - USUAL_REST) / speed, _LONGEST_ARRIVAL_S / 2)
+
+    def _has_arrived(self, reach: _Reach) -> bool:
+        now = self._history[-1].t
+        if reach.seen < now or len(reach.fronts) < 2:
+            return now >= reach.due
+        if any(other.on_pile for other in self._reaches if other is not reach):
+            return now >= reach.due
+        (before, was), (_, place) = reach.fronts[-2:]
+        repeated = not self._history[-1].moving.any() and now < reach.due  # some cameras send a frame twice
+        stopped = was - place < _STOPPED * (now - before) and not repeated
+        return stopped or now - (reach.arriving or now) >= _LONGEST_ARRIVAL_S
+
+    def _measure(self, reach: _Reach, since: float, spokes: Spokes, pile: Outline) -> list[Touch]:
+        now = self._history[-1]
+        others = [other.angle for other in self._reaches if other is not reach and other.on_pile]
+        start = min(since - _PATH_S / 2, now.t - _PATH_S) if others else now.t - _PATH_S
+        path = [glimpse for glimpse in self._history if glimpse.t >= start]
+        path = path if len(path) >= 4 else list(self._history)[-4:]
+        profiles = [spokes.profile(glimpse, reach.angle, others) for glimpse in path]
+        if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
+            return []
+        arrival = time_arrival([glimpse.t for glimpse in path], profiles)
+        entry = spokes.entry(now, reach.angle)
+        return [Touch(arrival.t, arrival.sigma_s, entry, arrival.speed, self._cover(pile), bool(others))]
+
+    def _cover(self, pile: Outline) -> float:
+        now = self._history[-1]
+        place = Footprint(pile, now.covered.shape)
+        hidden = (now.covered[place.window] > 0) & (self._paper.within(now.levels[place.window]) == 0)
+        return float(hidden[place.inside].sum() / max(place.inside.sum(), 1))

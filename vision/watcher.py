@@ -1,0 +1,98 @@
+"""Frames in, evidence out."""
+
+from math import dist
+
+import numpy as np
+
+from vision.cards import CardReader
+from vision.evidence import Evidence, Top
+from vision.frame import Frame
+from vision.geometry import Outline, Point
+from vision.lens import Lens
+from vision.motion import Motion
+from vision.paper import Paper
+from vision.piles import PileTracker
+from vision.touches import TouchWatcher
+
+_CARD = np.array([[-0.5, -0.7], [0.5, -0.7], [0.5, 0.7], [-0.5, 0.7]], np.float32)
+_SURVEY_RADIUS = 2.6  # card widths: a whole hand, wherever on the pile it lies
+_HAND = 0.35  # the survey model's confidence
+_HAND_NEAR = 1.8  # card widths from the pile to the middle of a hand on it
+_DECK = 0.5
+_PLACE_RADIUS = 4.0
+
+
+class Watcher:
+    """Watches one table. It also answers the few questions that only matter at a ruling, on the newest frame."""
+
+    def __init__(self, first: Frame, reader: CardReader, card_width: float | None = None) -> None:
+        self._motion = Motion(first)
+        self._paper = Paper()
+        self._lens = Lens(reader, self._motion.size, card_width)
+        self._piles: PileTracker | None = None
+        self._touches = TouchWatcher(self._motion.history, self._paper)
+        self.now = first.t
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of the plan."""
+        return self._motion.size
+
+    @property
+    def card_width(self) -> float:
+        return self._lens.card_width
+
+    @property
+    def card_measured(self) -> bool:
+        return self._lens.measured
+
+    @property
+    def tops(self) -> list[Top]:
+        return self._piles.tops if self._piles else []
+
+    @property
+    def until(self) -> float:
+        """Nothing that happened before this is still to be reported, unless a hand hides it."""
+        return min(self._piles.until, self._touches.until) if self._piles else self.now
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        return self._lens.advice
+
+    def see(self, frame: Frame, centre: Point | None = None) -> list[Evidence]:
+        """Takes the next frame. Hands are watched at the pile nearest to `centre`, if one is given."""
+        glimpse = self._motion.see(frame)
+        self.now = frame.t
+        self._lens.focus(frame, glimpse)
+        self._piles = self._piles or PileTracker(self._motion.history, self._lens, self._paper)
+        found: list[Evidence] = list(self._piles.update())
+        if centre is not None:
+            found += self._touches.update(self._pile_at(centre), self.card_width)
+        return found
+
+    def in_doubt(self, top_id: int) -> bool:
+        return self._piles is not None and self._piles.in_doubt(top_id)
+
+    def last_seen(self, top_id: int) -> float | None:
+        """When a top card was last found where it lies; None once it has been covered or taken."""
+        return self._piles.last_seen(top_id) if self._piles else None
+
+    def sees_hand(self, point: Point) -> bool:
+        hands = self._lens.survey("hand", point, _SURVEY_RADIUS)
+        return any(sure >= _HAND and dist(at, point) <= _HAND_NEAR * self.card_width for at, sure in hands)
+
+    def decks_near(self, point: Point) -> list[Point]:
+        return [at for at, sure in self._lens.survey("back", point, _PLACE_RADIUS) if sure >= _DECK]
+
+    def in_picture(self, outline: Outline) -> Outline:
+        """From the plan to the newest frame's pixels."""
+        to_picture = self._motion.history[-1].to_picture
+        return np.asarray(outline @ to_picture[:, :2].T + to_picture[:, 2], np.float32)
+
+    def _pile_at(self, centre: Point) -> Outline:
+        near = [
+            outline
+            for outline in (self._piles.outlines if self._piles else [])
+            if dist(outline.mean(axis=0), centre) < self.card_width
+        ]
+        return near[-1] if near else _CARD * self.card_width + np.array(centre, np.float32)

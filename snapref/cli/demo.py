@@ -10,8 +10,6 @@ from snapref.cli.options import JsonOption
 from snapref.cli.replay import show_film
 from snapref.cli.running import LanOption, NoBrowserOption, Page, PortOption, Terminal, TimingOption
 from snapref.gamelog import Overrides, make_game
-from snapref.hearing import choose_engine
-from snapref.session import replay_video
 
 
 def demo(
@@ -24,6 +22,9 @@ def demo(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Watch it referee a short simulated game. Needs no camera."""
+    from snapref.hearing import choose_engine
+    from snapref.session import replay_video
+
     folder = Path(str(files("snapref.demo")))
     with (folder / "truth.jsonl").open(encoding="utf-8") as truth:
         game = make_game(json.loads(truth.readline()))  # Only who plays what: the rest is for the referee to find.

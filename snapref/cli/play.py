@@ -1,6 +1,5 @@
 """`snapref play`: referees a live table."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +7,9 @@ import typer
 
 from calibration.errors import BadInput
 from calibration.table import Table
-from snapref.capture.live import film_named
-from snapref.cli.hear import EngineOption, VoskModelOption
+from snapref.cli.hear import EngineOption, VoskModelOption, offer_vosk_model
 from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
-from snapref.cli.output import printable
+from snapref.cli.output import warn
 from snapref.cli.running import (
     LanOption,
     NoBrowserOption,
@@ -23,10 +21,7 @@ from snapref.cli.running import (
     wait_for,
     who_plays,
 )
-from snapref.hearing import choose_engine
-from snapref.recording import Recording, resumable
 from snapref.rules import Game
-from snapref.session import LiveOptions, Session, play_live, resume_live
 
 CameraOption = Annotated[str | None, typer.Option(help="A camera's number or name, a stream's address, or a video.")]
 MicOption = Annotated[str | None, typer.Option(help="A microphone's number or name.")]
@@ -51,6 +46,11 @@ def play(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Referee a live table. With no options, set-up opens in the browser."""
+    from snapref.capture.live import film_named
+    from snapref.hearing import choose_engine
+    from snapref.recording import Recording, resumable
+    from snapref.session import LiveOptions, Session, play_live, resume_live
+
     page, wanted = Page(lan, port, no_browser, as_json), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     new_game = wanted.new_game(names) if names else None
@@ -73,31 +73,25 @@ def play(
         return terminal.follow(resume_live(Recording(folder), options(camera, mic)))
 
     with terminal:
+        if as_json and not page.asked_for and not (engine or vosk_model) and new_game and new_game.words:
+            offer_vosk_model()  # Where there is a page, that offers it.
         if not resume and not as_json and (page.has_a_viewer or not from_film or not new_game):
             from snapref.screen import Wishes, host_play
 
             wishes = Wishes(seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table)
             host_play(wishes, start, go_on, page.door)
             return
-        if resume:
-            session = go_on(_cut_short().folder)
+        cut_short = resumable()
+        if resume and cut_short:
+            session = go_on(cut_short.folder)
+        elif resume:
+            raise BadInput("--resume: no game was cut short; leave it out to start a new one")
         elif new_game:
-            _mention_cut_short()
+            if cut_short:
+                warn(f"{cut_short.name} was cut short; to go on with it, stop before the first flip and add --resume")
             session = start(new_game, seated, camera, mic, table)
         else:
             raise BadInput("--json: it is not known who plays; give --table FILE or --players north,south")
         if page.asked_for or not as_json:
             terminal.serve(session, page)
         wait_for(session, or_game_over=as_json and not page.asked_for and not from_film)
-
-
-def _cut_short() -> Recording:
-    if recording := resumable():
-        return recording
-    raise BadInput("--resume: no game was cut short; leave it out to start a new one")
-
-
-def _mention_cut_short() -> None:
-    if recording := resumable():
-        offer = f"The game {recording.name} was cut short; `snapref play --resume` goes on with the last such game."
-        print(printable(offer), file=sys.stderr)

@@ -2,15 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from calibration.errors import BadInput
 from snapref.cli.options import JsonOption
 from snapref.cli.output import for_each_input, print_json, printable, warn
-from snapref.recording import Recording, recordings_folder
-from snapref.recording.folder import delete_recording, open_recordings
+
+if TYPE_CHECKING:
+    from snapref.recording import Recording
 
 
 class Action(StrEnum):
@@ -34,10 +35,14 @@ def recordings(
 
 
 def _folders() -> list[Path]:
+    from snapref.recording import recordings_folder
+
     return sorted(recordings_folder().glob("*/"))
 
 
 def _list(as_json: bool) -> None:
+    from snapref.recording.folder import open_recordings, recordings_folder
+
     found = open_recordings()
     for recording in found:
         try:
@@ -50,7 +55,7 @@ def _list(as_json: bool) -> None:
         print(printable(f"{'They are' if found else 'No games yet. They will be'} kept in {recordings_folder()}"))
 
 
-def _record(recording: Recording) -> dict[str, object]:
+def _record(recording: "Recording") -> dict[str, object]:
     return {
         "name": recording.name,
         "folder": str(recording.folder),
@@ -64,7 +69,7 @@ def _record(recording: Recording) -> dict[str, object]:
     }
 
 
-def _row(recording: Recording) -> str:
+def _row(recording: "Recording") -> str:
     end = f"{recording.winner} won" if recording.winner else "a draw" if recording.finished else "not finished"
     size = f"{recording.size_bytes / 1e6:7.1f} MB{' with video' if recording.has_video else '':11}"
     return f"{recording.name:28}{size}  {', '.join(recording.game.players)}: {end}"
@@ -72,6 +77,8 @@ def _row(recording: Recording) -> str:
 
 def _delete(name: str, as_json: bool) -> None:
     """Only what is in the list can be deleted, whatever path is typed."""
+    from snapref.recording.folder import delete_recording
+
     folder = next((each for each in _folders() if name == each.name or Path(name).resolve() == each.resolve()), None)
     if folder is None:
         raise BadInput(f"{name}: no such recording; `snapref recordings` lists them")

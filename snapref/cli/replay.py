@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from calibration.errors import BadInput
 from calibration.table import Table
-from snapref.capture import FileSource
 from snapref.cli.hear import EngineOption, VoskModelOption
 from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
 from snapref.cli.output import printable
@@ -28,12 +27,13 @@ from snapref.cli.running import (
     who_plays,
 )
 from snapref.gamelog import Overrides, to_record
-from snapref.hearing import choose_engine
-from snapref.recording import Recording, recordings_folder
 from snapref.rules import Game, Ruling
-from snapref.session import Session, differences, replay_recording, replay_video
 
-Start = Callable[[Game, Table | None], Session]
+if TYPE_CHECKING:
+    from snapref.recording import Recording
+    from snapref.session import Session
+
+Start = Callable[[Game, Table | None], "Session"]
 
 
 def replay(
@@ -53,6 +53,10 @@ def replay(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Referee a video of a game, or a recording afresh."""
+    from snapref.hearing import choose_engine
+    from snapref.recording import Recording, recordings_folder
+    from snapref.session import replay_recording, replay_video
+
     page, wanted = Page(lan, port, no_browser, as_json), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     hearing = choose_engine(engine, vosk_model)
@@ -71,7 +75,7 @@ def replay(
         )
     else:
 
-        def start(game: Game, table: Table | None) -> Session:
+        def start(game: Game, table: Table | None) -> "Session":
             game = replace(game, mid_game=True) if mid_game else game
             return replay_video(recording, game, table, hearing, real_speed=page.has_a_viewer)
 
@@ -89,6 +93,8 @@ def show_film(
 ) -> None:
     """On the page at real speed if somebody is there to see it, and else to its end as fast as it can."""
     if not players and not page.has_a_viewer:
+        from snapref.capture import FileSource
+
         FileSource(film)  # A fault in the file comes first.
         raise BadInput(
             f"{film}: it is not known who plays; give --players north,south (in the order of their first flips), "
@@ -110,8 +116,10 @@ def show_film(
         raise typer.Exit(INTERRUPTED_STATUS)
 
 
-def _compare(recording: Recording, as_json: bool, session: Session) -> dict[str, object]:
+def _compare(recording: "Recording", as_json: bool, session: "Session") -> dict[str, object]:
     """Says where this time differs from what was ruled, as far as this time got."""
+    from snapref.session import differences
+
     reached = session.snapshot()
     whole = reached.now >= (reached.duration or 0) - 1
     found = differences([ruling for ruling in recording.log.ruled if whole or ruling.t < reached.now], session.rulings)

@@ -1,5 +1,7 @@
 """What `play`, `replay` and `demo` share: their options, their account in the terminal, and how they end."""
 
+from __future__ import annotations
+
 import os
 import signal
 import sys
@@ -22,12 +24,12 @@ from snapref.cli.output import print_json, warn
 from snapref.gamelog import to_record
 from snapref.rules import Line, Notice, State
 from snapref.rules.game import fold
-from snapref.session import Session
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from snapref.screen import Door
+    from snapref.session import Session
 
 TableOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The table file: who sits where.")]
 TimingOption = Annotated[bool, typer.Option("--timing", help="Also say how long frames and rulings took.")]
@@ -60,7 +62,7 @@ class Page:
         return not self.as_json and (self.asked_for or (sys.stdout.isatty() and _has_display()))
 
     @property
-    def door(self) -> "Door":
+    def door(self) -> Door:
         from snapref.screen import Door
 
         return Door(self.lan, self.port or 0, browser=not (self.no_browser or self.as_json) and _has_display())
@@ -95,7 +97,7 @@ class Terminal:
         self._session: Session | None = None
         self._exits = ExitStack()
 
-    def __enter__(self) -> "Terminal":
+    def __enter__(self) -> Terminal:
         self._exits.enter_context(_signals_interrupting())
         return self
 
@@ -110,6 +112,8 @@ class Terminal:
 
     def follow(self, session: Session) -> Session:
         self._session = session
+        if session.engine and session.engine.note:
+            warn(session.engine.note)
         show = printer(self._as_json, self._console)
 
         def on_lines(lines: Sequence[Line]) -> None:

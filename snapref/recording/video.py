@@ -55,6 +55,8 @@ class VideoWriter:
                 else:
                     self._see(Planes(item.t, to_planes(item.image)))
                     self._room.release()
+            if pictures := [held for held in self._held if isinstance(held, Planes)]:
+                self._write_held(pictures[-1])
             self._end_reel()
         except (OSError, av.FFmpegError) as error:
             self._stopped = True
@@ -72,10 +74,11 @@ class VideoWriter:
 
     def _see(self, picture: Planes) -> None:
         self._held.append(picture)
-        start = min(held.t for held in self._held)
-        if self._reel is None and self._sound is None and picture.t < start + OTHER_DEVICE_S:
-            return
-        reel = self._reel
+        if self._reel or self._sound or picture.t >= self._held[0].t + OTHER_DEVICE_S:
+            self._write_held(picture)
+
+    def _write_held(self, picture: Planes) -> None:
+        reel, start = self._reel, min(held.t for held in self._held)
         if reel is None or (reel.shape, reel.sound) != (picture.yuv.shape, self._sound) or picture.t > self._reel_ends:
             self._end_reel()
             reel = self._reel = ReelWriter(self._folder, start, picture.yuv, self._sound)

@@ -3,14 +3,12 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from snapref.hearing import Report
+from snapref.pipeline import Pipeline
 from snapref.rules import Line, Notice, Observation, Referee
 from vision.frame import Frame
-
-if TYPE_CHECKING:
-    from snapref.pipeline import Pipeline
 
 Subscriber = Callable[[Sequence[Line]], object]
 Part = Literal["camera", "microphone", "hearing", "disk"]
@@ -53,7 +51,7 @@ class TurnLock:
 class Desk:
     """Every method takes `lock`. With no pipeline there are no senses, and the players' word goes straight in."""
 
-    def __init__(self, referee: Referee, pipeline: "Pipeline | None", lines: Iterable[Line] = ()) -> None:
+    def __init__(self, referee: Referee, pipeline: Pipeline | None, lines: Iterable[Line] = ()) -> None:
         self.referee = referee
         self.pipeline = pipeline
         self.lock = TurnLock()

@@ -1,5 +1,6 @@
 """Hearing in its own process: started again if it dies, and taught by the answers that the players tap."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -7,7 +8,7 @@ from contextlib import suppress
 
 from calibration.table import Seat
 from snapref.hearing import Engine, HeardCall, HearingStopped, ListenerProcess, Report
-from snapref.rules import Answer, Call, Correction, Id, Line, Referee
+from snapref.rules import Answer, Call, Line, Referee, Retract, Ruling
 from snapref.sound import Block
 
 MAX_RESTARTS, RESTART_MEMORY_S = 3, 60.0
@@ -20,19 +21,20 @@ RECENT_CALLS = 50
 class Ears:
     def __init__(self, words: Sequence[str], seats: Sequence[Seat], engine: Engine) -> None:
         """Returns at once; the process loads its models while the caller loads theirs."""
-        self.engine = engine.name if words else None
+        self.engine = engine if words else None
         self.deaf = False
         """It has died too often, and is not started again."""
         self._start: Callable[[], ListenerProcess] = lambda: ListenerProcess(words, seats, engine)
         self._process = self._start()
         self._restarts: deque[float] = deque(maxlen=MAX_RESTARTS)
         self._calls: deque[float] = deque(maxlen=RECENT_CALLS)
-        self._lessons: dict[tuple[Id | None, ...], float] = {}
+        self._lessons: dict[Ruling, float] = {}
 
     def wait_until_ready(self) -> None:
         """Raises BadInput for a word, sample call or model that cannot be used. A death shows at the next poll."""
         with suppress(HearingStopped):
-            self._process.wait_until_ready()
+            self._process.unlearn(-1.0)  # Any request will do: none is answered before the models are loaded.
+            self._process.wait()
 
     def send(self, block: Block) -> None:
         if not self.deaf:
@@ -59,38 +61,34 @@ class Ears:
             self._process = self._start()
 
     def study(self, lines: Sequence[Line], referee: Referee, delay_s: float) -> None:
-        """Learns a voice from each answer that was tapped, and unlearns it when the answer or the call is corrected.
+        """Learns a voice from each win that a tapped answer gave, and unlearns it if that win is taken back.
 
         Whoever the camera sees taking the cards is not always who called, so that teaches nothing.
         """
-        with suppress(HearingStopped):
-            for line in lines:
-                if isinstance(line, Answer) and line.source == "tapped" and line.player:
-                    self._learn(line, line.player, referee, delay_s)
-                elif isinstance(line, Correction):
-                    for ids in [ids for ids in self._lessons if not set(ids).isdisjoint(line.of)]:
-                        self._process.unlearn(self._lessons.pop(ids))
+        for line in lines:
+            if isinstance(line, Retract) and line.ruling in self._lessons:
+                self._process.unlearn(self._lessons.pop(line.ruling))
+            elif isinstance(line, Ruling) and line.player and (call := _named_by_a_tap(line, referee)):
+                heard = min(self._calls, key=lambda t: abs(t - delay_s - call.t), default=math.inf)
+                if abs(heard - delay_s - call.t) <= SAME_CALL_S:
+                    self._process.learn(heard, line.player)
+                    self._lessons[line] = heard
 
     def learned(self) -> tuple[tuple[str, Block], ...]:
         """The calls that were learned and not unlearned, each with its player."""
-        with suppress(HearingStopped):
-            return tuple(self._process.learned()) if self._lessons else ()
-        return ()
+        return self._process.learned() if self._lessons else ()
 
     def close(self) -> None:
         self._process.close()
 
-    def _learn(self, answer: Answer, player: str, referee: Referee, delay_s: float) -> None:
-        win = next((r for r in reversed(referee.rulings) if r.kind == "win" and answer.id in r.claims), None)
-        calls = (
-            [claim for claim in referee.race(win) if isinstance(claim, Call) and claim.id in win.claims] if win else []
-        )
-        if len(calls) == 1 and calls[0].player is None and self._calls:
-            heard = min(self._calls, key=lambda t: abs(t - delay_s - calls[0].t))
-            if abs(heard - delay_s - calls[0].t) <= SAME_CALL_S:
-                self._process.learn(heard, player)
-                self._lessons[answer.id, calls[0].id] = heard
-
     def _noted(self, reports: list[Report]) -> list[Report]:
         self._calls.extend(heard.t for report in reports for heard in report.heard if isinstance(heard, HeardCall))
         return reports
+
+
+def _named_by_a_tap(ruling: Ruling, referee: Referee) -> Call | None:
+    """The one call behind a win, if it was the players who said whose it was."""
+    claims = referee.named(ruling.claims) if ruling.kind == "win" else []
+    calls = [claim for claim in claims if isinstance(claim, Call)]
+    tapped = any(isinstance(claim, Answer) and claim.source == "tapped" for claim in claims)
+    return calls[0] if tapped and len(calls) == 1 and referee.game.own_piles else None

@@ -21,6 +21,7 @@ class Faults:
         self._attended = attended
         self._pauses: set[str] = set()
         self._woke: float | None = None
+        self._last_gap = (0.0, -SETTLE_S)
         self._untold = Dropped(0.0)
         self._drops_told = -DROPS_TOLD_EVERY_S
 
@@ -33,8 +34,15 @@ class Faults:
             case Dropped(t, frames, sound_s):
                 self._untold = Dropped(t, self._untold.frames + frames, self._untold.sound_s + sound_s)
             case Slept(t):
-                self._desk.tell(Pause(min(t, self._desk.now), SLEEP))
+                # Where the clock runs on in a sleep, the first picture after it may get here before the news does.
+                before, after = self._last_gap
+                self._desk.tell(Pause(before if t < after + SETTLE_S else min(t, self._desk.now), SLEEP))
                 self._woke = None if self._attended else t
+
+    def note_picture(self, t: float) -> None:
+        """Called before the desk sees it."""
+        if t > self._desk.now + SETTLE_S:
+            self._last_gap = (self._desk.now, t)
 
     def hearing_stopped(self, t: float, *, for_good: bool) -> None:
         self._fail(t, "hearing", *(HEARING_GAVE_UP if for_good else HEARING_RESTARTS), t)
@@ -69,5 +77,5 @@ class Faults:
         """A camera's fault takes a while to show. A call made meanwhile may be for a card that was never seen."""
         if fault.trouble.device != "camera":
             return fault.t
-        unnoticed_s = PATIENCE_S if fault.trouble.kind in ("frozen", "covered") else 0.0
+        unnoticed_s = PATIENCE_S if fault.trouble.kind in ("frozen", "covered", "slow") else 0.0
         return max(0.0, min(self._desk.now, fault.t - unnoticed_s))

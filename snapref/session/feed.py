@@ -1,6 +1,7 @@
 """Where a session's pictures and sound come from. This is all that sets a live game apart from a replay."""
 
 from calibration.table import Table
+from snapref.hearing import Engine
 from snapref.recording import Footage
 from snapref.session.desk import Desk
 from snapref.session.pacer import Pacer
@@ -16,7 +17,8 @@ class Feed:
         self.desk = desk
         self.pacer = Pacer()
         self.duration: float | None = None
-        self.engine: str | None = None
+        self.engine: Engine | None = None
+        """None if no words are listened for."""
         self._table = table
 
     def run(self) -> None:

@@ -93,6 +93,7 @@ class LiveFeed(Feed):
         if self._restarting:
             self._restarting = False
             self.desk.tell(Resume(frame.t, RESTART))
+        self._faults.note_picture(frame.t)
         self.desk.see(frame)
         self._recorder.see(frame)
 

@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from calibration.table import Table
 from snapref import rules
+from snapref.pipeline import TableView
 from snapref.recording import PhotoFinish
 from snapref.recording.finish import reduce, to_jpeg
 from snapref.rules import Answer, Call, Card, Correction, Id, Line, Observation, Pause, Resume, Ruling, State
@@ -18,9 +19,6 @@ from snapref.session.faults import SLEEP
 from snapref.session.feed import Feed
 from snapref.session.word import undo_latest
 from vision.frame import Frame
-
-if TYPE_CHECKING:
-    from snapref.pipeline import TableView
 
 PLAYERS = "players"
 
@@ -31,7 +29,7 @@ class Snapshot:
     duration: float | None
     """A film's length, if it is known."""
     state: State
-    view: "TableView | None"
+    view: TableView | None
     faults: tuple[Problem, ...]
     paused: frozenset[str]
     """The reasons for a pause."""
@@ -48,6 +46,7 @@ class Session:
         self.game = feed.desk.referee.game
         self.live = feed.live
         self.folder = folder
+        self.engine = feed.engine
         self.failure: Exception | None = None
         """What ended it early, if anything did."""
         self._feed = feed
@@ -121,7 +120,7 @@ class Session:
                 faults=tuple(self._desk.problems.values()),
                 paused=frozenset(self._desk.paused),
                 ended=self._ended.is_set(),
-                engine=self._feed.engine,
+                engine=self.engine.name if self.engine else None,
                 error=(str(self.failure) or repr(self.failure)) if self.failure else None,
                 listening=self._desk.listening,
             )

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from calibration.errors import BadInput
 from calibration.table import Seat, Table
-from snapref.capture import FileSource, LiveSource, inputs_for, public_name
+from snapref.capture import FileSource, LiveSource, inputs_for, needs_sharp, public_name
 from snapref.gamelog import GameLog, Overrides
 from snapref.hearing import Engine, choose_engine
+from snapref.pipeline import Pipeline, words_to_hear
 from snapref.recording import Footage, Recording
 from snapref.recording.folder import Manifest
 from snapref.recording.recorder import Recorder
@@ -25,8 +26,6 @@ from snapref.session.film import FilmFeed
 from snapref.session.live import LiveFeed
 from snapref.session.session import Session
 
-SHARP_PLAYERS, SHARP_CARD_WIDTH = 5, 55 / 1280
-"""With this many players, or cards this narrow, 720p leaves too few pixels for a card."""
 RESTART_GAP_S = 2.0
 """A resumed game's clock starts this long after all that was kept, so that nothing pending joins up across the gap."""
 
@@ -46,7 +45,9 @@ class LiveOptions:
 
 def replay_video(video: Path, game: Game, table: Table | None, engine: Engine, *, real_speed: bool = False) -> Session:
     """Keeps nothing."""
-    return _replay(FileSource(video), game, table, game.words, engine, real_speed)
+    if table:  # No buzzer is pressed in a video, so the shouts must count.
+        table = replace(table, seats=tuple(replace(seat, key=None) for seat in table.seats))
+    return _replay(FileSource(video), game, table, engine, real_speed)
 
 
 def replay_recording(
@@ -55,7 +56,7 @@ def replay_recording(
     """From its video if it has one, and else from its log. The folder is left as it is."""
     log, table = recording.read_log(overrides), table or recording.table()
     if film := recording.video():
-        return _replay(film, log.game, table, _spoken_words(log.game, table), engine, real_speed, log.observations)
+        return _replay(film, log.game, table, engine, real_speed, log.observations)
     referee = Referee(log.game, log.observations)
     referee.finish()
     lines = judge(log.game, log.observations).lines[1:-1]
@@ -95,13 +96,12 @@ def _replay(
     film: Film,
     game: Game,
     table: Table | None,
-    words: Sequence[str],
     engine: Engine,
     real_speed: bool,
     first_time: Sequence[Observation] | None = None,
 ) -> Session:
     with ExitStack() as undo:
-        ears = _start_ears(undo, words, game, table, engine) if film.has_sound else None
+        ears = _start_ears(undo, game, table, engine) if film.has_sound else None
         desk = _open_desk(Referee(game), table, listening=film.has_sound)
         feed = FilmFeed(desk, table, film, ears, None if first_time is None else FirstTime(desk, first_time))
         feed.pacer.pace(real_speed)
@@ -110,18 +110,19 @@ def _replay(
 
 
 def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: Recording | None) -> Session:
-    game, words = log.game, _spoken_words(log.game, table)
+    game = log.game
     usual = table or Table(())
     camera, mic = options.camera or usual.camera, options.mic or usual.mic
     with ExitStack() as undo:
-        ears = _start_ears(undo, words, game, table, options.engine)
+        ears = _start_ears(undo, game, table, options.engine)
         recorder = Recorder(sound_delay_s(table))
         undo.callback(recorder.close)
         referee = Referee(game, log.observations)
         desk = _open_desk(referee, table, log.lines[1:], listening=True)
         ears.wait_until_ready()
         start = max(desk.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
-        source = undo.enter_context(LiveSource(camera, inputs_for(table, mic), start=start, sharp=_sharp(game, table)))
+        sharp = needs_sharp(table, len(game.players))
+        source = undo.enter_context(LiveSource(camera, inputs_for(table, mic), start=start, sharp=sharp))
         if resumed:
             recorder.resume(resumed, video=options.video)
         else:
@@ -131,7 +132,7 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
             _pick_up(desk, log)
         elif table:
             recorder.keep_table(table)
-        faults = Faults(desk, needs_sound=bool(words), attended=options.attended)
+        faults = Faults(desk, needs_sound=bool(words_to_hear(game, table)), attended=options.attended)
         feed = LiveFeed(desk, table, source, ears, recorder, faults, options.table_file)
         undo.pop_all()
     return Session(feed, recorder.recording.folder if recorder.recording else None)
@@ -149,32 +150,20 @@ def _pick_up(desk: Desk, log: GameLog) -> None:
         desk.tell(Resume(desk.now, reason))
 
 
-def _start_ears(undo: ExitStack, words: Sequence[str], game: Game, table: Table | None, engine: Engine) -> Ears:
+def _start_ears(undo: ExitStack, game: Game, table: Table | None, engine: Engine) -> Ears:
     if table and table.players != game.players:
         seats, players = ", ".join(table.players), ", ".join(game.players)
         raise BadInput(f"--table: its seats are {seats}, but the players are {players}; use a table that seats them")
-    ears = Ears(words, table.seats if table else [Seat(name, (0.5, 0.5)) for name in game.players], engine)
+    seated = table.seats if table else [Seat(name, (0.5, 0.5)) for name in game.players]
+    ears = Ears(words_to_hear(game, table), seated, engine)
     undo.callback(ears.close)
     return ears
 
 
 def _open_desk(referee: Referee, table: Table | None, lines: Iterable[Line] = (), *, listening: bool) -> Desk:
-    from snapref.pipeline import Pipeline
-
-    desk = Desk(referee, Pipeline(referee, table, listening=listening, mid_game=referee.game.mid_game), lines)
+    desk = Desk(referee, Pipeline(referee, table, listening=listening), lines)
     desk.listening = listening
     return desk
-
-
-def _spoken_words(game: Game, table: Table | None) -> Sequence[str]:
-    """Where everybody has a buzzer, a shout is no call."""
-    return () if table and all(seat.key for seat in table.seats) and game.own_piles else game.words
-
-
-def _sharp(game: Game, table: Table | None) -> bool:
-    return len(game.players) >= SHARP_PLAYERS or bool(
-        table and table.card_width and table.card_width < SHARP_CARD_WIDTH
-    )
 
 
 def _manifest(options: LiveOptions, camera: str | None, mic: str | None) -> Manifest:

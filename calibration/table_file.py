@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,8 +21,11 @@ from calibration.text import decode, read_bytes, write_atomically
 VERSION = 1
 MAX_BYTES = 256 * 1024
 MAX_LINE_LENGTH = 16_384
-MAX_SEATS = 8
+MIN_SEATS, MAX_SEATS = 2, 8
+MAX_NESTING = 32
 _WHAT = "a table file"
+_SEAT_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*seat[ \t]*\]\]", re.IGNORECASE | re.MULTILINE)
+_DOTTED_KEY = re.compile(rf"""[\s\[]*+(?:(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\.\s*+){{{MAX_NESTING}}}""")
 
 
 def _not_a_switch(value: object) -> object:
@@ -78,7 +82,9 @@ class _File(_Section):
     camera: _Text | None = Field(None, description="a camera's name, number or address")
     mic: _Text | None = Field(None, description="a microphone's name in quotes")
     seat: list[_Seat] = Field(
-        min_length=1, max_length=MAX_SEATS, description=f"a [[seat]] section for each player, {MAX_SEATS} at most"
+        min_length=MIN_SEATS,
+        max_length=MAX_SEATS,
+        description=f"a [[seat]] section for each of {MIN_SEATS} to {MAX_SEATS} players",
     )
 
 
@@ -106,8 +112,11 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE_LENGTH:
             raise BadInput(f"{path}, line {number}: longer than {MAX_LINE_LENGTH:,} characters; shorten it")
+        # The parser takes time in the square of a dotted key's length.
+        if _DOTTED_KEY.match(line):
+            raise BadInput(f"{path}, line {number}: a key is nested more than {MAX_NESTING} deep; take out its dots")
     try:
-        return tomllib.loads(text.replace("\u00a0", " "))
+        return tomllib.loads(_SEAT_HEADER.sub("[[seat]]", text.replace("\u00a0", " ")))
     except RecursionError:
         raise BadInput(f"{path}: brackets are nested too deeply; a table file needs two levels at most") from None
     except ValueError as error:
@@ -123,8 +132,8 @@ def _syntax_remedy(text: str, error: str) -> str:
         return "write / in place of \\ in file names"
     if re.fullmatch(r"\s*\[\s*seat\s*\]\s*", line, re.IGNORECASE):
         return "start each seat with [[seat]], in double brackets"
-    if not where:
-        return "the file may have been cut off, so finish its last line"
+    if not where or int(where[1]) > text.count("\n"):
+        return "finish the last line, which may have been cut off"
     return 'write each line as key = value, as in name = "north", at = [0.5, 0.0] or mirrored = true'
 
 
@@ -153,6 +162,8 @@ def _explain(fault: ErrorDetails) -> str:
     if key not in fields:
         return f"{where}unknown key {key!r}; {_key_remedy(key, list(fields))}"
     cause = "is missing" if fault["type"] == "missing" and len(place) == 1 else "has a value that does not fit"
+    if key == "seat" and fault["type"] in ("too_short", "too_long"):
+        cause = f"is given {len(fault['input'])} time{'s' * (len(fault['input']) != 1)}"
     return f"{where}key {key!r} {cause}; give {fields[key].description}"
 
 
@@ -177,15 +188,17 @@ def _beside(path: Path, name: str) -> Path:
 
 
 def _section(values: Mapping[str, object], path: Path) -> dict[str, object]:
-    return {key: _plain(value, path) for key, value in values.items() if value is not None and value != ()}
+    plain = {key: _plain(value, path) for key, value in values.items()}
+    return {key: value for key, value in plain.items() if value not in (None, [])}
 
 
 def _plain(value: object, path: Path) -> object:
     if isinstance(value, tuple | list):
-        return [_plain(each, path) for each in value]
+        # A learned point may lie a hair outside the picture.
+        return [_plain(each if isinstance(each, Path) else min(max(float(each), 0.0), 1.0), path) for each in value]
     if isinstance(value, Path):
         try:
             return Path(os.path.relpath(value, path.parent)).as_posix()
         except ValueError:  # Windows has no relative path to another drive
             return value.absolute().as_posix()
-    return round(float(value), 4) if isinstance(value, float) else value
+    return round(float(value), 4) if isinstance(value, Real) and not isinstance(value, int) else value

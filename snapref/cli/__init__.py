@@ -2,7 +2,7 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
@@ -10,27 +10,47 @@ from calibration.errors import BadInput
 from snapref.cli.output import BAD_INPUT_STATUS, complain, prepare_streams
 
 COMMANDS = ("play", "replay", "demo", "calibrate", "doctor", "recordings", "read", "hear", "judge")
-
-
-def build_app(arguments: list[str]) -> typer.Typer:
-    """Imports only the command that is asked for, if one is, so that each starts as fast as it can."""
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="A camera referee for Snap and Slapjack.")(lambda: None)
-    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
-        if find_spec(f"snapref.cli.{name}"):
-            app.command(name)(getattr(import_module(f"snapref.cli.{name}"), name))
-    return app
+INTERRUPTED_STATUS = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Runs a command and returns its exit status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
     prepare_streams()
+    given = sys.argv[1:] if arguments is None else arguments
+    command = given[0] if given and given[0] in COMMANDS else None
     try:
-        build_app(arguments)(arguments, prog_name="snapref")
+        # Left to read the arguments itself, Typer also expands wildcards, which Windows shells do not.
+        status = _build_app(command)(arguments if given else ["--help"], prog_name="snapref", standalone_mode=False)
     except BadInput as error:
         complain(error)
         return BAD_INPUT_STATUS
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    return 0
+    except typer.TyperException as error:
+        cause = " ".join(error.format_message().split()).rstrip(".")
+        complain(BadInput(f"{cause}; see `{' '.join(filter(None, ('snapref', command)))} --help`"))
+        return BAD_INPUT_STATUS
+    except (typer.Abort, KeyboardInterrupt):
+        return INTERRUPTED_STATUS
+    return status if isinstance(status, int) else 0
+
+
+def _build_app(command: str | None) -> typer.Typer:
+    """Imports only the command that is asked for, so that each starts as fast as it can."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_snapref)
+    for name in [command] if command else COMMANDS:
+        app.command(name)(getattr(import_module(f"snapref.cli.{name}"), name))
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"snapref {version('snapref')}")
+        raise typer.Exit
+
+
+def _snapref(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A camera referee for Snap and Slapjack."""

@@ -17,7 +17,7 @@ from snapref.rules.settings import MAX_CARDS
 VERSION = 1
 """Of the log's format. A game line without one is version 1."""
 MISSPELT = 0.8
-"""How alike, from 0 to 1, an unknown key must be to a missing one to be taken for a slip; "rule" and "rules" are 0.89."""
+"""How alike, from 0 to 1, an unknown key and a missing one must be to count as a slip; "rule" and "rules" are 0.89."""
 
 _Model = TypeVar("_Model", bound="Fields")
 

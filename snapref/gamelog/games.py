@@ -108,6 +108,8 @@ def _read_setting(setting: Setting, value: object, players: Sequence[str]) -> An
     where = f"setting {setting.name!r}"
     value = _split_per_player(value) if isinstance(value, str) else value
     if isinstance(value, list):
+        if len(value) > len(players):
+            raise RuleError(f"{where} has {len(value)} values for {len(players)} players; give one each, at most")
         value = dict(zip(players, value, strict=False))
     if not isinstance(value, Mapping):
         return {} if value is None else value

@@ -95,4 +95,4 @@ def _plain(value: object) -> Any:
         return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, tuple | list):
         return [_plain(each) for each in value]
-    return float(str(value))  # a NumPy number from one of the senses
+    return json.loads(str(value).lower())  # a NumPy number or truth value from one of the senses

@@ -5,7 +5,7 @@ from itertools import chain, takewhile
 
 from snapref.rules import awards, matches, reasons
 from snapref.rules.ahead import WORD_MS, Ahead
-from snapref.rules.observations import Call, Claim, Event, Flip, Id, Pause, Slap
+from snapref.rules.observations import Call, Claim, Event, Flip, Id, Pause, Recount, Slap
 from snapref.rules.position import Position, Race
 from snapref.rules.state import Match
 
@@ -44,6 +44,7 @@ def _judge(position: Position, claim: Claim, ahead: Ahead, also_now: Sequence[Ca
         pass
     elif isinstance(claim, Call) and _flip_follows(position, ahead):
         position.early_calls += (claim,)
+        position.early_until = position.now + position.rules.early_ms
     elif claim.player is None:
         position.notice("unsure", reasons.UNSURE_WHO)
     elif _is_in_doubt(position, claim):
@@ -80,9 +81,13 @@ def _is_table_talk(position: Position, claim: Claim) -> bool:
 
 
 def _flip_follows(position: Position, ahead: Ahead) -> bool:
-    """R6. A flip that D4 ignores is none."""
-    soon = ahead.until(position.now + position.rules.early_ms)
-    return any(isinstance(event, Flip) and position.holds_cards(event.player) for event in soon)
+    """R6. A flip that D4 ignores is none, but a recount before it may make it count."""
+    recounted = False
+    for event in ahead.until(position.now + position.rules.early_ms):
+        recounted |= isinstance(event, Recount)
+        if isinstance(event, Flip) and (recounted or position.holds_cards(event.player)):
+            return True
+    return False
 
 
 def _is_in_doubt(position: Position, claim: Claim) -> bool:

@@ -115,6 +115,10 @@ class Game:
             return 0
         return given.get(player, 0) - min(given.get(name, 0) for name in self.players)
 
+    @property
+    def longest_race_ms(self) -> int:
+        return self.rules.race_ms + max(map(self.handicap_ms, self.players))
+
     @cached_property
     def animals(self) -> dict[str, str]:
         """Everybody's animal. Without a choice it is that of the seat, or a spare one if somebody chose that."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from snapref.rules.game import Game
 from snapref.rules.observations import Correction, Observation, to_ms
@@ -65,18 +64,17 @@ def judge(game: Game, observations: Iterable[Observation]) -> Judgement:
 def statistics(game: Game, observations: Iterable[Observation]) -> Statistics:
     position = Position(game)
     counts = [(0.0, _held(position))]
-    said: list[Sequence[Output]] = []
-    played_ms, was_over = 0, False
+    said: list[Output] = []
     for _, outputs in _play_through(position, observations):
-        said.append(outputs)
+        said += outputs
         if (held := _held(position)) != counts[-1][1]:
             counts.append((position.t, held))
-        if position.started_at is not None and not was_over:
-            overrun = position.now - to_ms(position.result.t) if position.result else 0
-            played_ms = position.clock - position.started_at - overrun
-        was_over = position.result is not None
-    players = {player: _of_player(player, list(chain.from_iterable(said))) for player in game.players}
-    return Statistics(players, () if game.mid_game else tuple(counts), played_ms / 1000, describe(position).winner)
+    return Statistics(
+        players={player: _of_player(player, said) for player in game.players},
+        cards_over_time=() if game.mid_game else tuple(counts),
+        seconds=0 if position.started_at is None else (position.clock - position.started_at) / 1000,
+        winner=position.result.player if position.result else None,
+    )
 
 
 def _play_through(

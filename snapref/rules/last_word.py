@@ -1,11 +1,12 @@
 """The players have the last word. Each function makes the observation that says it, for the caller to log.
 
-Corrections name observations by id, so these give None for a ruling that rests on no observation with one.
+Each gives None when there is nothing to say: the ruling no longer stands, or rests on no observation with an id.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from snapref.rules.observations import Answer, Call, Correction, Flip, Id, Recount, Slap, to_ms
+from snapref.rules.observations import Answer, Call, Correction, Flip, Id, Recount, Slap, Source, to_ms
 from snapref.rules.outputs import Ruling
 from snapref.rules.referee import Referee
 
@@ -15,6 +16,7 @@ def undo(referee: Referee, ruling: Ruling, t: float) -> Correction | None:
 
     Undoing an answer opens its `ask` again. Undoing an `out` or the end undoes the ruling that caused it.
     """
+    ruling = _as_it_stands(referee, ruling)
     if not ruling.claims:
         return None
     if answers := _answers(referee, ruling):
@@ -24,6 +26,7 @@ def undo(referee: Referee, ruling: Ruling, t: float) -> Correction | None:
 
 def give(referee: Referee, ruling: Ruling, player: str, t: float) -> Correction | None:
     """Says that it was this player who won the race, or who made the miscall."""
+    ruling = _as_it_stands(referee, ruling)
     if not ruling.claims:
         return None
     if answers := _answers(referee, ruling):
@@ -33,14 +36,14 @@ def give(referee: Referee, ruling: Ruling, player: str, t: float) -> Correction 
     if ruling.kind == "miscall":
         also = [claim.id for claim in race if claim.player == ruling.player]
     else:
-        # With a handicap, this player's window may reach claims that the winner's did not.
-        also = [claim.id for claim in race if referee.game.handicap_ms(player)]
+        level_until = to_ms(ruling.t) + referee.game.rules.tie_ms + referee.game.handicap_ms(player)
+        also = [claim.id for claim in race if claim.ms <= level_until]
     return Correction(t, _unique(*ruling.claims, *also), player=player)
 
 
-def taken_by(referee: Referee, ruling: Ruling, player: str, t: float) -> Recount | None:
+def taken_by(referee: Referee, ruling: Ruling, player: str, t: float, source: Source = "seen") -> Recount | None:
     """Says that the ruling stands, but that another player picked up the cards that it awarded."""
-    if ruling.kind != "win" or ruling.player is None or ruling.player == player:
+    if ruling.kind != "win" or ruling.player is None or ruling.player == player or ruling not in referee.rulings:
         return None
     flipped_since = any(
         isinstance(event, Flip) and event.ms > _race_end(referee, ruling) for event in referee.since(ruling.t)
@@ -49,9 +52,14 @@ def taken_by(referee: Referee, ruling: Ruling, player: str, t: float) -> Recount
     draw = referee.preview().state.draw
     had, has = draw[ruling.player], draw[player]
     if had is None or has is None:
-        return Recount(t, turn=turn, source="seen")
+        return Recount(t, turn=turn, source=source)
     moved = min(ruling.cards or 0, had)
-    return Recount(t, draw={ruling.player: had - moved, player: has + moved}, turn=turn, source="seen")
+    return Recount(t, draw={ruling.player: had - moved, player: has + moved}, turn=turn, source=source)
+
+
+def _as_it_stands(referee: Referee, ruling: Ruling) -> Ruling:
+    """With the claims that are behind it now, as a late one may have joined them; with none if it was retracted."""
+    return next((each for each in referee.rulings if each == ruling), replace(ruling, claims=()))
 
 
 def _unique(*ids: Id | None) -> tuple[Id, ...]:
@@ -63,9 +71,7 @@ def _answers(referee: Referee, ruling: Ruling) -> tuple[Id, ...]:
 
 
 def _race_end(referee: Referee, ruling: Ruling) -> int:
-    game = referee.game
-    waited = max(map(game.handicap_ms, game.players))
-    return to_ms(ruling.t) + (0 if _answers(referee, ruling) else game.rules.race_ms + waited)
+    return to_ms(ruling.t) + (0 if _answers(referee, ruling) else referee.game.longest_race_ms)
 
 
 def _spoken_for(referee: Referee, ruling: Ruling) -> set[Id]:

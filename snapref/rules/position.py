@@ -54,6 +54,7 @@ class Position:
         self.first_miscall_at: int | None = None
         self.miscalled_at: dict[str, int] = {}
         self.early_calls: tuple[Call, ...] = ()
+        self.early_until = LONG_AGO
         self.last_word: dict[str | None, Call] = {}
         self.asking: tuple[str, ...] = ()
         self.asked_about: Race | None = None
@@ -87,13 +88,15 @@ class Position:
     # Time
 
     def move_to(self, ms: int) -> None:
-        if self.pauses:
+        if self.pauses or self.result:
             self.stopped_ms += ms - self.now
+        if ms > self.early_until:
+            self.early_calls = ()  # their flip did not count after all
         self.now = ms
 
     @property
     def clock(self) -> int:
-        """The game's clock, in ms, which stands still during a pause."""
+        """The game's clock, in ms, which stands still during a pause and after the end."""
         return self.now - self.stopped_ms
 
     @property

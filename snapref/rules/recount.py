@@ -5,7 +5,7 @@ from dataclasses import replace
 from snapref.rules import ending, reasons
 from snapref.rules.cards import Pile
 from snapref.rules.observations import Recount
-from snapref.rules.outputs import Retract, Ruling
+from snapref.rules.outputs import Output, Retract, Ruling
 from snapref.rules.position import Position
 
 
@@ -102,7 +102,8 @@ def _review_result(position: Position, result: Ruling) -> None:
         ending.end_on_count(position, reasons.COUNTED_AGAIN)
     else:
         ending.settle(position)
-    if position.said[-1:] == (replace(result, t=position.t),):
-        position.said, position.result = earlier + position.said[:-1], result
+    afresh: list[Output] = list(position.said)
+    if afresh[-1:] == [replace(result, t=position.t)]:
+        position.said, position.result = (*earlier, *afresh[:-1]), result
     else:
-        position.said = (*earlier, Retract(position.t, result), *position.said)
+        position.said = (*earlier, Retract(position.t, result), *afresh)

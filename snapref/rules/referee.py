@@ -1,14 +1,15 @@
 """The live referee: takes observations as they come, and rules as soon as nothing can change the ruling (R11)."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
 from snapref.rules.ahead import TooSoonError, reach_ms
 from snapref.rules.game import Game
+from snapref.rules.news import news
 from snapref.rules.observations import Call, Claim, Event, Id, Observation, Slap, Tick, to_ms
 from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
 from snapref.rules.position import LONG_AGO, Position
@@ -79,7 +80,7 @@ class Referee:
         self._move_to(start)
         self._judge_on()
         now = observation.t if self._watermark == inf else max(observation.t, self._watermark / 1000)
-        return _news(before, self._said[start.said :], now)
+        return news(islice(self._said, start.said), before, self._said[start.said :], now)
 
     def advance(self, t: float) -> list[Tick | Output]:
         """Takes it that nothing earlier than `t` is still to come.
@@ -108,12 +109,12 @@ class Referee:
         start = self._start_for(supposed.earliest_ms)
         position, events = start.position.copy(), supposed.events_from(start.judged)
         said = [output for index in range(len(events)) for output in step(position, events, index)]
-        news = _news(self._said[start.said :], said, position.t)
+        told = news(islice(self._said, start.said), self._said[start.said :], said, position.t)
         return Preview(
             describe(position),
-            tuple(output for output in news if isinstance(output, Ruling)),
-            tuple(output for output in news if isinstance(output, Notice)),
-            tuple(output.ruling for output in news if isinstance(output, Retract)),
+            tuple(output for output in told if isinstance(output, Ruling)),
+            tuple(output for output in told if isinstance(output, Notice)),
+            tuple(output.ruling for output in told if isinstance(output, Retract)),
         )
 
     def named(self, ids: Iterable[Id]) -> list[Event]:
@@ -128,9 +129,9 @@ class Referee:
     def race(self, ruling: Ruling) -> list[Claim]:
         """The calls or slaps of the race behind a ruling, in order, with the slower ones that have come so far."""
         kind = Call if self.game.own_piles else Slap
-        start = min((event for event in self.named(ruling.claims) if type(event) is kind), key=_ms, default=ruling)
-        end = to_ms(start.t) + self.game.rules.race_ms + self.game.handicap_ms(getattr(start, "player", None))
-        events = self._timeline.events[self._timeline.first_from(to_ms(start.t)) : self._timeline.first_from(end + 1)]
+        start = min((event.ms for event in self.named(ruling.claims) if type(event) is kind), default=to_ms(ruling.t))
+        end = start + self.game.longest_race_ms
+        events = self._timeline.events[self._timeline.first_from(start) : self._timeline.first_from(end + 1)]
         return [event for event in events if isinstance(event, Call | Slap) and type(event) is kind]
 
     def _start_for(self, changed_at: int | None) -> _Progress:
@@ -158,26 +159,3 @@ class Referee:
             if self._progress.judged % SNAPSHOT_EVERY == 0:
                 self._snapshots.append(self._progress)
         return self._said[start:]
-
-
-def _ms(event: Event) -> int:
-    return event.ms
-
-
-def _news(before: Sequence[Output], after: Sequence[Output], now: float) -> list[Output]:
-    """What to tell those who were told `before`, now that `after` is right."""
-    if not before:
-        return list(after)
-    gained = Counter[Ruling]()
-    for outputs, sign in ((after, 1), (before, -1)):
-        for output in outputs:
-            if isinstance(output, Ruling):
-                gained[output] += sign
-            elif isinstance(output, Retract):
-                gained[output.ruling] -= sign
-    # A notice cannot be taken back, so one that is only reworded is not given twice.
-    told = {(output.t, output.kind, output.player) for output in before if isinstance(output, Notice)}
-    notices = [each for each in after if isinstance(each, Notice) and (each.t, each.kind, each.player) not in told]
-    withdrawn = sorted((-gained).elements(), key=lambda ruling: ruling.t)
-    fresh: list[Ruling | Notice] = [*(+gained).elements(), *notices]
-    return [*(Retract(now, ruling) for ruling in reversed(withdrawn)), *sorted(fresh, key=lambda output: output.t)]

@@ -17,7 +17,7 @@ GAMES = {
     "games/snap-pot": Options(
         game="snap",
         players=2,
-        seed=6,
+        seed=400,
         seconds=18,
         match_rate=0.4,
         tie_rate=0.4,

@@ -6,7 +6,7 @@ import numpy as np
 from snapref.capture import remedies
 from snapref.capture.cameras import Webcam
 from snapref.capture.events import DeviceError, Trouble
-from snapref.capture.pictures import MAX_SIDE_PX, CameraFrame, shrink, working_size
+from snapref.capture.pictures import MAX_SIDE_PX, CameraFrame, fitted, working_size
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
 from snapref.capture.streams import Stream
 from snapref.capture.watch import PictureWatch
@@ -29,6 +29,10 @@ class CameraReader(Reader):
         self._error: Trouble | None = None
         self._size: tuple[int, int] | None = None
         self._may_change_way = True
+
+    def prepare(self) -> None:
+        if isinstance(self._camera, Webcam):
+            self._camera.ask_permission()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -95,7 +99,7 @@ class CameraReader(Reader):
         # A camera may come back at another size; the game keeps the one that it began with.
         size = self._size or working_size(width, height)
         if size != (width, height):
-            image = shrink(image, *size)
+            image = fitted(image, *size)
         self._watch.note(t, image)
         self._camera.worked()
         self._size, self._error = size, None

@@ -38,6 +38,7 @@ class FileSource:
         self.width = self.height = self.rate = self.channels = 0
         self.fps = 0.0
         self._pictures = pictures
+        self._warned = False
         with open_container(self.path) as container:
             start = (container.start_time or 0) / av.time_base
             self.origin = 0.0 if -_LEAD_IN_S < start < 0 else start
@@ -47,6 +48,8 @@ class FileSource:
             self._has_index = any(name in container.format.name for name in _INDEXED_FORMATS)
             if sound := sound_stream(container):
                 self.rate, self.channels = sound.rate, sound.channels
+            elif container.streams.audio:
+                self.warnings.append(f"{self.path}: its sound cannot be decoded; save it with AAC sound")
             if pictures:
                 self._measure_pictures(container)
             elif not sound:
@@ -159,7 +162,8 @@ class FileSource:
         return after
 
     def _warn(self, text: str) -> None:
-        if not self.warnings:  # One fault in a file shows in each track, and at each reading.
+        if not self._warned:  # One fault in a file shows in each track, and at each reading.
+            self._warned = True
             self.warnings.append(f"{self.path}: {text}")
 
     def _undecodable(self, what: str) -> BadInput:

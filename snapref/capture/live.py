@@ -140,9 +140,7 @@ class LiveSource:
         camera = (camera or "").strip() or None
         if camera and is_address(camera):
             return CameraReader(Stream(camera), self.now, self._deliver)
-        webcam = Webcam(camera, sharp=sharp)
-        webcam.ask_permission()
-        return CameraReader(webcam, self.now, self._deliver)
+        return CameraReader(Webcam(camera, sharp=sharp), self.now, self._deliver)
 
     def _sound_reader(self) -> Reader | None:
         if not self._inputs:
@@ -160,6 +158,8 @@ class LiveSource:
         if old:
             old.stop()
             old.wait()
+        if reader:
+            reader.prepare()
         with self._lock:
             self._tell(device, None)
             if reader and not self._closing.is_set():

@@ -29,9 +29,12 @@ class MicrophoneReader(Reader):
         self._watches: list[tuple[str, SoundWatch]] = []
         self._error: Trouble | None = None
         self._has_worked = False
-        # Loading diverts standard error for a moment, which on another thread would swallow somebody's message.
+
+    def prepare(self) -> None:
+        """Looking diverts standard error for a moment, which from another thread would swallow the caller's words."""
         with suppress(DeviceError):
             load_library()
+            portaudio.look_again()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -48,6 +51,7 @@ class MicrophoneReader(Reader):
         return None
 
     def _run(self) -> None:
+        portaudio.prepare_thread()
         pause = RETRY_S
         while not self._stopping.is_set():
             opened = self._now()
@@ -62,7 +66,7 @@ class MicrophoneReader(Reader):
                 self._look_again()
 
     def _look_again(self) -> None:
-        with suppress(Exception):  # Whatever keeps PortAudio from starting is named by the next attempt.
+        with suppress(DeviceError):
             load_library()
             if self._has_worked or portaudio.names_now() != [mic.name for mic in portaudio.microphones()]:
                 portaudio.look_again()

@@ -34,6 +34,15 @@ def shrink(pixels: Image, width: int, height: int) -> Image:
     return np.asarray(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8)
 
 
+def fitted(image: Image, width: int, height: int) -> Image:
+    """Scaled without stretching, so with black bars if its shape differs."""
+    scale = min(width / image.shape[1], height / image.shape[0])
+    inner = shrink(image, max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale)))
+    below, beside = height - inner.shape[0], width - inner.shape[1]
+    bars = below // 2, below - below // 2, beside // 2, beside - beside // 2
+    return np.asarray(cv2.copyMakeBorder(inner, *bars, cv2.BORDER_CONSTANT), np.uint8) if any(bars) else inner
+
+
 class CameraFrame(Frame):
     def __init__(self, t: float, image: Image) -> None:
         super().__init__(t, image.shape[1], image.shape[0], lambda: image)

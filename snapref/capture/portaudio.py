@@ -3,10 +3,12 @@
 Run as a script it prints the names, which is the only way to see new devices while a stream is open.
 """
 
+import ctypes
 import json
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +40,10 @@ def microphones() -> list[Listed]:
     """As of PortAudio's last look, with the system's default first."""
     sounddevice = library()
     with lock:
-        systems, devices = sounddevice.query_hostapis(), sounddevice.query_devices()
+        try:
+            systems, devices = sounddevice.query_hostapis(), sounddevice.query_devices()
+        except sounddevice.PortAudioError:  # It failed to start at its last look.
+            return []
     # Windows lists each device under four sound systems, and the oldest cuts its name short.
     systems = [system for system in systems if "WASAPI" in system["name"] and system["devices"]] or systems
     defaults = [system["default_input_device"] for system in systems]
@@ -52,10 +57,18 @@ def microphones() -> list[Listed]:
 
 def look_again() -> None:
     """PortAudio lists devices only as it starts, and restarting it would end any open stream."""
+    sounddevice = library()
     with lock:
         if not open_streams:
-            library()._terminate()
-            library()._initialize()
+            for step in (sounddevice._terminate, sounddevice._initialize):
+                with suppress(sounddevice.PortAudioError):
+                    step()
+
+
+def prepare_thread() -> None:
+    """WASAPI will not start a stream from a thread that has not joined COM."""
+    if sys.platform == "win32":
+        ctypes.windll.ole32.CoInitializeEx(None, 0)
 
 
 def names_now() -> list[str] | None:

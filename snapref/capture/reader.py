@@ -25,7 +25,11 @@ class Reader(ABC):
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name=f"snapref-{self.device}", daemon=True)
 
+    def prepare(self) -> None:  # noqa: B027
+        """What must be done on the caller's thread, once the reader before it has let go."""
+
     def start(self) -> None:
+        self._started = self._now()
         self._thread.start()
 
     def stop(self) -> None:

@@ -28,7 +28,10 @@ _STREAM_WORDS: dict[FaultKind, tuple[str, str]] = {
     "busy": ("is busy with another viewer", "Close the other viewer."),
     "refused": ("refused the name or password", "Give them in the address, as in http://NAME:PASSWORD@..."),
     "frozen": ("has frozen", "Keep the phone awake with its camera app in front, near the Wi-Fi."),
-    "slow": ("is too slow to follow the game", "Choose 720p at 30 fps in the camera app, and move nearer the Wi-Fi."),
+    "slow": (
+        "is too slow to follow the game",
+        "Choose 720p in its app, go nearer the Wi-Fi, and close other programs.",
+    ),
     "unplugged": ("has dropped out", "Keep the phone awake with its camera app in front; it is picked up by itself."),
 }
 

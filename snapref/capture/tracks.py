@@ -1,5 +1,6 @@
 """Decoding one track of a file as far as it goes, into frames or blocks."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,8 +16,13 @@ from snapref.sound import Block
 _PLANAR_8_BIT = {"yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj422p", "yuvj444p"}
 _USUAL_FPS = 30.0
 _LEAST_STEP_S = 0.001
-_SOUND_SLACK_S = 0.015
-"""Containers round the times of sound. Samples are counted instead, until the two differ by more than this."""
+_JITTER_S, _SLIP_S, _SLIP_FOR_S = 0.1, 0.015, 0.5
+"""Containers round the times of sound, and recorders stamp it unevenly, so samples are counted instead.
+
+The stamps win when they differ from the count by the first, or have differed by the second for the third.
+"""
+_OVERRUN_S = 10.0
+"""A stamp this far past the file's stated end is damage."""
 
 
 class Track:
@@ -26,6 +32,7 @@ class Track:
         self._container = container
         self._stream = stream
         self._origin = origin
+        self._latest = container.duration / av.time_base + _OVERRUN_S if container.duration else math.inf
         self.end: float | None = None
         self.damaged_at: float | None = None
 
@@ -53,7 +60,10 @@ class Track:
 
     def _time(self, stamp: int | None) -> float | None:
         base = self._stream.time_base
-        return None if stamp is None or base is None else stamp * base.numerator / base.denominator - self._origin
+        if stamp is None or base is None:
+            return None
+        t = stamp * base.numerator / base.denominator - self._origin
+        return t if t < self._latest else None
 
 
 class PictureTrack(Track):
@@ -132,17 +142,21 @@ class SoundTrack(Track):
         self.channels = stream.channels
 
     def __iter__(self) -> Iterator[Block]:
-        anchor, count = None, 0
+        anchor, count, agreed = None, 0, -math.inf
         for decoded in self._decoded():
             samples = self._conformed(decoded)
             stated = self._time(decoded.pts)
             if anchor is None:
                 anchor = max(stated or 0.0, 0.0)
             t = anchor + count / self.rate
-            if stated is not None and stated > t + _SOUND_SLACK_S:
-                anchor, count, t = stated, 0, stated
-            elif stated is not None and stated < t - (_SOUND_SLACK_S if count else 0):
-                samples = samples[round((t - stated) * self.rate) :]
+            ahead = 0.0 if stated is None else stated - t
+            if count and abs(ahead) < _SLIP_S:
+                agreed = t
+            elif abs(ahead) > _JITTER_S or t - agreed > _SLIP_FOR_S:
+                if ahead > 0:
+                    anchor, count, t = t + ahead, 0, t + ahead
+                else:
+                    samples = samples[round(-ahead * self.rate) :]
             if len(samples):
                 count += len(samples)
                 self.end = anchor + count / self.rate

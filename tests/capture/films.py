@@ -1,5 +1,6 @@
 """Writes small films and sounds in the ways that phones and webcams do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -37,6 +38,7 @@ class Kind:
     layout: str = "mono"
     sound_from: float = 0.0
     origin: float = 0.0
+    sound_stamps: Callable[[float], float] = lambda t: t
     options: dict = field(default_factory=dict)
     container: dict = field(default_factory=dict)
 
@@ -137,6 +139,6 @@ def _encode_sound(stream, kind, samples):
     for start in range(0, planes.shape[1], 1024):
         frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(planes[:, start : start + 1024]), "fltp", kind.layout)
         frame.rate, frame.time_base = kind.rate, Fraction(1, kind.rate)
-        frame.pts = first + start + round(kind.origin * kind.rate)
+        frame.pts = round((kind.sound_stamps((first + start) / kind.rate) + kind.origin) * kind.rate)
         yield from stream.encode(frame)
     yield from stream.encode(None)

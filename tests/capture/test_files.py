@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -145,6 +146,23 @@ def test_sound_files(tmp_path, kind):
     assert max(block.samples.max() for block in blocks) == pytest.approx(0.6, abs=0.15)
     assert blocks[-1].end == pytest.approx(2, abs=0.06)
     assert source.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("stamps", "click", "gaps"),
+    [
+        (lambda t: t + 0.018 * np.sin(25 * t), 1.0, 0),
+        (lambda t: t + 0.3 * (t > 0.9), 1.3, 1),
+        (lambda t: t + 0.04 * (t > 0.3), 1.04, 1),
+        (lambda t: t - 0.02 * (t > 0.3), 0.98, 0),
+    ],
+    ids=["uneven", "a hole", "a small hole", "an overlap"],
+)
+def test_sound_follows_its_stamps_but_not_their_jitter(tmp_path, stamps, click, gaps):
+    kind = Kind("a.mkv", sound="pcm_f32le", sound_stamps=stamps)
+    blocks = list(FileSource(write_film(tmp_path / "a.mkv", kind, None, room(2)), pictures=False))
+    assert click_time(blocks) == pytest.approx(click, abs=0.002)
+    assert sum(abs(later.t - block.end) > 1e-6 for block, later in pairwise(blocks)) == gaps
 
 
 def test_a_films_sound_can_be_read_alone(tmp_path):

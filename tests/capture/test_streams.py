@@ -123,6 +123,18 @@ def test_a_picture_past_the_limit_is_refused(phone):
         assert "8192" in wait_for_fault(live, "refused").message
 
 
+def test_a_phone_that_comes_back_on_its_side_is_not_stretched(phone):
+    upright = jpeg(np.full((360, 180, 3), 200, np.uint8))
+    with LiveSource(phone.url, mics=()) as live:
+        first_frame(live)
+        phone.plugged = False
+        until(lambda: phone.viewers == 0)
+        phone.picture, phone.plugged = lambda n: upright, True
+        turned = wait_for(live, lambda event: isinstance(event, Frame) and not event.image[0, 0].any())
+    assert turned.image.shape == (180, 320, 3)
+    assert np.count_nonzero(turned.image[90, :, 0]) == 90
+
+
 def test_switching_camera_keeps_the_clock_and_reduces_a_large_picture(phone):
     with closing(PhoneCamera()) as other, LiveSource(phone.url, mics=()) as live:
         large = jpeg(np.full((1440, 2560, 3), 90, np.uint8))

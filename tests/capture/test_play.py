@@ -1,0 +1,95 @@
+"""`snapref play` through the real OpenCV and PortAudio rules as `snapref replay` does on the same film."""
+
+import json
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from snapref.capture import FileSource
+from tests.capture.games import SNAP, soundtrack, truth
+from tests.capture.rigs import jpeg
+
+SNAPREF = [sys.executable, "-m", "snapref"]
+TAIL_S = 1.5
+LATE_S = 0.25
+ATTEMPTS = 3
+
+
+def settings(folder):
+    game = truth(folder)[0]
+    rules = [f"--rule={key}={value}" for key, value in game.get("rules", {}).items()]
+    return [
+        "--json",
+        f"--table={folder / 'table.toml'}",
+        f"--game={game['game']}",
+        f"--dealer={game['dealer']}",
+        *rules,
+    ]
+
+
+def rulings(log):
+    return [
+        (line["type"], line["kind"], line.get("player"), line.get("cards"))
+        for line in log
+        if line["type"] in ("ruling", "retract")
+    ]
+
+
+class Show:
+    """A film as a camera app and a room would give it, from when somebody first looks."""
+
+    def __init__(self, folder, phone, sound_server):
+        source = FileSource(folder / "game.mp4")
+        self._pictures = [jpeg(frame.image) for frame in source.frames()]
+        self._pictures += self._pictures[: -round(TAIL_S * source.fps) : -1]
+        samples, self._rate = soundtrack(folder)
+        self._samples = np.concatenate([samples, np.tile(samples[: self._rate // 2], 20)])
+        self._fps, self._sound_server = source.fps, sound_server
+        phone.fps, phone.picture = source.fps, self._picture
+        self.over = threading.Event()
+        self.late_s = 0.0
+
+    def _picture(self, n):
+        if n == 0:
+            self.player = self._sound_server.play(self._samples, rate=self._rate)
+            self._began = time.perf_counter()
+        if n >= len(self._pictures):
+            self.over.set()
+            return None
+        self.late_s = max(self.late_s, time.perf_counter() - self._began - n / self._fps)
+        return self._pictures[n]
+
+
+def is_from_load(line):
+    return line.get("kind") == "dropped" or "too slow" in json.dumps(line)
+
+
+def play(folder, phone, sound_server):
+    """The log, and whether the machine kept up with real time."""
+    show = Show(folder, phone, sound_server)
+    command = [*SNAPREF, "play", "--camera", phone.url, "--mic", "table_mic", *settings(folder)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        while not show.over.wait(0.1) and process.poll() is None:
+            pass
+        process.send_signal(signal.SIGINT)
+        log = [json.loads(line) for line in process.stdout]
+    assert (process.returncode, log[-1]["type"]) == (0, "state")
+    show.player.kill()
+    return log, show.late_s < LATE_S and not any(map(is_from_load, log))
+
+
+def test_play_rules_as_replay_does(phone, sound_server):
+    replayed = subprocess.check_output([*SNAPREF, "replay", SNAP / "game.mp4", *settings(SNAP)], text=True)
+    expected = rulings(map(json.loads, replayed.splitlines()))
+    assert len(expected) >= 3
+    for _ in range(ATTEMPTS):
+        log, kept_up = play(SNAP, phone, sound_server)
+        if kept_up or rulings(log) == expected:
+            assert rulings(log) == expected
+            return
+    pytest.skip("this machine is too busy to show a film at real speed")

@@ -12,7 +12,7 @@ import pytest
 
 from snapref.capture import FileSource
 from tests.capture.games import SNAP, soundtrack, truth
-from tests.capture.rigs import jpeg
+from tests.capture.rigs import jpeg, until
 
 SNAPREF = [sys.executable, "-m", "snapref"]
 TAIL_S = 1.5
@@ -80,6 +80,9 @@ def play(folder, phone, sound_server):
         log = [json.loads(line) for line in process.stdout]
     assert (process.returncode, log[-1]["type"]) == (0, "state")
     show.player.kill()
+    phone.plugged = False
+    until(lambda: phone.viewers == 0)
+    phone.plugged = True
     return log, show.late_s < LATE_S and not any(map(is_from_load, log))
 
 

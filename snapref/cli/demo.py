@@ -28,10 +28,11 @@ def demo(
     folder = Path(str(files("snapref.demo")))
     with (folder / "truth.jsonl").open(encoding="utf-8") as truth:
         game = make_game(json.loads(truth.readline()))  # Only who plays what: the rest is for the referee to find.
-    film, page, hearing = folder / "game.mp4", Page(lan, port, no_browser, as_json), choose_engine(engine, vosk_model)
+    film, hearing = folder / "game.mp4", choose_engine(engine, vosk_model)
+    page = Page(lan, port, no_browser, as_json, is_the_point=True)
     show_film(
         film,
-        lambda _, table: replay_video(film, game, table, hearing, real_speed=page.has_a_viewer),
+        lambda _, table: replay_video(film, game, table, hearing, real_speed=page.is_watched),
         Overrides(),
         load_table(folder / "table.toml"),
         game.players,

@@ -51,17 +51,17 @@ def play(
     from snapref.recording import Recording, resumable
     from snapref.session import LiveOptions, Session, play_live, resume_live
 
-    page, wanted = Page(lan, port, no_browser, as_json), overrides(game, rule, dealer)
+    page, wanted = Page(lan, port, no_browser, as_json, is_the_point=True), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     new_game = wanted.new_game(names) if names else None
     from_film = film_named(camera or (seated.camera if seated else None)) is not None
-    choose_engine(engine, vosk_model)  # A wrong one is refused before the page opens.
+    hearing, cut_short = choose_engine(engine, vosk_model), resumable()
     terminal = Terminal(as_json, timing)
 
     def options(camera: str | None, mic: str | None, table_file: Path | None = None) -> LiveOptions:
         # The engine is chosen for each game, as the model may have been fetched since the last.
         return LiveOptions(
-            camera, mic, choose_engine(engine, vosk_model), record, page.asked_for or not as_json, table_file
+            camera, mic, choose_engine(engine, vosk_model), record, page.asked_for or page.is_watched, table_file
         )
 
     def start(
@@ -72,26 +72,25 @@ def play(
     def go_on(folder: Path) -> Session:
         return terminal.follow(resume_live(Recording(folder), options(camera, mic)))
 
+    if resume and not cut_short:
+        raise BadInput("--resume: no game was cut short; leave it out to start a new one")
     with terminal:
-        if as_json and not page.asked_for and not (engine or vosk_model) and new_game and new_game.words:
-            offer_vosk_model()  # Where there is a page, that offers it.
-        if not resume and not as_json and (page.has_a_viewer or not from_film or not new_game):
+        if page.has_a_viewer or (not as_json and not new_game and not resume):
             from snapref.screen import Wishes, host_play
 
             wishes = Wishes(seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table)
             host_play(wishes, start, go_on, page.door)
             return
-        cut_short = resumable()
         if resume and cut_short:
             session = go_on(cut_short.folder)
-        elif resume:
-            raise BadInput("--resume: no game was cut short; leave it out to start a new one")
         elif new_game:
             if cut_short:
                 warn(f"{cut_short.name} was cut short; to go on with it, stop before the first flip and add --resume")
+            if as_json and new_game.words and hearing.note:
+                offer_vosk_model()  # Where there is a page, that offers it.
             session = start(new_game, seated, camera, mic, table)
         else:
             raise BadInput("--json: it is not known who plays; give --table FILE or --players north,south")
         if page.asked_for or not as_json:
             terminal.serve(session, page)
-        wait_for(session, or_game_over=as_json and not page.asked_for and not from_film)
+        wait_for(session, or_game_over=not (page.asked_for or page.is_watched or from_film))

@@ -26,18 +26,14 @@ def recordings(
     as_json: JsonOption = False,
 ) -> None:
     """List the games that are kept, or delete some."""
+    from snapref.recording.folder import recording_folders
+
     if action == Action.LIST and not (names or every):
         _list(as_json)
     elif action == Action.DELETE and bool(names) != every:
-        for_each_input(names or [folder.name for folder in _folders()], lambda name: _delete(name, as_json))
+        for_each_input(names or [folder.name for folder in recording_folders()], lambda name: _delete(name, as_json))
     else:
         raise BadInput("recordings: use `snapref recordings`, `recordings delete NAME...` or `recordings delete --all`")
-
-
-def _folders() -> list[Path]:
-    from snapref.recording import recordings_folder
-
-    return sorted(recordings_folder().glob("*/"))
 
 
 def _list(as_json: bool) -> None:
@@ -77,9 +73,11 @@ def _row(recording: "Recording") -> str:
 
 def _delete(name: str, as_json: bool) -> None:
     """Only what is in the list can be deleted, whatever path is typed."""
-    from snapref.recording.folder import delete_recording
+    from snapref.recording.folder import delete_recording, recording_folders
 
-    folder = next((each for each in _folders() if name == each.name or Path(name).resolve() == each.resolve()), None)
+    folder = next(
+        (each for each in recording_folders() if name == each.name or Path(name).resolve() == each.resolve()), None
+    )
     if folder is None:
         raise BadInput(f"{name}: no such recording; `snapref recordings` lists them")
     delete_recording(folder)

@@ -15,7 +15,6 @@ from snapref.cli.hear import EngineOption, VoskModelOption
 from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
 from snapref.cli.output import printable
 from snapref.cli.running import (
-    INTERRUPTED_STATUS,
     LanOption,
     NoBrowserOption,
     Page,
@@ -66,7 +65,7 @@ def replay(
         kept = Recording(recording)
         show_film(
             recording,
-            lambda _, table: replay_recording(kept, wanted, table, hearing, real_speed=page.has_a_viewer),
+            lambda _, table: replay_recording(kept, wanted, table, hearing, real_speed=page.is_watched),
             Overrides(),
             seated,
             kept.game.players,
@@ -77,7 +76,7 @@ def replay(
 
         def start(game: Game, table: Table | None) -> "Session":
             game = replace(game, mid_game=True) if mid_game else game
-            return replay_video(recording, game, table, hearing, real_speed=page.has_a_viewer)
+            return replay_video(recording, game, table, hearing, real_speed=page.is_watched)
 
         show_film(recording, start, wanted, seated, names, page, Terminal(as_json, timing))
 
@@ -109,21 +108,22 @@ def show_film(
             host_replay(film, wishes, lambda game, table, _: terminal.follow(start(game, table)), page.door)
         else:
             session = terminal.follow(start(wanted.new_game(players), table))
-            if page.asked_for:
+            if page.asked_for or page.is_watched:
                 terminal.serve(session, page)
             wait_for(session)
     if terminal.interrupted and not page.has_a_viewer:
-        raise typer.Exit(INTERRUPTED_STATUS)
+        raise typer.Abort
 
 
 def _compare(recording: "Recording", as_json: bool, session: "Session") -> dict[str, object]:
     """Says where this time differs from what was ruled, as far as this time got."""
     from snapref.session import differences
 
-    reached = session.snapshot()
-    whole = reached.now >= (reached.duration or 0) - 1
-    found = differences([ruling for ruling in recording.log.ruled if whole or ruling.t < reached.now], session.rulings)
+    reached = session.snapshot().now
+    then = [ruling for ruling in recording.log.ruled if ruling.t <= reached or not recording.has_video]
+    found = differences(then, session.rulings)
     source = "video" if recording.has_video else "log, as it has no video"
+    source += f", as far as {reached:.1f} s" if len(then) < len(recording.log.ruled) else ""
     verdict = (
         f"{len(found)} {'ruling differs' if len(found) == 1 else 'rulings differ'}:" if found else "the same rulings."
     )

@@ -51,6 +51,8 @@ class Page:
     port: int | None
     no_browser: bool
     as_json: bool
+    is_the_point: bool = False
+    """It opens on any display, even if the command was not typed at a terminal."""
 
     @property
     def asked_for(self) -> bool:
@@ -60,6 +62,10 @@ class Page:
     def has_a_viewer(self) -> bool:
         """Whether it is right to wait for somebody to close it."""
         return not self.as_json and (self.asked_for or (sys.stdout.isatty() and _has_display()))
+
+    @property
+    def is_watched(self) -> bool:
+        return self.has_a_viewer or (self.is_the_point and not self.as_json and _has_display())
 
     @property
     def door(self) -> Door:

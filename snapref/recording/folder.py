@@ -150,10 +150,16 @@ def recordings_folder() -> Path:
     return data_folder() / "recordings"
 
 
+def recording_folders() -> list[Path]:
+    """Newest name first. Whatever else somebody has put there is not ours to list or delete."""
+    folders = (path for path in recordings_folder().glob("[!.]*") if path.is_dir())
+    return sorted((path for path in folders if (path / MANIFEST).exists() or (path / LOG).exists()), reverse=True)
+
+
 def open_recordings() -> list[Recording | BadInput]:
     """Every recording, newest first, then what is wrong with each folder that cannot be opened as one."""
     opened, damaged = [], []
-    for folder in sorted(recordings_folder().glob("*/"), reverse=True):
+    for folder in recording_folders():
         try:
             opened.append(Recording(folder))
         except BadInput as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from snapref.gamelog import to_json
-from snapref.rules import Game, Line, Retract, Ruling, State
+from snapref.rules import Line, Retract, Ruling, State
 
 
 class LogWriter:
@@ -21,7 +21,7 @@ class LogWriter:
         while self._unwritten:
             self._unwritten = self._unwritten[self._file.write(self._unwritten) :]
         # What was written survives a kill. Only what the players are shown is worth the wait to survive a power cut.
-        if any(isinstance(line, Game | Ruling | Retract | State) for line in lines):
+        if any(isinstance(line, Ruling | Retract | State) for line in lines):
             os.fsync(self._file.fileno())
 
     def close(self) -> None:

@@ -1,10 +1,10 @@
 """Writes a live game into its recording. Whatever goes wrong with the disk stops the recording, never the game."""
 
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from datetime import datetime
 from itertools import count
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from calibration.errors import BadInput
 from calibration.table import Table
 from calibration.table_file import save_table
 from calibration.text import write_atomically
+from snapref.gamelog import to_json
 from snapref.recording.darkroom import Darkroom
 from snapref.recording.finish import Footage
 from snapref.recording.folder import FINISHES, LOG, MANIFEST, TABLE, VIDEO, Manifest, Recording, held, recordings_folder
 from snapref.recording.log import LogWriter
 from snapref.recording.reels import Planes, ReelWriter, SoundFormat
 from snapref.recording.video import VideoWriter
-from snapref.rules import Line
+from snapref.rules import Game, Line
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -41,11 +42,9 @@ class Recorder:
         self._disk_checked = -CHECK_DISK_S
         self._files = ExitStack()
 
-    def begin(self, game: str, manifest: Manifest) -> None:
+    def begin(self, game: Game, manifest: Manifest) -> None:
         with self._guarded():
-            folder = _new_folder(game, manifest.started)
-            write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True) + "\n")
-            self.resume(Recording(folder), video=manifest.video)
+            self.resume(Recording(_new_folder(game, manifest)), video=manifest.video)
 
     def resume(self, recording: Recording, *, video: bool) -> None:
         """Raises BadInput if another run holds it."""
@@ -75,6 +74,10 @@ class Recorder:
         self.darkroom.hear(block)
         if self._video:
             self._video.add(block)
+
+    @property
+    def frames_left_out(self) -> int:
+        return self._video.frames_left_out if self._video else 0
 
     def footage(self, t: float) -> Footage | None:
         return self.darkroom.footage(t) or (self.recording.footage(t) if self.recording else None)
@@ -118,22 +121,25 @@ class Recorder:
             self._fail(error)
 
     def _fail(self, cause: Exception | str) -> None:
-        self.failure = self.failure or getattr(cause, "strerror", None) or str(cause).partition(";")[0]
+        if isinstance(cause, BadInput) and isinstance(cause.__context__, OSError):
+            cause = cause.__context__
+        self.failure = self.failure or getattr(cause, "strerror", None) or str(cause)
         if self._video:
             self._video.stop()
 
 
-def _new_folder(game: str, started: datetime) -> Path:
-    name = f"{started:%Y-%m-%d-%H%M%S}-{game}"
-    recordings_folder().mkdir(parents=True, exist_ok=True)
-    for attempt in count(1):
-        folder = recordings_folder() / (name if attempt == 1 else f"{name}-{attempt}")
-        try:
-            folder.mkdir(mode=0o700)
-        except FileExistsError:
-            continue
-        break
-    return folder
+def _new_folder(game: Game, manifest: Manifest) -> Path:
+    """It appears with its manifest and its game line, or not at all."""
+    home, name = recordings_folder(), f"{manifest.started:%Y-%m-%d-%H%M%S}-{game.game}"
+    home.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix=".", dir=home))
+    try:
+        write_atomically(draft / MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True) + "\n")
+        write_atomically(draft / LOG, to_json(game) + "\n")
+        folders = (home / (name if number == 1 else f"{name}-{number}") for number in count(1))
+        return draft.rename(next(folder for folder in folders if not folder.exists()))
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _copy(path: Path, folder: Path, name: str) -> Path:

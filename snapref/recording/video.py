@@ -22,6 +22,7 @@ MAX_REEL_S = 600.0
 
 class VideoWriter:
     def __init__(self, folder: Path, on_failure: Callable[[Exception], None]) -> None:
+        self.frames_left_out = 0
         self._folder = folder
         self._on_failure = on_failure
         self._queue: SimpleQueue[Frame | Block | None] = SimpleQueue()
@@ -35,8 +36,12 @@ class VideoWriter:
         self._thread.start()
 
     def add(self, item: Frame | Block) -> None:
-        if not self._stopped and (isinstance(item, Block) or self._room.acquire(blocking=False)):
+        if self._stopped:
+            return
+        if isinstance(item, Block) or self._room.acquire(blocking=False):
             self._queue.put(item)
+        else:
+            self.frames_left_out += 1
 
     def stop(self) -> None:
         """Takes no more, and finishes the reel in the background."""

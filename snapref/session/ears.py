@@ -24,6 +24,9 @@ class Ears:
         self.engine = engine if words else None
         self.deaf = False
         """It has died too often, and is not started again."""
+        self.backlog_s = 0.0
+        """How much of the sound that was sent is still to be heard."""
+        self._unheard: deque[Block] = deque()
         self._start: Callable[[], ListenerProcess] = lambda: ListenerProcess(words, seats, engine)
         self._process = self._start()
         self._restarts: deque[float] = deque(maxlen=MAX_RESTARTS)
@@ -33,12 +36,13 @@ class Ears:
     def wait_until_ready(self) -> None:
         """Raises BadInput for a word, sample call or model that cannot be used. A death shows at the next poll."""
         with suppress(HearingStopped):
-            self._process.unlearn(-1.0)  # Any request will do: none is answered before the models are loaded.
-            self._process.wait()
+            self._process.wait_until_ready()
 
     def send(self, block: Block) -> None:
         if not self.deaf:
             self._process.send(block)
+            self.backlog_s += block.end - block.t
+            self._unheard.append(block)
 
     def poll(self) -> list[Report]:
         return [] if self.deaf else self._noted(self._process.poll())
@@ -52,6 +56,8 @@ class Ears:
     def restart(self) -> None:
         """For when a method has raised HearingStopped."""
         self._process.close()
+        self.backlog_s = 0.0
+        self._unheard.clear()
         self._calls.clear()
         self._lessons.clear()
         now = time.monotonic()
@@ -83,6 +89,9 @@ class Ears:
 
     def _noted(self, reports: list[Report]) -> list[Report]:
         self._calls.extend(heard.t for report in reports for heard in report.heard if isinstance(heard, HeardCall))
+        while reports and self._unheard and self._unheard[0].t < reports[-1].at:
+            block = self._unheard.popleft()
+            self.backlog_s -= block.end - block.t
         return reports
 
 

@@ -44,9 +44,9 @@ class Feed:
     def warnings(self) -> tuple[str, ...]:
         return ()
 
-    @property
-    def frames_dropped(self) -> int:
-        return 0
+    def losses(self) -> dict[str, int]:
+        """What the computer was too slow for."""
+        return {}
 
 
 def sound_delay_s(table: Table | None) -> float:

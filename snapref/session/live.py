@@ -21,6 +21,8 @@ from vision.frame import Frame
 
 IDLE_S = 0.02
 CHORES_EVERY_S = 1.0
+MAX_BACKLOG_S = 10.0
+"""Hearing that is this far behind has hung, or will never catch up."""
 
 
 class LiveFeed(Feed):
@@ -73,9 +75,11 @@ class LiveFeed(Feed):
     def footage(self, t: float) -> Footage | None:
         return self._recorder.footage(t)
 
-    @property
-    def frames_dropped(self) -> int:
-        return self._source.status().frames_dropped
+    def losses(self) -> dict[str, int]:
+        return {
+            "frames_dropped": self._source.status().frames_dropped,
+            "frames_not_recorded": self._recorder.frames_left_out,
+        }
 
     def _take(self, event: Event | None) -> None:
         if isinstance(event, Frame):
@@ -102,6 +106,8 @@ class LiveFeed(Feed):
             if block:
                 self._ears.send(block)
             reports = self._ears.poll()
+            if self._ears.backlog_s > MAX_BACKLOG_S:
+                raise HearingStopped
         except HearingStopped:
             with self.desk.lock:
                 self._ears.restart()
@@ -139,6 +145,6 @@ class LiveFeed(Feed):
                 self._table = add_voices(table, lessons, recording.folder / "voices")
                 self._recorder.keep_table(self._table)
             if self._table_file:
-                self._table = keep_voices(self._table_file, table, lessons)
+                self._table = keep_voices(self._table_file, lessons)
         except (OSError, BadInput) as error:
             self.desk.report(self.desk.now, Problem("disk", "What was learned could not be kept.", str(error)))

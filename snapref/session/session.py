@@ -134,8 +134,8 @@ class Session:
 
     def timing(self) -> dict[str, object]:
         with self._desk.lock:
-            timing = dict(self._desk.pipeline.timing()) if self._desk.pipeline else {"frames": 0}
-        return timing | ({"frames_dropped": self._feed.frames_dropped} if self.live else {})
+            timing = self._desk.pipeline.timing() if self._desk.pipeline else {"frames": 0}
+        return {**timing, **self._feed.losses()}
 
     def photo_finish(self, ruling: Ruling) -> PhotoFinish | None:
         """Live, it waits for the second or so that follows the race."""

@@ -77,7 +77,7 @@ def resume_live(recording: Recording, options: LiveOptions) -> Session:
         options.engine,
         options.video or kept.video,
         options.attended,
-        kept.table_file,
+        kept.table_file if kept.table_file and kept.table_file.is_file() else None,
     )
     return _go_live(recording.log, recording.table(), options, recording)
 
@@ -103,6 +103,8 @@ def _replay(
     with ExitStack() as undo:
         ears = _start_ears(undo, game, table, engine) if film.has_sound else None
         desk = _open_desk(Referee(game), table, listening=film.has_sound)
+        if ears:
+            ears.wait_until_ready()
         feed = FilmFeed(desk, table, film, ears, None if first_time is None else FirstTime(desk, first_time))
         feed.pacer.pace(real_speed)
         undo.pop_all()
@@ -126,8 +128,8 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
         if resumed:
             recorder.resume(resumed, video=options.video)
         else:
-            recorder.begin(game.game, _manifest(options, camera, mic))
-        desk.subscribe(recorder.append, from_the_start=not resumed)
+            recorder.begin(game, _manifest(options, camera, mic))
+        desk.subscribe(recorder.append, from_the_start=False)
         if resumed:
             _pick_up(desk, log)
         elif table:

@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from calibration.table import Seat, Table
-from calibration.table_file import load_table, save_table
+from calibration.table_file import load_table
 from calibration.text import decode, write_atomically
 from snapref.rules.game import fold
 from snapref.sound import Block, save_sound
@@ -27,14 +27,12 @@ def add_voices(table: Table, lessons: Lessons, folder: Path) -> Table:
     return replace(table, seats=tuple(_taught(seat, lessons, folder) for seat in table.seats))
 
 
-def keep_voices(path: Path, table: Table, lessons: Lessons) -> Table:
-    """Adds the calls to the table file, leaving all else in it as it was typed. If there is none, `table` makes it."""
-    before = load_table(path) if path.exists() else table
+def keep_voices(path: Path, lessons: Lessons) -> Table:
+    """Adds the calls to the table file, leaving all else in it as it was typed."""
+    before = load_table(path)
     folder = path.with_name(f"{path.stem}-voices")
     after = add_voices(before, lessons, folder)
-    if not path.exists():
-        save_table(after, path)
-    elif after != before:
+    if after != before:
         _rewrite_voices(path, after)
     for dropped in _voices(before) - _voices(after):
         if dropped.parent == folder:

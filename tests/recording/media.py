@@ -63,7 +63,7 @@ def record(recorder, events):
 def keep_game(game=SLAPJACK, observations=A_RACE, day=0):
     """A recording of a log alone."""
     recorder = Recorder(0.0)
-    recorder.begin(game.game, Manifest(started=datetime(2026, 1, 1, tzinfo=UTC) + timedelta(day)))
-    recorder.append(judge(game, observations).lines)
+    recorder.begin(game, Manifest(started=datetime(2026, 1, 1, tzinfo=UTC) + timedelta(day)))
+    recorder.append(judge(game, observations).lines[1:])
     recorder.close()
     return recorder.recording

@@ -23,7 +23,7 @@ TO_THE_END = (*A_RACE, Tick(100))
 
 def begin(**manifest):
     recorder = Recorder(0.0)
-    recorder.begin("slapjack", Manifest(started=datetime.now(UTC), **manifest))
+    recorder.begin(SLAPJACK, Manifest(started=datetime.now(UTC), **manifest))
     return recorder
 
 
@@ -107,7 +107,7 @@ def test_lines_that_met_a_full_disk_are_written_when_there_is_room_again():
         return written
 
     recorder._log._file = SimpleNamespace(write=write, fileno=file.fileno, close=file.close)
-    recorder.append([SLAPJACK, *A_RACE[:3]])
+    recorder.append(A_RACE[:3])
     assert recorder.failure == "No space left on device"
     room[0] = 10_000
     recorder.append(A_RACE[3:])
@@ -117,7 +117,6 @@ def test_lines_that_met_a_full_disk_are_written_when_there_is_room_again():
 
 def test_a_nearly_full_disk_stops_the_pictures_but_not_the_log(monkeypatch):
     recorder = begin(video=True)
-    recorder.append([SLAPJACK])
     record(recorder, stream(0, 2))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1_000_000))
     record(recorder, stream(2, 4))
@@ -134,7 +133,7 @@ def test_a_nearly_full_disk_stops_the_pictures_but_not_the_log(monkeypatch):
 def test_a_data_folder_that_cannot_be_made_is_a_failure_and_no_error(data_folder):
     data_folder.write_text("a file is in the way")
     recorder = begin(video=True)
-    recorder.append([SLAPJACK])
+    recorder.append(A_RACE)
     record(recorder, stream(0, 1))
     recorder.close()
     assert recorder.failure

@@ -96,3 +96,4 @@ def test_a_slow_encoder_never_holds_up_the_game(tmp_path, monkeypatch):
             writer.add(Frame(number / FPS, 320, 180, lambda: go_on.wait() and image))
         go_on.set()
     assert len(list(Reels(tmp_path.glob("*.mkv")).frames())) == 3
+    assert writer.frames_left_out == 47

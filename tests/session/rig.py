@@ -101,7 +101,7 @@ class HearsNothing:
     def close(self, *_):
         pass
 
-    unlearn = wait_until_ready = close
+    wait_until_ready = close
 
 
 class FakeDevices:

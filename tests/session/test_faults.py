@@ -116,6 +116,15 @@ def test_hearing_that_dies_is_started_again(rig):
     assert (len(rig.listeners), session.snapshot().faults, session.snapshot().ended) == (2, (), False)
 
 
+def test_hearing_that_hangs_is_started_again(rig):
+    session = rig.play(SNAP)
+    rig.devices.run(12, pictures=False)
+    assert len(rig.listeners) == 1
+    rig.listeners[0].send = lambda block: None
+    rig.devices.run(12, pictures=False)
+    assert (len(rig.listeners), session.snapshot().paused) == (2, set())
+
+
 def stopped(*_):
     raise HearingStopped
 

@@ -11,7 +11,7 @@ from snapref.session import voices
 from snapref.session.voices import keep_voices
 from snapref.sound import Block, load_sound
 from tests.recording.media import RATE, stream
-from tests.session.rig import PAIR, SNAP, TABLE, outcome, until
+from tests.session.rig import PAIR, SNAP, outcome, until
 from training.drawn.voices import load_voice
 
 TYPED = """# The kitchen table
@@ -86,7 +86,7 @@ def test_the_oldest_learned_calls_give_way_but_never_those_from_set_up(table_fil
     table_file.write_text(TYPED.replace("[]", '["set-up.wav"]'))
     kept = []
     for level in (0.1, 0.2, 0.3):
-        keep_voices(table_file, TABLE, [("south", Block(0, np.full((800, 1), level, np.float32), 16_000))])
+        keep_voices(table_file, [("south", Block(0, np.full((800, 1), level, np.float32), 16_000))])
         kept.append(load_table(table_file).seats[1].voice[-1])
     assert load_table(table_file).seats[1].voice == (table_file.with_name("set-up.wav"), *kept[1:])
     assert set(kept[0].parent.iterdir()) == set(kept[1:])

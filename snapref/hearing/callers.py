@@ -33,7 +33,7 @@ class Callers:
         self._lessons: dict[float, tuple[str, str, Sample]] = {}
 
     @property
-    def known_words(self) -> list[str]:
+    def words(self) -> list[str]:
         """Those of which there are sample calls."""
         return self._voices.words
 
@@ -60,7 +60,7 @@ class Callers:
         if self._miked and (nearest := nearest_callers(track.channels(start, end), self._miked)):
             shared = any(seat.name not in self._miked and not seat.key for seat in self._seats)
             if not shared or verdict.callers[0].player in self._miked:
-                return replace(verdict, callers=nearest[-1:] if alone else nearest)
+                return replace(verdict, callers=nearest[-1:] if alone else nearest, crowded=len(nearest) > 1)
         return verdict
 
     def remember(self, track: Track, word: str, start: float, end: float, *, mixed: bool) -> None:

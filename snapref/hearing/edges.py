@@ -14,6 +14,7 @@ _WINDOW = 2 * _HOP
 _BANDS = band_matrix(_WINDOW, (200, 1000), (1000, 3000), (3000, 8000))
 
 BELOW_PEAK_DB = 27.0
+WEAK_BAND_DB = 10.0
 ABOVE_BACKGROUND_DB = 6.0
 LOOK_BACK_S = 0.34
 """From the first voiced sound. The hiss of "snap" lasts up to 0.25 s."""
@@ -21,7 +22,9 @@ LOOK_ON_S = 0.25
 """From the last voiced sound, for a final consonant."""
 INNER_GAP_S = 0.03
 """A word may be this silent inside, between a consonant and its vowel."""
-CLOSURE_S = 0.13
+HISS_S, HISS_GAP_S = 0.05, 0.1
+"""A hiss this long may be further from its vowel, as the "n" of "snap" can be lost in noise."""
+CLOSURE_S = 0.16
 """The silence before the last sound of "snap" or "cat"."""
 _BACKGROUND_S = 0.2
 
@@ -39,10 +42,13 @@ def find_onset(track: Track, vowel: float, earliest: float) -> Onset:
     levels = _levels(track, start, vowel + 0.15)
     first, last = round((limit - start) / _HOP_S), round((vowel - start) / _HOP_S)
     background = np.percentile(levels[: max(last, 1)], 30, axis=0)
-    peaks = levels[min(first, len(levels) - 1) :].max(axis=0)
-    threshold = np.maximum(np.maximum(peaks, peaks.max() - 8) - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB)
+    threshold = _threshold(levels[min(first, len(levels) - 1) :], background)
     sounding = (levels > threshold).any(axis=1)[first : last + 1]
     length = _run(sounding[::-1], INNER_GAP_S)
+    hissing = (levels[first : last + 1 - length, -1] > threshold[-1])[::-1]
+    gap = int(np.argmax(hissing)) if hissing.any() else 0
+    if length < len(sounding) and gap * _HOP_S <= HISS_GAP_S and (hiss := _run(hissing[gap:], 0)) * _HOP_S >= HISS_S:
+        length += gap + hiss
     position = max(limit, start + (last + 1 - length) * _HOP_S + _HOP_S / 2)
     ran_into_other_sound = length >= len(sounding) - 1
     return Onset(position, 0.05 if ran_into_other_sound else 0.01)
@@ -53,9 +59,15 @@ def find_end(track: Track, vowel_end: float, latest: float) -> float:
     start = vowel_end - 0.6
     levels = _levels(track, start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest)))
     background = np.percentile(levels, 10, axis=0)
-    threshold = np.maximum(levels.max() - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB)
+    threshold = _threshold(levels, background)
     sounding = (levels > threshold).any(axis=1)[round((vowel_end - start) / _HOP_S) - 1 :]
     return vowel_end + _run(sounding, CLOSURE_S) * _HOP_S
+
+
+def _threshold(levels: np.ndarray, background: np.ndarray) -> np.ndarray:
+    """For each band. Consonants are weaker than the vowel, so a weak band is allowed a lower one."""
+    peaks = np.maximum(levels.max(axis=0), levels.max() - WEAK_BAND_DB)
+    return np.asarray(np.maximum(peaks - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB))
 
 
 def _levels(track: Track, start: float, end: float) -> np.ndarray:

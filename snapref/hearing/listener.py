@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from calibration.table import Seat
 from snapref.hearing.callers import Callers
-from snapref.hearing.calls import CallFinder
+from snapref.hearing.calls import CallMaker
 from snapref.hearing.channels import columns_of
 from snapref.hearing.engine import Engine
 from snapref.hearing.impacts import LAG_S, ImpactFinder
 from snapref.hearing.reports import HeardCall, Impact, Report
+from snapref.hearing.shouts import ShoutFollower
 from snapref.hearing.track import Track
 from snapref.hearing.transcriber import Transcriber
 from snapref.hearing.vocabulary import Vocabulary
@@ -36,7 +37,9 @@ class Listener:
         self._track = Track(self._columns)
         self._impacts = ImpactFinder(self._track)
         self._voicing = Voicing(self._track)
-        self._calls = self._transcriber and CallFinder(self._track, self._voicing, self._transcriber, self._callers)
+        self._calls = self._transcriber and ShoutFollower(
+            self._track, self._voicing, CallMaker(self._track, self._voicing, self._transcriber, self._callers)
+        )
         self._last = Report(float("-inf"), (), float("-inf"), float("-inf"))
 
     def feed(self, block: Block) -> list[Report]:
@@ -72,7 +75,7 @@ class Listener:
         impacts_until = calls_until = self._track.now - LAG_S - 0.002
         if self._calls:
             self._voicing.step(self._impacts.last)
-            heard += self._calls.step(self._impacts.last)
+            heard += self._calls.step()
             calls_until = self._calls.until
         return self._report(heard, calls_until, impacts_until)
 

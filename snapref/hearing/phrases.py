@@ -19,6 +19,8 @@ WORD_SLACK_S = 0.04
 """The error of a recogniser's times."""
 BETWEEN_WORDS_S = 0.6
 LONGEST_WORD_S = 1.3
+HIDDEN_WORD_S = 0.12
+"""A call that starts this soon after a word covers the place of any next word."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class Phrase:
     confidence: float
     next_call: float | None = None
     """Where another call starts after it."""
+    blurred: bool = False
+    """Made out only on a second, more lenient look."""
+    guessed: bool = False
+    """Its last word, if it had one, was hidden by the next call."""
 
 
 class PhraseFinder:
@@ -58,8 +64,15 @@ class PhraseFinder:
         spans = [(word.start, word.end) for word in words if word.text in self.vocabulary.words]
         for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
             if phrase.first_end > after and self._stands_alone(phrase, spans, after):
-                return replace(phrase, next_call=following.start if following else None)
+                return self._before(phrase, following) if following else phrase
         return None
+
+    def _before(self, phrase: Phrase, following: Phrase) -> Phrase:
+        """In "snap, snap pot", the first player has probably said "pot" too; surely so if there is a vowel to spare."""
+        if following.call[:-1] != phrase.call or following.start - phrase.end >= HIDDEN_WORD_S:
+            return replace(phrase, next_call=following.start)
+        vowels = self._voicing.vowels(SAME_SHOUT_DB, phrase.start, following.first_end)
+        return replace(phrase, call=following.call, next_call=following.start, guessed=vowels <= 2 * len(phrase.call))
 
     def _phrases(self, words: list[Word]) -> list[Phrase]:
         phrases, place = [], 0
@@ -72,8 +85,7 @@ class PhraseFinder:
             call = self.vocabulary.longest_call([word.text for word in run])
             used = run[: len(call)]
             if call and all(word.end - word.start <= LONGEST_WORD_S for word in used):
-                confidence = min(word.confidence for word in used)
-                phrases.append(Phrase(call, used[0].start, used[0].end, used[-1].end, confidence))
+                phrases.append(Phrase(call, used[0].start, used[0].end, used[-1].end, used[0].confidence))
             place += max(1, len(call))
         return phrases
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snapref.hearing.spectra import power_spectra
-from snapref.hearing.track import RATE, STEP, STEP_S
+from snapref.hearing.spectra import cosines, mel_matrix, power_spectra
+from snapref.hearing.track import STEP, STEP_S
 from snapref.sound import Samples
 
 _BANDS = 40
@@ -21,25 +20,17 @@ PACE_COST = 0.1
 BALANCES_DB = (-9.0, -3.0, 3.0, 9.0)
 """How much louder one of two voices may be."""
 MAX_FRAMES = 45
-
-
-def _mel_bands() -> Samples:
-    """Triangles on the mel scale, tilted so that hiss counts as much as a vowel."""
-    edges = 700 * np.expm1(np.linspace(np.log1p(100 / 700), np.log1p(7600 / 700), _BANDS + 2))
-    hertz = np.fft.rfftfreq(_WINDOW, 1 / RATE)[:, None]
-    rising, falling = (hertz - edges[:-2]) / np.diff(edges)[:-1], (edges[2:] - hertz) / np.diff(edges)[1:]
-    tilt = np.abs(1 - 0.9 * np.exp(-2j * np.pi * hertz / RATE)) ** 2
-    return np.asarray(np.maximum(0, np.minimum(rising, falling)) * tilt, np.float32)
+UNSAID_COST = 4.0
+"""The misfit of a print of which nothing was heard at all."""
 
 
 def _cepstrum() -> Samples:
     """Weighs the fine shape of a spectrum, which tells voices apart, above its level and slope."""
-    order = np.arange(_COEFFICIENTS)
-    matrix = np.cos(np.pi * (np.arange(_BANDS)[:, None] + 0.5) * order / _BANDS) * np.maximum(np.sqrt(order), 0.3)
+    matrix = cosines(_BANDS, _COEFFICIENTS) * np.maximum(np.sqrt(np.arange(_COEFFICIENTS)), 0.3)
     return np.asarray(matrix / np.linalg.norm(matrix) * 10 / np.log(10), np.float32)
 
 
-_MEL = _mel_bands()
+_MEL = mel_matrix(_WINDOW, _BANDS, 100, 7600, emphasis=0.9)
 _CEPSTRUM = _cepstrum()
 
 
@@ -63,14 +54,16 @@ class Print:
 
 @dataclass(frozen=True)
 class Duet:
-    """The best account of a sound as two of the prints at once."""
+    """The best account of a sound as two of the prints at once, the earlier first."""
 
     misfit: float
     voices: tuple[int, int]
-    starts: tuple[float, float]
-    """When each begins, in seconds from the start of the sound."""
-    middles: tuple[float, float]
+    gap: float
+    """Seconds between their starts."""
+    loud_gap: float
     """The same, as reckoned back from when each is loudest."""
+    second_heard: float
+    """The share of the second that lies within the sound."""
 
 
 def average(takes: Sequence[Print]) -> Print:
@@ -80,7 +73,7 @@ def average(takes: Sequence[Print]) -> Print:
     rows = []
     for take in takes:
         lattice = _Lattice(typical, [take])
-        history = lattice.run(lattice.power, [lattice.hold])
+        history = lattice.run(lattice.power, [lattice.hold], lattice.unsaid)
         rows.append(np.log(lattice.power[0, _trace(history, 0, [lattice.hold[0]], lattice.pace)[:, 0]] + floor))
     return Print(np.maximum(np.exp(np.mean(rows, axis=0)) - floor, 0)[:MAX_FRAMES], floor)
 
@@ -88,22 +81,25 @@ def average(takes: Sequence[Print]) -> Print:
 def misfits(sound: Print, prints: Sequence[Print]) -> Samples:
     """For each print, how far the sound is from it, in about decibels, when it is stretched to fit."""
     lattice = _Lattice(sound, prints)
-    return np.asarray(lattice.run(lattice.power, [lattice.hold])[-1].min(axis=1))
+    return np.asarray(lattice.run(lattice.power, [lattice.hold], lattice.unsaid)[-1].min(axis=1))
 
 
-def best_duet(sound: Print, prints: Sequence[Print]) -> Duet:
-    """Tries every two prints added together, each with its own start and pace."""
+def best_duet(sound: Print, prints: Sequence[Print], pairs: Sequence[tuple[int, int]]) -> Duet:
+    """Tries each pair of prints added together, each with its own start and pace. One may outlast the sound."""
     lattice = _Lattice(sound, prints)
-    trials = [(*pair, balance) for pair in combinations(range(len(prints)), 2) for balance in BALANCES_DB]
-    one, other = (np.array([trial[side] for trial in trials]) for side in (0, 1))
-    balance = np.array([10 ** (trial[2] / 10) for trial in trials], np.float32)[:, None, None]
+    one, other = np.repeat(pairs, len(BALANCES_DB), axis=0).T
+    balance = np.tile(10 ** (np.array(BALANCES_DB, np.float32) / 10), len(pairs))[:, None, None]
     first, second = lattice.power[one] * np.minimum(balance, 1), lattice.power[other] * np.minimum(1 / balance, 1)
-    history = lattice.run(first[:, :, None] + second[:, None], [lattice.hold[one], lattice.hold[other]])
+    unsaid = np.minimum(lattice.unsaid[one][:, :, None], lattice.unsaid[other][:, None])
+    history = lattice.run(first[:, :, None] + second[:, None], [lattice.hold[one], lattice.hold[other]], unsaid)
     best = int(history[-1].min(axis=(1, 2)).argmin())
     voices = int(one[best]), int(other[best])
-    path = _trace(history, best, [lattice.hold[voice] for voice in voices], lattice.pace)
-    starts, middles = zip(*(_timing(path[:, side], lattice.power[voices[side]]) for side in (0, 1)), strict=True)
-    return Duet(float(history[-1][best].min()), voices, (starts[0], starts[1]), (middles[0], middles[1]))
+    paths = _trace(history, best, [lattice.hold[voice] for voice in voices], lattice.pace).T
+    early, late = sorted(
+        (*_timing(path, lattice.power[voice]), voice, 1 - float(lattice.unsaid[voice, path[-1]]) / UNSAID_COST)
+        for voice, path in zip(voices, paths, strict=True)
+    )
+    return Duet(float(history[-1][best].min()), (early[2], late[2]), late[0] - early[0], late[1] - early[1], late[3])
 
 
 class _Lattice:
@@ -112,7 +108,7 @@ class _Lattice:
     def __init__(self, sound: Print, prints: Sequence[Print]) -> None:
         self._floor = np.maximum(sound.floor, np.median([each.floor for each in prints], axis=0))
         self._heard = self._features(sound.power)
-        loudness = np.clip(1 + np.log10(sound.power.mean(axis=1) + 1e-9) / 3.5, 0.15, 1)
+        loudness = np.clip(1 + np.log10(sound.power.mean(axis=1) + 1e-9) / 5, 0.3, 1)
         self._weights = loudness / loudness.sum()
         self.pace = PACE_COST / len(sound.power)
         self.power = np.zeros((len(prints), 2 + max(len(each.power) for each in prints), _BANDS), np.float32)
@@ -120,8 +116,11 @@ class _Lattice:
         for row, each in enumerate(prints):
             self.power[row, 1 : 1 + len(each.power)] = each.power
             self.hold[row, 1 : 1 + len(each.power)] = self.pace
+        said = np.cumsum(np.sqrt(self.power.mean(axis=2)), axis=1)
+        self.unsaid = UNSAID_COST * np.maximum(0, 1 - said / (0.9 * said[:, -1:] + 1e-9))
+        """What it costs to end on each state. The last tenth of a word is its echo."""
 
-    def run(self, power: Samples, holds: list[Samples]) -> list[Samples]:
+    def run(self, power: Samples, holds: list[Samples], ending: Samples) -> list[Samples]:
         """After each frame of the sound, the least cost of each state. Axis 0 is the trial; each voice has one more."""
         expected = self._features(power.reshape(-1, _BANDS))
         squares = np.sum(expected**2, axis=1) - 2 * self._heard @ expected.T + np.sum(self._heard**2, axis=1)[:, None]
@@ -134,6 +133,7 @@ class _Lattice:
                 cost = self._advance(cost.swapaxes(1, axis), hold).swapaxes(1, axis)
             cost = cost + distance.reshape(cost.shape)
             history.append(cost)
+        history[-1] = cost + ending
         return history
 
     def _advance(self, cost: Samples, hold: Samples) -> Samples:

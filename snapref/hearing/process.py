@@ -1,53 +1,44 @@
 """A Listener in a process of its own, as the recognisers would hold up the picture's work."""
 
-import multiprocessing
-import signal
+import os
+import pickle
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from typing import Any, Self
+from typing import IO, Self
 
-from calibration.errors import BadInput
 from calibration.table import Seat
 from snapref.hearing.engine import Engine
-from snapref.hearing.listener import Listener
 from snapref.hearing.reports import Report
 from snapref.sound import Block
 
-_Request = tuple[str, tuple[object, ...]]
-"""A method of Listener, and its arguments."""
 _Lessons = tuple[tuple[str, Block], ...]
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
 
 class HearingStopped(RuntimeError):  # noqa: N818
     """The listening process has ended, and not by being closed."""
 
 
-@dataclass(frozen=True)
-class _Reply:
-    reports: list[Report]
-    lessons: _Lessons | None = None
-
-
 class ListenerProcess:
     """Starts at once and loads in the background. Any thread may call it.
 
-    `poll`, `wait` and `finish` raise BadInput for a bad word, sample call or model, and HearingStopped if it has died.
+    What waits for reports raises BadInput for a bad word, sample call or model, and HearingStopped if it has died.
     """
 
     def __init__(self, words: Iterable[str], seats: Sequence[Seat], engine: Engine) -> None:
-        context = multiprocessing.get_context("spawn")
-        their_requests, requests = context.Pipe(duplex=False)
-        replies, their_replies = context.Pipe(duplex=False)
-        arguments = (their_requests, their_replies, tuple(words), tuple(seats), engine)
-        self._process = context.Process(target=_serve, args=arguments, name="hearing", daemon=True)
-        self._process.start()
-        their_requests.close()
-        their_replies.close()
-        self._outbox: SimpleQueue[_Request | None] = SimpleQueue()
+        # Not multiprocessing, which would run the caller's own script a second time.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "snapref.hearing.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the parent, which decides when this ends.
+        )
+        self._outbox: SimpleQueue[tuple[object, ...] | None] = SimpleQueue()
         self._changed = threading.Condition()
         self._asked = self._answered = 0
         self._reports: list[Report] = []
@@ -55,14 +46,25 @@ class ListenerProcess:
         self._lessons: _Lessons = ()
         self._error: Exception | None = None
         self._closed = False
-        threading.Thread(target=self._write, args=(requests,), name="to hearing", daemon=True).start()
-        threading.Thread(target=self._read, args=(replies,), name="from hearing", daemon=True).start()
+        self._ask(tuple(words), tuple(seats), engine)
+        threading.Thread(target=self._write, args=(self._process.stdin,), name="to hearing", daemon=True).start()
+        threading.Thread(target=self._read, args=(self._process.stdout,), name="from hearing", daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def wait_until_ready(self) -> None:
+        with self._changed:
+            self._wait_for(lambda: self._answered > 0)
+            if self._error:
+                raise self._error
 
     def send(self, block: Block) -> None:
         """Never blocks."""
@@ -102,59 +104,42 @@ class ListenerProcess:
 
     def close(self) -> None:
         with self._changed:
-            if self._closed:
-                return
             self._closed = True
             self._changed.notify_all()
         self._outbox.put(None)
         self._process.kill()
-        self._process.join()
+        self._process.wait()
 
     def _wait_for(self, done: Callable[[], bool]) -> None:
         while not (done() or self._error or self._closed):
             self._changed.wait(0.5)  # With no limit, Windows would not let Ctrl-C through.
 
-    def _ask(self, method: str, *arguments: object) -> None:
+    def _ask(self, *request: object) -> None:
         with self._changed:
             if not (self._closed or self._error):
                 self._asked += 1
-                self._outbox.put((method, arguments))
+                self._outbox.put(request)
 
-    def _write(self, requests: Connection) -> None:
+    def _write(self, requests: IO[bytes]) -> None:
         with suppress(OSError), requests:
             while request := self._outbox.get():
-                requests.send(request)
+                pickle.dump(request, requests)
+                requests.flush()
 
-    def _read(self, replies: Connection) -> None:
+    def _read(self, replies: IO[bytes]) -> None:
         error: Exception = HearingStopped("hearing has stopped; start the game again, or try the other --engine")
-        with suppress(EOFError, OSError), replies:
-            while isinstance(reply := replies.recv(), _Reply):
-                self._accept(reply)
+        with suppress(EOFError, OSError, pickle.UnpicklingError), replies:
+            while not isinstance(reply := pickle.load(replies), Exception):
+                self._accept(*reply)
             error = reply
         with self._changed:
             self._error = None if self._closed else error
             self._changed.notify_all()
 
-    def _accept(self, reply: _Reply) -> None:
+    def _accept(self, reports: list[Report], lessons: _Lessons | None) -> None:
         with self._changed:
             self._answered += 1
-            self._reports += reply.reports
-            self._at = reply.reports[-1].at if reply.reports else self._at
-            self._lessons = self._lessons if reply.lessons is None else reply.lessons
+            self._reports += reports
+            self._at = reports[-1].at if reports else self._at
+            self._lessons = self._lessons if lessons is None else lessons
             self._changed.notify_all()
-
-
-def _serve(
-    requests: Connection, replies: Connection, words: Sequence[str], seats: Sequence[Seat], engine: Engine
-) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent decides when this ends.
-    with suppress(EOFError, ConnectionError):
-        try:
-            listener = Listener(words, seats, engine)
-        except BadInput as error:
-            replies.send(error)
-            return
-        while True:
-            method, arguments = requests.recv()
-            result: Any = getattr(listener, method)(*arguments)
-            replies.send(_Reply(result) if method in ("feed", "finish") else _Reply([], listener.learned()))

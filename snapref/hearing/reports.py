@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+DOUBTFUL = 0.5
+"""A call with no more confidence than this may win, but should cost nobody a card."""
+
 
 @dataclass(frozen=True)
 class HeardCall:

@@ -11,7 +11,7 @@ from calibration.table import Seat
 from snapref.hearing.edges import find_end, find_onset
 from snapref.hearing.impacts import ImpactFinder
 from snapref.hearing.prints import Print
-from snapref.hearing.track import RATE, STEP_S, Track
+from snapref.hearing.track import RATE, STEP_S, Track, decibels
 from snapref.hearing.voices import alike_pairs
 from snapref.hearing.voicing import NO_VOICE, Voicing
 from snapref.sound import Block, Samples, load_sound
@@ -19,8 +19,9 @@ from snapref.sound import Block, Samples, load_sound
 MARGIN_S = 0.25
 """Of the room's sound, kept on each side of a sample call."""
 PAUSE_S = 0.3
-SHORTEST_VOWEL_S = 0.06
+SHORTEST_VOWEL_S = 0.04
 LONGEST_SHOUT_S = 1.3
+STANDS_CLEAR_DB = 10.0
 OWN_SOUND_DB = 15.0
 """Voices further than this below a shout are the background."""
 
@@ -49,10 +50,10 @@ def cut_shouts(sound: Block) -> list[Block]:
 
 def read_sample(path: Path) -> Sample:
     """The loudest word in a file."""
-    found = _samples(load_sound(path), 2 * PAUSE_S)
-    if not found:
-        raise BadInput(f"{path}: no call on its own is heard in it; record it again with `snapref calibrate`")
-    return max(found, key=lambda sample: sample.level_db)
+    sound = load_sound(path)
+    if found := _samples(sound, 2 * PAUSE_S):
+        return max(found, key=lambda sample: sample.level_db)
+    return _loudest_sound(sound, path)
 
 
 def too_alike(seats: Sequence[Seat]) -> list[tuple[str, str]]:
@@ -72,12 +73,26 @@ def _samples(sound: Block, silence_after_s: float) -> list[Sample]:
         if not begin and voicing.latest > NO_VOICE:
             begin = track.now
         if begin:
-            peak = voicing.peak(begin - 2 * STEP_S, track.now)
-            loud = voicing.louder_than(peak - OWN_SOUND_DB, begin - 2 * STEP_S, track.now)
+            loud = voicing.near_peak(OWN_SOUND_DB, begin - 2 * STEP_S, track.now)
             if not loud or track.now - loud[-1] >= PAUSE_S:
                 if len(loud) * STEP_S >= SHORTEST_VOWEL_S and loud[-1] - loud[0] <= LONGEST_SHOUT_S:
                     start = find_onset(track, loud[0] - STEP_S, done).position
                     done = find_end(track, loud[-1], track.now)
-                    found.append(Sample.cut(track, start, done, peak))
+                    found.append(Sample.cut(track, start, done, voicing.peak(start, done)))
                 begin = 0.0
     return found
+
+
+def _loudest_sound(sound: Block, path: Path) -> Sample:
+    """For a call too short, breathy or crowded to be found as a shout."""
+    step = round(STEP_S * sound.rate)
+    mono = np.pad(sound.samples[:, 0], (0, -len(sound.samples) % step + step))
+    levels = decibels(mono.reshape(-1, step).var(axis=1))[:-1]
+    if levels.max() < np.percentile(levels, 10) + STANDS_CLEAR_DB:
+        raise BadInput(f"{path}: no call is heard in it; record it again with `snapref calibrate`")
+    peak, track = int(levels.argmax()) * STEP_S, Track()
+    for _ in track.take(Block(0.0, np.pad(mono, (0, sound.rate))[:, None], sound.rate)):
+        if track.now > peak + 2 * PAUSE_S:
+            break
+    start, end = find_onset(track, peak, 0.0).position, find_end(track, peak + STEP_S, track.now)
+    return Sample.cut(track, start, end, float(levels.max()))

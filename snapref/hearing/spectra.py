@@ -20,3 +20,17 @@ def band_matrix(window: int, *bands: tuple[float, float]) -> Samples:
     """Multiply spectra by this for the power between each pair of frequencies."""
     hertz = np.fft.rfftfreq(window, 1 / RATE)
     return np.stack([(low <= hertz) & (hertz < high) for low, high in bands], axis=1).astype(np.float32)
+
+
+def mel_matrix(window: int, bands: int, low: float, high: float, *, emphasis: float) -> Samples:
+    """Triangular bands on the mel scale. An emphasis near 1 tilts them so that hiss counts as much as a vowel."""
+    edges = 700 * np.expm1(np.linspace(np.log1p(low / 700), np.log1p(high / 700), bands + 2))
+    hertz = np.fft.rfftfreq(window, 1 / RATE)[:, None]
+    rising, falling = (hertz - edges[:-2]) / np.diff(edges)[:-1], (edges[2:] - hertz) / np.diff(edges)[1:]
+    tilt = np.abs(1 - emphasis * np.exp(-2j * np.pi * hertz / RATE)) ** 2
+    return np.asarray(np.maximum(0, np.minimum(rising, falling)) * tilt, np.float32)
+
+
+def cosines(bands: int, coefficients: int) -> Samples:
+    """Multiply log spectra by this for their cepstra."""
+    return np.asarray(np.cos(np.pi * (np.arange(bands)[:, None] + 0.5) * np.arange(coefficients) / bands), np.float32)

@@ -6,22 +6,29 @@ from itertools import combinations
 
 import numpy as np
 
-from snapref.hearing.prints import Duet, Print, average, best_duet, misfits
+from snapref.hearing.prints import Print, average, best_duet, misfits
 
-CLEAR_LEAD = 1.12
-"""A voice is named when the next best misfits by this factor more."""
-STRANGER = 3.3
-"""A misfit that a player's own call seldom reaches."""
-CLOSE = 2.2
-"""A misfit that another person's voice seldom gets under."""
-TWO_VOICES = 0.88
+CLOSE, USUAL, FAR = 3.3, 3.6, 5.0
+"""Misfits. Two thirds of adults' own calls are CLOSE, and other people's hardly ever; a stranger is about FAR."""
+STRANGER = 6.0
+CLEAR_LEAD = (1.12, 1.3)
+"""A voice is named when the next best misfits by this factor more: the first for a USUAL fit, the second for a FAR."""
+TWO_VOICES = (0.87, 0.8)
 """Two prints always fit a little better than one. This much better, there were two voices."""
 MAYBE_TWO_VOICES = 0.925
-ORDERED_S = 0.07
+ONLY_ONE_LEAD = 1.5
+"""Of two voices at once, neither gets such a lead."""
+WELL_APART_S = 0.14
+ORDERED_S = 0.08
 """A smaller gap between overlapping voices is within the error of the fit."""
 TAKES_USED = 6
 """The latest of each player and word, so that shouts from play take over from calmer samples."""
-_DUET_PLAYERS = 4
+SAME_STYLE = 4.2
+"""Takes that misfit by more are two ways of calling, such as calm and shouted, and are not averaged."""
+MOSTLY_HEARD = 0.6
+"""A second voice is believed once this share of its word has been heard."""
+_STYLES = 3
+_DUET_STYLES = 6
 _ODDS_SCALE = 0.04
 """A misfit larger by this share makes a voice e times less likely: a clear lead is then 20 to 1."""
 
@@ -39,6 +46,14 @@ class Verdict:
     callers: tuple[Caller, ...] = (Caller(),)
     """The earliest first."""
     misfit: float = np.inf
+    crowded: bool = False
+    """There were two voices, or may have been."""
+
+    @property
+    def level(self) -> bool:
+        """The two voices could not be put in order."""
+        last = self.callers[-1]
+        return self.crowded and not last.delay and (len(self.callers) > 1 or last.player is None)
 
 
 class Voices:
@@ -48,7 +63,7 @@ class Voices:
         """`players` are all who may call, with sample calls or without."""
         self._players = players
         self._takes: dict[str, dict[str, list[Print]]] = {}
-        self._averages: dict[str, dict[str, Print]] = {}
+        self._styles: dict[str, list[tuple[str, Print]]] = {}
 
     @property
     def words(self) -> list[str]:
@@ -56,35 +71,48 @@ class Voices:
 
     def add(self, player: str, word: str, take: Print) -> None:
         self._takes.setdefault(word, {}).setdefault(player, []).append(take)
-        self._averages.pop(word, None)
+        self._styles.pop(word, None)
 
     def remove(self, player: str, word: str, take: Print) -> None:
         self._takes[word][player].remove(take)
-        self._averages.pop(word, None)
+        self._styles.pop(word, None)
 
     def judge(self, sound: Print, word: str, *, alone: bool = False) -> Verdict:
         """`alone` leaves out the search for a second voice."""
-        prints = self._prints(word)
-        if not prints:
+        styles = self._styles_of(word)
+        if not styles:
             return Verdict()
-        ranked = sorted(zip(misfits(sound, list(prints.values())).tolist(), prints, strict=True))
-        best = ranked[0][0]
-        limit = STRANGER if set(self._players) <= set(prints) else CLOSE
-        sure = best < limit and (len(ranked) == 1 or ranked[1][0] > best * CLEAR_LEAD)
-        if len(ranked) > 1 and not alone:
-            names = [name for _, name in ranked[:_DUET_PLAYERS]]
-            duet = best_duet(sound, [prints[name] for name in names])
-            if duet.misfit < best * TWO_VOICES and duet.misfit < STRANGER:
-                return Verdict(_two_callers(duet, names, named=duet.misfit < limit), duet.misfit)
-            if duet.misfit < best * MAYBE_TWO_VOICES:
-                return Verdict((Caller(None, tuple((names[voice], 0.5) for voice in duet.voices)),), best)
-        return Verdict((Caller(ranked[0][1] if sure else None, self._odds(ranked, limit)),), best)
+        fits = misfits(sound, [style for _, style in styles])
+        order = np.argsort(fits).tolist()
+        by_player = {styles[place][0]: float(fits[place]) for place in reversed(order)}
+        ranked = sorted((misfit, name) for name, misfit in by_player.items())
+        best, likeliest = ranked[0]
+        limit = STRANGER if set(self._players) <= set(by_player) else CLOSE
+        sure = best < limit and (len(ranked) == 1 or ranked[1][0] > best * _for_fit(best, CLEAR_LEAD))
+        single = Verdict((Caller(likeliest if sure else None, self._odds(ranked, limit)),), best)
+        if alone or len(ranked) == 1:
+            return single
+        names, prints = zip(*(styles[place] for place in order[:_DUET_STYLES]), strict=True)
+        pairs = [(one, other) for one, other in combinations(range(len(names)), 2) if names[one] != names[other]]
+        duet = best_duet(sound, prints, pairs)
+        first, second = (names[voice] for voice in duet.voices)
+        gap = (duet.gap + duet.loud_gap) / 2
+        ordered = gap >= ORDERED_S and duet.loud_gap >= ORDERED_S / 2
+        leader = Caller(first, ((first, 0.95),))
+        if duet.misfit < min(best * _for_fit(duet.misfit, TWO_VOICES), limit) and duet.second_heard >= MOSTLY_HEARD:
+            return Verdict((leader, Caller(second, ((second, 0.95),), gap if ordered else 0.0)), duet.misfit, True)
+        if duet.misfit < best * MAYBE_TWO_VOICES:
+            if min(duet.gap, duet.loud_gap) >= WELL_APART_S and duet.misfit < min(limit, SAME_STYLE):
+                return Verdict((leader,), duet.misfit, True)
+            if first != likeliest or not (ordered or ranked[1][0] > best * ONLY_ONE_LEAD):
+                return Verdict((Caller(None, ((first, 0.5), (second, 0.5))),), best, True)
+        return single
 
-    def _prints(self, word: str) -> dict[str, Print]:
-        if word not in self._averages:
-            players = self._takes.get(word, {})
-            self._averages[word] = {name: average(takes[-TAKES_USED:]) for name, takes in players.items() if takes}
-        return self._averages[word]
+    def _styles_of(self, word: str) -> list[tuple[str, Print]]:
+        if word not in self._styles:
+            players = self._takes.get(word, {}).items()
+            self._styles[word] = [(name, style) for name, takes in players for style in _styles(takes[-TAKES_USED:])]
+        return self._styles[word]
 
     def _odds(self, ranked: list[tuple[float, str]], limit: float) -> tuple[tuple[str, float], ...]:
         """A voice that fits nobody well may be anybody's, and above all that of a player with no samples."""
@@ -107,18 +135,21 @@ def alike_pairs(takes: Mapping[str, Sequence[Print]]) -> list[tuple[str, str]]:
     return [
         (one, other)
         for one, other in combinations([name for name in takes if takes[name]], 2)
-        if np.median(leads(takes[one], takes[other]) + leads(takes[other], takes[one])) < CLEAR_LEAD
+        if np.median(leads(takes[one], takes[other]) + leads(takes[other], takes[one])) < CLEAR_LEAD[0]
     ]
 
 
-def _two_callers(duet: Duet, names: list[str], *, named: bool) -> tuple[Caller, Caller]:
-    """They are put in order only if their starts and their loudest parts agree on it."""
-    first, second = (0, 1) if duet.starts[0] <= duet.starts[1] else (1, 0)
-    gap = duet.starts[second] - duet.starts[first]
-    ordered = min(gap, duet.middles[second] - duet.middles[first]) >= ORDERED_S
+def _for_fit(misfit: float, limits: tuple[float, float]) -> float:
+    return float(np.interp(misfit, (USUAL, FAR), limits))
 
-    def caller(side: int, delay: float) -> Caller:
-        name = names[duet.voices[side]]
-        return Caller(name, ((name, 0.95),), delay) if named else Caller(delay=delay)
 
-    return caller(first, 0.0), caller(second, gap if ordered else 0.0)
+def _styles(takes: Sequence[Print]) -> list[Print]:
+    """The average of each group of like takes, the latest groups first."""
+    groups: list[list[Print]] = []
+    for take in reversed(takes):
+        near = [float(misfits(take, group).min()) for group in groups]
+        if near and (min(near) < SAME_STYLE or len(groups) == _STYLES):
+            groups[near.index(min(near))].append(take)
+        else:
+            groups.append([take])
+    return [average(group) for group in groups]

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from snapref.hearing.impacts import NOISE_MEMORY_S, SILENCE
+from snapref.hearing.impacts import LAG_S, NOISE_MEMORY_S, SILENCE
 from snapref.hearing.spectra import band_matrix
 from snapref.hearing.track import KEPT_STEPS, RATE, STEP, STEP_S, Track, steps
 from snapref.sound import Samples
@@ -23,24 +23,39 @@ _TAPER_OVERLAP = np.correlate(_TAPER, _TAPER, "full")[_WINDOW - 1 :][_PERIODS] /
 VOICE_ABOVE_NOISE_DB = 9.0
 STIR_ABOVE_NOISE_DB = 4.0
 """Steady noise stays within this of its quietest step."""
-PERIODICITY = 0.36
-"""Noise reaches 0.3; two voices at once in an echoing room fall to about 0.4."""
-RINGING_S = 0.12
-"""A knocked table has a pitch for this long, but unlike a voice it only fades."""
-FADING_DB = 1.5
+PERIODICITY = 0.4
+"""Noise reaches 0.3."""
+LOUD_ABOVE_NOISE_DB = 18.0
+DARK_DB = 3.0
+"""A creaking or sliding vowel, or two at once, has no clear pitch; but it is loud, and unlike cards it is not hissy."""
+RINGING_S = 0.4
+"""A knocked table is dark too, and may have a pitch, but it only fades."""
+STRIKE_S = 0.055
+FADING_DB_PER_S = 70.0
+"""The echo of a very bare room."""
+SWELL_DB = 3.0
+SUNG_PERIODICITY = 0.65
+"""A voice as clear as this is believed over the ringing."""
+SYLLABLE_DB = 6.0
+"""The least dip between two vowels."""
 _FIRST_S = 0.4
-"""Sound may start in the middle of a call, so at first the room is taken to be silent."""
+_QUIET_ROOM_DB = -50.0
+"""Sound may start in the middle of a call, so at first the room is taken to be no noisier than this."""
 
 
 class Voicing:
     def __init__(self, track: Track) -> None:
         self.stirred = 0.0
         """The position of the latest sound above the room's noise."""
+        self.noise = _QUIET_ROOM_DB
+        """In dB, at the pitches of vowels."""
         self._track = track
         self._levels = deque([NO_VOICE] * KEPT_STEPS, KEPT_STEPS)
         self._lows: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
         self._highs: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
-        self._unconfirmed = NO_VOICE
+        self._strikes: deque[tuple[float, float]] = deque(maxlen=30)
+        self._unconfirmed: list[float] = []
+        self._strike = self._ringing = NO_VOICE
 
     @property
     def latest(self) -> float:
@@ -60,24 +75,65 @@ class Voicing:
         found = np.flatnonzero(self.levels(start, end) >= max(level, NO_VOICE + 1))
         return [(first + int(place) + 1) * STEP_S for place in found]
 
+    def near_peak(self, within_db: float, start: float, end: float) -> list[float]:
+        return self.louder_than(self.peak(start, end) - within_db, start, end)
+
+    def vowels(self, within_db: float, start: float, end: float) -> int:
+        """How many times the voice swells and sinks between two positions."""
+        levels = self.levels(start, end)
+        count, low, high = 0, NO_VOICE, None
+        for level in np.maximum(levels, levels.max(initial=NO_VOICE) - within_db - SYLLABLE_DB).tolist():
+            if high is None and level > max(low, self.peak(start, end) - within_db - SYLLABLE_DB) + SYLLABLE_DB:
+                count, high = count + 1, level
+            elif high is not None and level < high - SYLLABLE_DB:
+                low, high = level, None
+            low, high = min(low, level), None if high is None else max(high, level)
+        return count
+
+    def strike(self, start: float, end: float) -> float:
+        """The level of the loudest impact between two positions."""
+        return max((level for at, level in self._strikes if start <= at <= end), default=NO_VOICE)
+
     def step(self, last_impact: float) -> None:
         spectrum = np.abs(np.fft.rfft(self._track.latest(_WINDOW) * _TAPER, _PADDED)) ** 2
         low, high = (10 * math.log10(power + SILENCE) for power in (spectrum @ _BANDS).tolist())
-        now = self._track.now
-        fading = now - last_impact < RINGING_S and bool(self._lows) and low < self._lows[-1] - FADING_DB
+        self._follow_noise(low, high)
+        voiced = False
+        ringing = self._still_ringing(low, last_impact)
+        if low > self.noise + VOICE_ABOVE_NOISE_DB:
+            vowel_like = low > max(self.noise + LOUD_ABOVE_NOISE_DB, high + DARK_DB) and not ringing
+            voiced = vowel_like or _periodicity(spectrum) > (SUNG_PERIODICITY if ringing else PERIODICITY)
+        self._levels.append(NO_VOICE)
+        self._unconfirmed = [*self._unconfirmed[-4:], low] if voiced else []
+        if len(self._unconfirmed) > 1 and self._track.now - last_impact > STRIKE_S:
+            for back, level in enumerate(reversed(self._unconfirmed), start=1):
+                self._levels[-back] = level
+
+    def _follow_noise(self, low: float, high: float) -> None:
         if self._track.step > 1:
             self._lows.append(low)
             self._highs.append(high)
-        silence = 10 * math.log10(SILENCE)
-        low_noise, high_noise = (min(self._lows), min(self._highs)) if now > _FIRST_S else (silence, silence)
-        if max(low - low_noise, high - high_noise) > STIR_ABOVE_NOISE_DB:
-            self.stirred = now
-        voiced = low > low_noise + VOICE_ABOVE_NOISE_DB and not fading and _periodicity(spectrum) > PERIODICITY
-        confirmed = voiced and self._unconfirmed > NO_VOICE
-        if confirmed:
-            self._levels[-1] = self._unconfirmed
-        self._levels.append(low if confirmed else NO_VOICE)
-        self._unconfirmed = low if voiced else NO_VOICE
+        self.noise, high_noise = min(self._lows, default=low), min(self._highs, default=high)
+        if self._track.now < _FIRST_S:
+            self.noise, high_noise = min(self.noise, _QUIET_ROOM_DB), min(high_noise, _QUIET_ROOM_DB)
+        if max(low - self.noise, high - high_noise) > STIR_ABOVE_NOISE_DB:
+            self.stirred = self._track.now
+
+    def _still_ringing(self, level: float, impact: float) -> bool:
+        """A vowel can start as suddenly as a knock. Which it was shows a moment later, when a knock has faded."""
+        since = self._track.now - impact
+        if since <= STRIKE_S:
+            self._strike = max(level, self._strike) if since > STEP_S + LAG_S else level
+            self._ringing = level
+            return False
+        if since < RINGING_S and level < min(self._ringing + SWELL_DB, self._strike - FADING_DB_PER_S * since):
+            if since <= STRIKE_S + STEP_S:
+                self._strikes.append((impact, self._strike))
+                self._unconfirmed = []
+            self._ringing = min(self._ringing, level)
+            return True
+        self._ringing = NO_VOICE
+        return False
 
 
 def _periodicity(spectrum: Samples) -> float:

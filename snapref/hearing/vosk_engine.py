@@ -1,15 +1,17 @@
 """Vosk, held to a short list of words."""
 
 import json
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 import vosk
 
 from calibration.errors import BadInput
+from snapref.hearing.dictionary import homophones
 from snapref.hearing.engine import Word
 from snapref.hearing.track import RATE
-from snapref.hearing.vocabulary import Vocabulary, homophones, unknown_word
+from snapref.hearing.vocabulary import Vocabulary, unknown_word
 from snapref.sound import Samples, to_pcm
 
 CALL_WEIGHT = 30
@@ -41,10 +43,11 @@ class VoskRecogniser:
         ]
 
     def _spelling(self, word: str) -> str:
-        return next((each for each in homophones(word) if self._model.vosk_model_find_word(each) > 0), "")
+        """As the model spells it, or another word that sounds the same."""
+        return next(iter(self._known([word]) or self._known(homophones(word))), "")
 
-    def _known(self, words: tuple[str, ...]) -> list[str]:
-        return [spelt for spelt in map(self._spelling, words) if spelt]
+    def _known(self, words: Iterable[str]) -> list[str]:
+        return [word for word in words if self._model.vosk_model_find_word(word) > 0]
 
 
 @lru_cache(maxsize=1)

@@ -1,0 +1,159 @@
+"""Follows each shout from its first sound, and decides when there is enough of it to report."""
+
+from dataclasses import dataclass, field, replace
+
+from snapref.hearing.calls import CallMaker
+from snapref.hearing.edges import LOOK_BACK_S
+from snapref.hearing.phrases import SAME_SHOUT_DB, STANDS_OUT_DB, Phrase
+from snapref.hearing.reports import HeardCall
+from snapref.hearing.track import STEP_S, Track
+from snapref.hearing.voicing import NO_VOICE, Voicing
+
+PAUSE_S = 0.24
+"""With no voice for this long, a shout is over. The words of a sentence follow one another sooner."""
+DIP_S = 0.06
+"""The least break between two vowels."""
+NEW_VOWEL_DB = 6.0
+"""A voice that swells by less after a call is only the end of that call."""
+AFTERMATH_DB = 15.0
+"""What is this much softer than a voice just before it is a breath or a last consonant."""
+PATIENCE_S = 0.4
+"""After the first vowel of a shout that goes on, when it is first listened to."""
+RETRY_S = 0.24
+LONGEST_SHOUT_S = 1.5
+"""From the first vowel. With no call in it by then, it is talk."""
+LONGEST_WAIT_S = 3.0
+SECOND_WORD_S = 0.46
+"""How long after the end of "snap" a "pot" may start."""
+SECOND_WORD_LASTS_S = 0.6
+_LEAD_S = LOOK_BACK_S + 4 * STEP_S
+_QUIET_S = 0.1
+_SLACK_S = STEP_S / 2
+
+
+@dataclass
+class _Shout:
+    begin: float
+    due: float = 0.0
+    """When to look at it again, even if it has not paused."""
+    heard_to: float = 0.0
+    """The last voiced sound that `phrase` takes account of."""
+    unfinished: bool = False
+    """A second word was still being said when it was last listened to."""
+    phrase: Phrase | None = None
+    promised: list[HeardCall] = field(default_factory=list)
+    """Reported already as calls that may grow."""
+
+
+class ShoutFollower:
+    def __init__(self, track: Track, voicing: Voicing, maker: CallMaker) -> None:
+        self.until = 0.0
+        """The position before which no new call can start."""
+        self._track = track
+        self._voicing = voicing
+        self._maker = maker
+        self._shout: _Shout | None = None
+        self._talk_end = self._settled = -10.0
+        self._stir_began = 0.0
+
+    def step(self) -> list[HeardCall]:
+        now = self._track.now
+        if now - self._voicing.stirred > _QUIET_S:
+            self._stir_began = now - 2 * STEP_S
+        if self._shout is None and self._voicing.latest > NO_VOICE:
+            self._begin(now)
+        calls = self._follow(self._shout) if self._shout else []
+        if self._shout is None:
+            self.until = max(self.until, now - _LEAD_S, self._stir_began)
+        elif self._shout.promised and self._shout.phrase:
+            self.until = max(self.until, min(self._shout.phrase.first_end, self._shout.heard_to) - _LEAD_S / 2)
+        return calls
+
+    def finish(self) -> list[HeardCall]:
+        """Settles what is open, as the sound has stopped."""
+        calls = []
+        while self._shout:
+            calls += self._examine(self._shout, paused=True, last_chance=True)
+        self.until = self._stir_began = self._track.now
+        return calls
+
+    def _begin(self, now: float) -> None:
+        """A voice starts a shout, unless it only carries on some talk."""
+        level, recent = self._voicing.latest, self._voicing.peak(now - 0.5, now - 5 * STEP_S)
+        if now - self._talk_end < PAUSE_S and level < recent + STANDS_OUT_DB:
+            self._talk_end = now if level > recent - STANDS_OUT_DB else self._talk_end
+        elif level > recent - AFTERMATH_DB:
+            self._shout = _Shout(max(now - 5 * STEP_S, self._settled))
+
+    def _voiced(self, shout: _Shout, within_db: float) -> list[float]:
+        return self._voicing.near_peak(within_db, shout.begin, self._track.now) or [shout.begin]
+
+    def _follow(self, shout: _Shout) -> list[HeardCall]:
+        now, loud = self._track.now, self._voiced(shout, STANDS_OUT_DB)
+        last = self._voiced(shout, SAME_SHOUT_DB)[-1] if shout.promised else loud[-1]
+        paused = now - last >= PAUSE_S - _SLACK_S
+        vowel_end = next((at for at, then in zip(loud, [*loud[1:], now], strict=True) if then - at > DIP_S), now)
+        due = shout.due if shout.phrase else max(shout.due, min(vowel_end + PATIENCE_S, loud[0] + LONGEST_SHOUT_S))
+        overdue = now - shout.begin > LONGEST_WAIT_S or (not shout.phrase and now - loud[0] >= LONGEST_SHOUT_S)
+        if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished or not shout.promised)):
+            return self._examine(shout, paused=paused, last_chance=overdue)
+        return []
+
+    def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
+        now = self._track.now
+        hopeless = self._listen(shout, paused=paused)
+        shout.due = now + RETRY_S
+        if (phrase := shout.phrase) is None:
+            if paused or last_chance or hopeless:
+                self._shout, self._talk_end, self._settled = None, self._voiced(shout, STANDS_OUT_DB)[-1], now
+            return []
+        end = self._maker.end_of(phrase)
+        if not (paused or last_chance or (now - phrase.end >= 2 * DIP_S and now - end >= PAUSE_S / 2)):
+            return []
+        calls = shout.promised or self._maker.calls(phrase, shout.begin, self.until)
+        calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._track.time(end))) for call in calls]
+        if phrase.guessed:
+            calls = [replace(call, player=None, voices=()) for call in calls]
+        if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
+            first_report, shout.promised = not shout.promised, calls
+            return [replace(call, may_grow=True) for call in calls] if first_report else []
+        self._maker.close(phrase, calls)
+        self._settled = now
+        self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._voicing.peak(shout.begin, now))
+        return calls
+
+    def _listen(self, shout: _Shout, *, paused: bool) -> bool:
+        """Brings the shout's phrase up to date. True if it is plainly the start of a sentence."""
+        loud, heard_before = self._voiced(shout, STANDS_OUT_DB), shout.heard_to
+        shout.heard_to = self._voiced(shout, SAME_SHOUT_DB)[-1]
+        if shout.promised and shout.phrase:
+            if shout.heard_to > heard_before + 2 * STEP_S or shout.unfinished:
+                shout.unfinished = not paused
+                shout.phrase = self._maker.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
+            return False
+        if len(loud) < 2:
+            return False
+        shout.phrase, hopeless = self._maker.phrase(loud[0] - _LEAD_S, loud, self.until, complete=paused)
+        return hopeless
+
+    def _may_grow(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
+        """Whether a second word may yet come, or is being said. If so, sets when to look again."""
+        now = self._track.now
+        if phrase.next_call or not self._maker.vocabulary.may_grow(phrase.call):
+            return False
+        if now < end + SECOND_WORD_S:
+            shout.due = end + SECOND_WORD_S
+            return True
+        return not paused and now < end + SECOND_WORD_S + SECOND_WORD_LASTS_S
+
+    def _next_shout(self, after: float, peak: float) -> _Shout | None:
+        """Another vowel that has begun since a call."""
+        now, lowest = self._track.now, -NO_VOICE
+        for place, level in enumerate(self._voicing.levels(after - 2 * DIP_S, now).tolist()):
+            at = after - 2 * DIP_S + place * STEP_S
+            if at >= after and level > max(lowest + NEW_VOWEL_DB, peak - AFTERMATH_DB):
+                return _Shout(at)
+            lowest = min(lowest, level)
+        if self._voicing.latest > NO_VOICE:
+            self._talk_end = now - PAUSE_S + DIP_S
+        return None

@@ -8,10 +8,11 @@ from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from snapref.cli import main as snapref
 from snapref.gamelog import to_json
-from snapref.rules import RANKS, SUITS, Call, Card, Correction, Flip, Game, Observation, Referee, judge
+from snapref.rules import RANKS, SUITS, Call, Card, Correction, Flip, Game, Observation, Referee, State, judge
 
 SHORT, LONG = 3_000, 30_000
 """Lines. An hour of play makes about 3,000."""
@@ -27,16 +28,15 @@ def endless_game(length: int) -> list[Observation]:
         if state.match_stands:
             referee.observe(Call(t, min(GAME.players, key=lambda player: state.cards[player] or 0), id=place))
         else:
-            tops = [(player, pile[-1]) for player, pile in state.piles.items() if pile]
-            risky = {
-                top.rank
-                for player, top in tops
-                if top and min(state.draw[player] or 0, state.draw[state.turn or ""] or 0) < 2
-            }
-            rank = rng.choice([rank for rank in RANKS if rank not in risky])
-            referee.observe(Flip(t, state.turn or "", Card(rank, "S"), id=place))
+            referee.observe(Flip(t, state.turn or "", Card(rng.choice(_safe_ranks(state)), "S"), id=place))
         referee.advance(t + 1)
     return list(referee.observations)
+
+
+def _safe_ranks(state: State) -> list[str]:
+    low = {player for player, cards in state.draw.items() if (cards or 0) < 2}
+    at_risk = [pile[-1] for player, pile in state.piles.items() if pile and low & {player, state.turn}]
+    return [rank for rank in RANKS if Card(rank, "S") not in at_risk]
 
 
 def with_corrections(log: list[Observation]) -> list[Observation]:
@@ -59,46 +59,49 @@ def with_a_chain_of_undos(log: list[Observation]) -> list[Observation]:
     ]
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    def once() -> float:
-        began = time.process_time()
-        work()
-        return time.process_time() - began
-
-    return min(once() for _ in range(REPEATS))
-
-
-def time_the_command(log: list[Observation]) -> float:
+def command(log: list[Observation], folder: Path) -> Callable[[], object]:
     """Reading, judging and printing, without Python's start."""
     if judge(GAME, log).state.over:
         raise SystemExit("the game ended early, so the rest of the log would cost nothing")
-    with tempfile.TemporaryDirectory() as folder, Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
-        path = Path(folder) / "log.jsonl"
-        path.write_text("".join(f"{to_json(line)}\n" for line in (GAME, *log)))
-        if snapref(["judge", str(path), "--json"]):
-            raise SystemExit("the log was refused")
-        return cpu_seconds(partial(snapref, ["judge", str(path), "--json"]))
+    path = folder / f"{len(log)}.jsonl"
+    path.write_text("".join(f"{to_json(line)}\n" for line in (GAME, *log)))
+
+    def run() -> None:
+        with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+            if snapref(["judge", str(path), "--json"]):
+                raise SystemExit("the log was refused")
+
+    return run
 
 
-def time_a_live_correction(log: list[Observation]) -> float:
+def live_correction(log: list[Observation]) -> Callable[[], object]:
     """Of the tenth line from the end."""
-    referee, batch = Referee(GAME, log), 50
-    correction = Correction(log[-1].t, (len(log) - 10,), cancel=True)
-    return cpu_seconds(lambda: [referee.observe(correction) for _ in range(batch)]) / batch
+    return partial(Referee(GAME, log).observe, Correction(log[-1].t, (len(log) - 10,), cancel=True))
+
+
+def cpu_seconds(work: Callable[[], object], times: int) -> float:
+    began = time.process_time()
+    for _ in range(times):
+        work()
+    return (time.process_time() - began) / times
 
 
 def main() -> None:
     log = endless_game(LONG)
-    cases: dict[str, Callable[[list[Observation]], float]] = {
-        "judge: play": time_the_command,
-        "judge: half corrections": lambda part: time_the_command(with_corrections(part)),
-        "judge: half a chain of undos": lambda part: time_the_command(with_a_chain_of_undos(part)),
-        "live: one correction": time_a_live_correction,
-    }
     print(f"{'CPU ms':30}{SHORT:>9,} lines{LONG:>9,} lines{'ratio':>8}")
-    for name, measure in cases.items():
-        short, long = measure(log[:SHORT]), measure(log)
-        print(f"{name:30}{1000 * short:15.1f}{1000 * long:15.1f}{long / short:8.1f}")
+    with tempfile.TemporaryDirectory() as name:
+        cases: dict[str, Callable[[list[Observation]], Callable[[], object]]] = {
+            "judge: play": lambda part: command(part, Path(name)),
+            "judge: half corrections": lambda part: command(with_corrections(part), Path(name)),
+            "judge: half a chain of undos": lambda part: command(with_a_chain_of_undos(part), Path(name)),
+            "live: one correction": live_correction,
+        }
+        for case, prepare in cases.items():
+            short, long = prepare(log[:SHORT]), prepare(log)
+            # Turn about, and for as long as each other, so that a busy machine slows both alike.
+            rounds = [(cpu_seconds(short, LONG // SHORT), cpu_seconds(long, 1)) for _ in range(REPEATS)]
+            brief, lengthy = (1000 * median(times) for times in zip(*rounds, strict=True))
+            print(f"{case:30}{brief:15.1f}{lengthy:15.1f}{lengthy / brief:8.1f}")
 
 
 if __name__ == "__main__":

@@ -177,7 +177,7 @@ def _key_remedy(key: str, known: list[str]) -> str:
 
 
 def _check_distinct(values: Sequence[str | None], key: str, path: Path) -> None:
-    folded = [value and " ".join(unicodedata.normalize("NFC", value).casefold().split()) for value in values]
+    folded = [value and " ".join(unicodedata.normalize("NFKC", value).casefold().split()) for value in values]
     for seat, value in enumerate(folded):
         if value and value in folded[:seat]:
             raise BadInput(f"{path}: seat {seat + 1}: another seat has the {key} {values[seat]!r}; give each its own")

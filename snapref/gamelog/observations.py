@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictInt, StrictStr
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictStr
 
 from calibration.errors import BadInput
 from snapref import rules
@@ -29,8 +29,9 @@ EARLIEST_T = -60.0
 """Seconds. A sound may be stamped a little before the first picture."""
 LATEST_T = 1e10
 """Seconds. Leaves room for Unix times."""
+MAX_POTS = 200
 
-_Id = StrictInt | StrictStr
+_Id = StrictStr | int
 _Words = Annotated[str, Field(max_length=200), AfterValidator(tidy_words)]
 _Source = Annotated[str, PlainValidator(lambda source: "seen" if tidy_key(str(source)) == "seen" else "tapped")]
 _Reason = Annotated[str, Field(max_length=200), AfterValidator(str.strip)]
@@ -87,7 +88,9 @@ class _Recount(_Timed):
     draw: dict[Player, Count] | None = Field(None, description=_COUNTS)
     cards: dict[Player, Count] | None = Field(None, description=_COUNTS)
     piles: dict[Player, Cards] | None = Field(None, description='lists of cards, as in {"north":[null,"4H"]}')
-    pots: tuple[Cards, ...] | None = Field(None, max_length=MAX_CARDS, description='lists of cards, as in [["4H"]]')
+    pots: tuple[Cards, ...] | None = Field(
+        None, max_length=MAX_POTS, description=f'up to {MAX_POTS} lists of cards, as in [["4H"]]'
+    )
     centre: Cards | None = Field(None, description='a list of cards, as in [null,"4H"]')
     turn: PlayerOrNone = None
     source: _Source = "tapped"

@@ -163,6 +163,10 @@ def _is_torn(line: str, error: json.JSONDecodeError) -> bool:
 def _remedy(line: str) -> str:
     if set(line) & set("\u2018\u2019\u201c\u201d\u201e") or "{'" in line:
         return 'type straight double quotes (") round keys and text'
+    if line.startswith(("#", "//", "```")):
+        return "a log has no comments, so take this line out"
+    if line.startswith("["):
+        return "a log is not a list, so write each object on a line of its own, with no brackets round them"
     if "\0" in line:
         return "save the file as UTF-8"
     return 'write one whole object on each line, such as {"t":1.0,"type":"flip","player":"north","card":"7H"}'

@@ -34,7 +34,8 @@ def settle(position: Position, lost: Mapping[str, str] | None = None, claims: tu
     if not empty and not position.chances and len(position.players_in) > 1:
         return
     lost = lost or {}
-    hopeful = [player for player in empty if player not in lost] if position.game.has_last_chance else []
+    may_hope = position.game.has_last_chance and position.total > 0  # a recount can leave no card to win
+    hopeful = [player for player in empty if may_hope and player not in lost]
     over = _is_over(position, hopeful)
     if over and position.game.own_piles:
         hopeful = []

@@ -18,8 +18,8 @@ MAX_NAME_LENGTH = 100
 
 
 def fold(name: str) -> str:
-    """What is left of a name when letter case, spacing and the coding of accents are set aside."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """What is left of a name when letter case, spacing and the coding of letters are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def check_players(players: Sequence[str]) -> None:

@@ -118,6 +118,8 @@ def test_a_correction_of_nothing_is_named():
         (GAME + FLIP[:30] + "\n" + CALL, "line 2: not valid JSON"),
         (GAME + FLIP.replace(',"card"', ' "card"'), "line 2: not valid JSON"),
         (GAME + FLIP.replace('"', "\u201c"), "straight double quotes"),
+        ("# my game\n" + GAME, "a log has no comments"),
+        ("[\n" + GAME + "]", "a log is not a list"),
         (GAME + "[1]", "line 2: not a JSON object"),
         (GAME + FLIP.replace("10H", "1H"), "line 2: key 'card': '1H' is not a card"),
         (GAME + FLIP.replace("north", "nroth"), "line 2: key 'player': unknown player 'nroth'; did you mean 'north'?"),

@@ -78,6 +78,7 @@ def test_a_recount_after_the_end_changes_the_result_only_if_it_differs():
 
 def test_a_recount_can_put_a_player_out():
     assert own(PAIR, Recount(3, cards={"n": 0})).rulings == "3 out n; 3 game_over s"
+    assert slapjack("", Recount(3, cards={"n": 0, "s": 0})).rulings == "3 out n; 3 out s; 3 game_over"
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,8 @@ def test_any_race_can_be_undone_or_given_away(rng):
         assert ruling not in judge(game, [*log, undo(referee, ruling, 999)]).rulings
         player = rng.choice(judge(game, [each for each in log if each.id < min(ruling.claims)]).state.players_in)
         given_away = judge(game, [*log, give(referee, ruling, player, 999)]).rulings
-        assert ("win", ruling.t, player) in [(each.kind, each.t, each.player) for each in given_away]
+        # Given the word, an earlier slap by this player may now open the race.
+        assert ("win", player) in [(each.kind, each.player) for each in given_away if 0 <= ruling.t - each.t < 1.5]
 
 
 @many

@@ -7,7 +7,7 @@ from typing import Literal
 
 from snapref.hearing import Report
 from snapref.pipeline import Pipeline
-from snapref.rules import Line, Notice, Observation, Referee
+from snapref.rules import Answer, Line, Notice, Observation, Recount, Referee
 from vision.frame import Frame
 
 Subscriber = Callable[[Sequence[Line]], object]
@@ -104,6 +104,8 @@ class Desk:
         with self.lock:
             if self.pipeline:
                 self.publish(self.pipeline.tell(observation))
+                if isinstance(observation, Answer | Recount):  # The senses may never get there: a film can be held.
+                    self.publish(self.referee.advance(observation.t))
             else:
                 self.publish([observation, *self.referee.observe(observation), *self.referee.finish()])
 

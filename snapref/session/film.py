@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Generator
 from contextlib import closing, suppress
+from itertools import chain
 from queue import Empty, Queue
 from typing import Protocol
 
@@ -16,11 +17,14 @@ from snapref.recording.reels import Film
 from snapref.session.desk import Desk, Problem
 from snapref.session.ears import Ears
 from snapref.session.feed import Feed, sound_delay_s
+from snapref.sound import Block, join_blocks
 from vision.frame import Frame
 
 FRAMES_AHEAD = 12
 SOUND_AHEAD_S = 10.0
 """Hearing is slow at a shout and quick between them, so it needs a long lead to keep the picture from waiting."""
+BULK_S = 1.0
+"""Sound goes to hearing in pieces of this length, as each piece costs three threads a turn."""
 SOUND_GAP_S = 0.5
 """With no sound for longer than this, the picture is judged alone."""
 DEAF = Problem("hearing", "Listening keeps failing, so the rest is judged by sight.", "Try another --engine.")
@@ -110,7 +114,7 @@ class Soundtrack:
         self._blocks.close()
 
     def _read_from(self, t: float) -> None:
-        self._blocks = self._film.blocks(t)
+        self._blocks = _in_bulk(self._film.blocks(t))
         self._sent_until = t
         self._all_sent = self._finished = False
 
@@ -128,6 +132,22 @@ class Soundtrack:
             self._finished = True
         else:
             self._reports += ears.wait(math.nextafter(t, math.inf))
+
+
+def _in_bulk(blocks: Generator[Block, None, None]) -> Generator[Block, None, None]:
+    """Joins blocks that follow on exactly, and only those."""
+    run: list[Block] = []
+    with closing(blocks):
+        for block in chain(blocks, [None]):
+            if run and (block is None or block.t >= run[0].t + BULK_S or not _follows_on(block, run[-1])):
+                yield join_blocks(run)
+                run = []
+            run += [block] if block else []
+
+
+def _follows_on(block: Block, last: Block) -> bool:
+    alike = block.rate == last.rate and block.samples.shape[1] == last.samples.shape[1]
+    return alike and abs(block.t - last.end) < 0.5 / block.rate
 
 
 def _ahead(frames: Generator[Frame, None, None]) -> Generator[Frame, None, None]:

@@ -10,6 +10,8 @@ from itertools import count
 from queue import Empty, Queue
 from types import SimpleNamespace
 
+import numpy as np
+
 from calibration.table import Seat, Table
 from snapref.capture import Fault, Trouble
 from snapref.hearing import HeardCall, Report
@@ -50,11 +52,9 @@ class ScriptedPipeline:
         self.given = []
         """Each frame and report, with whether there was sound then."""
         self._ids = count(len(referee.observations) + 1)
-        self._now = 0.0
 
     def see(self, frame):
         self.given.append(("frame", frame.t, self.listening))
-        self._now = frame.t
         due, self.script = [s for s in self.script if s.t <= frame.t], [s for s in self.script if s.t > frame.t]
         return [line for each in due for line in self.tell(each)] + self.referee.advance(frame.t)
 
@@ -65,7 +65,7 @@ class ScriptedPipeline:
 
     def tell(self, observation: Observation):
         observation = observation if observation.id else replace(observation, id=next(self._ids))
-        return [observation, *self.referee.observe(observation), *self.referee.advance(self._now)]
+        return [observation, *self.referee.observe(observation)]
 
     def finish(self):
         return self.referee.finish()
@@ -90,7 +90,8 @@ class HearsNothing:
         self._reports = []
 
     def send(self, block):
-        self._reports.append(Report(block.end, (), block.end, block.end))
+        steps = np.linspace(block.t, block.end, round((block.end - block.t) * 50) + 1)[1:]
+        self._reports += [Report(at, (), at, at) for at in steps.tolist()]
 
     def poll(self, t=None):
         reports, self._reports = self._reports, []

@@ -84,6 +84,17 @@ def test_a_paused_film_is_held_and_can_be_rushed_and_stopped(rig, tmp_path):
     assert not [thread for thread in threading.enumerate() if thread.name == "decoder"]
 
 
+def test_an_answer_counts_at_once_while_the_film_is_held(rig, tmp_path):
+    level = (jack(1)[0], Slap(1.4, "north"), Slap(1.4, "south"))
+    session = replay(rig, write_film(tmp_path, stream(0, 30, sound=False), sound=False), level, real_speed=True)
+    session.hold(True)
+    session.rush_to(20)
+    until(lambda: session.snapshot().now == 20)
+    session._desk.now += 0.2  # The senses report a little behind the picture.
+    session.answer("south")
+    assert outcome(session.rulings) == [("ask", None), ("win", "south")]
+
+
 def test_real_speed_is_never_faster_than_the_film():
     pacer, began = Pacer(real_speed=True), time.perf_counter()
     assert all(pacer.wait_for(100 + step / 25) for step in range(6))

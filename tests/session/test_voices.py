@@ -45,7 +45,7 @@ def asking(rig, table_file):
         return replace(block, samples=(block.samples + shout[:, None]).astype(np.float32))
 
     rig.devices.give(*(with_shout(each) if isinstance(each, Block) else each for each in stream(0, 3)))
-    until(lambda: session.snapshot().state.ask)
+    until(lambda: session.snapshot().state.ask or rig.devices.run(0.04, sound=False))
     return session
 
 

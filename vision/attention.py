@@ -13,15 +13,16 @@ _CHANGED = 22  # levels; less is a soft shadow
 _WORTH_A_LOOK = 0.05  # share of a card-sized square that must be new: two pips
 _MOSTLY_STILL = 0.3  # share of that square that may move: the hand, but not the card
 _WIDEST_INK = 0.3  # card widths; a wider gap in the paper is a hand or the table
+_FRINGE = np.ones((5, 5), np.uint8)  # round an arm, where its blur and its darkest shadow lie
 _STEP = 4  # pixels to a cell of the coarse maps on which the choice is made
 
 
 class Attention:
     """Remembers how each part of the table looked when it was last read."""
 
-    def __init__(self, first: Glimpse, paper: Paper) -> None:
+    def __init__(self, first: Glimpse) -> None:
         self._read = first.levels.copy()
-        self._paper = paper
+        self.paper = Paper()
         self._nothing_in: Image | None = None
         self._was_moving = False
         self._cells = first.levels.shape[1] // _STEP, first.levels.shape[0] // _STEP
@@ -36,14 +37,14 @@ class Attention:
         return point
 
     def _newest_place(self, glimpse: Glimpse, card_width: float) -> Point | None:
-        new = contrast.differs(glimpse.levels, self._read, _CHANGED) & ~glimpse.moving
+        new = contrast.differs(glimpse.levels, self._read, _CHANGED) & ~(glimpse.moving | glimpse.covered)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
         left, top, width, height = cv2.boundingRect(cv2.erode(new, np.ones((2, 2), np.uint8)))
         window = np.s_[max(0, top - _STEP) : top + height + _STEP, max(0, left - _STEP) : left + width + _STEP]
         cardlike = np.zeros_like(new)
         cardlike[window] = self._cardlike(glimpse.levels[window], card_width)
-        new &= cardlike
+        new &= cardlike & ~cv2.dilate(glimpse.covered, _FRINGE)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
         box = (max(1, round(card_width / _STEP)),) * 2
@@ -63,16 +64,12 @@ class Attention:
 
     def looked_at(self, glimpse: Glimpse, point: Point, radius: float) -> None:
         window = window_round(point, radius, self._read.shape)
-        levels = glimpse.levels[window]
         # A hand is left out, or the table that it bares again would be news.
-        hand = glimpse.covered[window] & ~self._cardlike(levels, radius)
-        self._read[window] = np.where(
-            cv2.erode(hand, np.ones((3, 3), np.uint8))[..., None] > 0, self._read[window], levels
-        )
+        np.copyto(self._read[window], glimpse.levels[window], where=glimpse.covered[window][..., None] == 0)
 
     def _cardlike(self, levels: Image, card_width: float) -> Mask:
         """Paper and the ink on it: everything, until the paper's colour is known."""
-        if not self._paper.known:
+        if not self.paper.known:
             return np.full(levels.shape[:2], 255, np.uint8)
         ink = np.ones((round(_WIDEST_INK * card_width) | 1,) * 2, np.uint8)
-        return np.asarray(cv2.morphologyEx(self._paper.within(levels), cv2.MORPH_CLOSE, ink), np.uint8)
+        return np.asarray(cv2.morphologyEx(self.paper.within(levels), cv2.MORPH_CLOSE, ink), np.uint8)

@@ -67,8 +67,7 @@ class Clearing:
     t: float
     top: Top
     arm: Point | None
-    bare: bool
-    """The table shows there. Otherwise something that is no playing card's face lies in its place."""
+    """Where the arm that took it enters the picture."""
 
 
 @dataclass(frozen=True)

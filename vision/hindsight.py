@@ -14,6 +14,7 @@ from vision.motion import Glimpse
 _IN_PLACE = 0.45  # share of a card's new pixels that show once it is down, with a hand still on it
 _MIN_NEW = 0.02  # share of a card's pixels; fewer tell nothing
 _STIRRED = 0.1  # share of a card that is covered once something has come over it
+_SAME_PATTERN = 0.85  # correlation
 _ARM_LOOKS = 3
 
 
@@ -21,10 +22,18 @@ def _alike(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.asarray(np.abs(first.astype(np.int16) - second).max(axis=1) <= 2 * MOVED)
 
 
-def likeness(place: Footprint, levels: Image, other: Image) -> float:
-    """The share of a place that looks the same in two pictures."""
-    alike = _alike(place.pixels(levels), place.pixels(other))
-    return float(alike.mean()) if len(alike) else 0.0
+def gone_back(place: Footprint, now: Glimpse, with_card: Image, without: Image) -> float:
+    """Of the pixels that a card changed, the share that looks again as it did without it."""
+    before = place.pixels(without)
+    telling = ~_alike(place.pixels(with_card), before)
+    back = _alike(place.pixels(now.levels), before) & (place.pixels(now.covered) == 0)
+    return float(back[telling].mean()) if telling.any() else 0.0
+
+
+def same_pattern(place: Footprint, levels: Image, other: Image) -> bool:
+    """Whether a place shows the same thing in two pictures, in whatever light."""
+    first, second = (place.pixels(each)[:, 1].astype(np.float32) for each in (levels, other))
+    return len(first) > 1 and min(first.std(), second.std()) > 1 and np.corrcoef(first, second)[0, 1] > _SAME_PATTERN
 
 
 def stirred_since(history: Sequence[Glimpse], place: Footprint) -> Glimpse:
@@ -35,7 +44,7 @@ def stirred_since(history: Sequence[Glimpse], place: Footprint) -> Glimpse:
         if stirred and not busy:
             return glimpse
         stirred |= busy
-    return history[0] if stirred else history[-1]
+    return history[0]
 
 
 def in_place_since(history: Sequence[Glimpse], place: Footprint, before: Image) -> float:
@@ -50,6 +59,14 @@ def in_place_since(history: Sequence[Glimpse], place: Footprint, before: Image) 
             break
         since = glimpse.t
     return since
+
+
+def left_at(history: Sequence[Glimpse], place: Footprint) -> float:
+    """When the last hand left a place from which a card has gone."""
+    for glimpse in reversed(history):
+        if place.share(glimpse.covered) > _STIRRED or place.share(glimpse.moving) > 2 * _STIRRED:
+            return glimpse.t
+    return history[-1].t
 
 
 def arm_between(history: Sequence[Glimpse], outline: Outline, start: float, end: float) -> Point | None:

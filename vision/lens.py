@@ -17,7 +17,7 @@ from vision.evidence import Chances
 from vision.frame import Frame, Image
 from vision.geometry import Outline, Point, centre_of, width_of, window_round
 from vision.motion import Glimpse
-from vision.survey import Surveyor
+from vision.survey import Kind, Surveyor
 
 LOOK_RADIUS = 1.9  # card widths: a whole card, wherever in it the change was seen
 _USUAL_CARD = 1 / 16  # of the picture's long side: four players under a usual webcam
@@ -25,6 +25,8 @@ _SIZES_KEPT = 15
 _MOST_OUTLINES = 3
 _SIZE_STEP = 1.45  # the finder takes cards a quarter bigger or smaller than it expects
 _SMALLEST_PX = 28
+_HALF_A_HAND = 1.3  # card widths
+_FOUND = 0.35  # the survey model's confidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,7 @@ class Lens:
         """The cards near a point at each other size that a card could have, the likeliest sizes first."""
         widths = (self.card_width * _SIZE_STEP**power for power in (-1, 1, -2, 2, 3, -3, 4, 5, 6))
         for width in widths:
-            if _SMALLEST_PX <= width * self.zoom and width < 0.7 * min(self._plan_size):
+            if width * self.zoom >= _SMALLEST_PX and width < 0.7 * min(self._plan_size):
                 yield from map(self.name, self.outlines(point, width)[:1])
 
     def all_tops(self) -> list[Sighting]:
@@ -96,11 +98,14 @@ class Lens:
         readings = settled([self._reader.name(self._frame.image, outline) for outline in found])
         return [self._sighting(reading) for reading in readings if reading.top]
 
-    def survey(self, kind: str, point: Point, radius: float) -> list[tuple[Point, float]]:
-        """The middle of each hand, face or back within so many card widths, with its confidence."""
-        crop, corner = self._crop(point, radius * self.card_width)
-        found = [thing for thing in self._surveyor.survey(crop, self.card_width * self.zoom) if thing.kind == kind]
-        return [(centre_of(self._on_plan(np.reshape(f.box, (2, 2)) + corner)), f.confidence) for f in found]
+    def survey(self, point: Point, radius: float, *kinds: Kind) -> list[Point]:
+        """The middle of each such thing within so many card widths."""
+        crop, corner = self._crop(point, (radius + _HALF_A_HAND) * self.card_width)
+        found = [
+            each for each in self._surveyor.survey(crop, self.card_width * self.zoom, _FOUND) if each.kind in kinds
+        ]
+        middles = (centre_of(self._on_plan(np.array([each.centre]) + corner)) for each in found)
+        return [middle for middle in middles if dist(middle, point) <= radius * self.card_width]
 
     @cached_property
     def _surveyor(self) -> Surveyor:

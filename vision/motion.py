@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision import contrast
+from vision.arm_mask import mark_arms
+from vision.exposure import Exposure, sample
 from vision.frame import Frame, Image
 from vision.geometry import Mask
 from vision.steady import Affine, Steadier
@@ -15,18 +16,15 @@ from vision.steady import Affine, Steadier
 PLAN_PIXELS = 320 * 180  # the smallest card that can be read is then 10 px wide
 MEMORY_S = 2.5  # how far back a landing or a slap can be traced
 
-_SAMPLE_STEP = 11  # pixels between the samples that exposure and noise are taken from
 _QUIET, _QUIET_SAMPLES = 12, 60  # a frame in which fewer samples change by so much holds not even a moving fingertip
-_SAME_GAIN = 0.005
 _LANDMARKS_EVERY_S = 3.0
 _REST_EVERY_S = 0.12
-_THING_RESTS_S = 0.1  # a card or a deck left alone is part of the table after this
+_THING_RESTS_S = 0.2  # a card or a deck left alone is part of the table after this
 _ARM_RESTS_S = 4.0  # longer than hands stay on a slapped pile
+_LOOSE_RESTS_S = 1.0  # an arm that joins no edge is more likely a thing
 _UPHEAVAL = 0.55  # share of the picture that only a new light or a knocked camera changes; eight arms cover less
 _EDGE_PX = 2
-_TWITCH = 0.02  # share of a blob that may move while it counts as still
-_GHOST_EDGES = 0.6  # a blob with so much less outline now than before is the gap that something left
-_FOLLOW = 0.1  # how fast the table follows slow changes, per rest step
+_FOLLOW = 0.6  # how far the table goes towards the picture in one step
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -40,7 +38,7 @@ class Glimpse:
     moving: Mask
     """What changed since the frame before."""
     covered: Mask
-    """What is not part of the resting table: arms, and the cards that they carry or have just left."""
+    """Arms and heads."""
     table: Image
     """The resting table, in levels."""
     to_picture: Affine
@@ -54,15 +52,15 @@ class Motion:
         scale = min(1.0, (PLAN_PIXELS / (first.width * first.height)) ** 0.5)
         self.size = max(16, 2 * round(first.width * scale / 2)), max(16, 2 * round(first.height * scale / 2))
         self.history: deque[Glimpse] = deque()
-        self._gains = np.ones(3, np.float32)
         self._noise = 0.0
         self._steadier = Steadier()
-        self._to_levels = contrast.level_table(self._gains)
+        self._exposure = Exposure()
         self._examined: Image | None = None
-        self._table: Image = np.asarray(cv2.LUT(first.small(*self.size), self._to_levels))
+        self._table: Image = self._exposure.take_out(first.small(*self.size))
         self._exact_table = self._table.astype(np.float32)
         self._before = self._table
         self._nothing: Mask = np.zeros(self._table.shape[:2], np.uint8)
+        self._arms = self._was_moving = self._nothing
         self._moved = self._nothing.copy()
         self._still_s = np.zeros(self._table.shape[:2], np.float32)
         self._rested_at = first.t
@@ -91,7 +89,8 @@ class Motion:
     def _examine(self, frame: Frame, picture: Image) -> Glimpse:
         levels = self._onto_plan(frame.t, picture)
         moving = self._within_picture(contrast.differs(levels, self._before, contrast.MOVED + 3 * self._noise))
-        covered = self._within_picture(contrast.things_between(levels, self._table, self._noise))
+        self._arms = mark_arms(levels, self._table, moving | self._was_moving, self._arms)
+        covered, self._was_moving = self._within_picture(self._arms), moving
         scale = np.array([[frame.width / self.size[0]], [frame.height / self.size[1]]])
         to_picture = (self._steadier.to_picture + np.array([[0, 0, 0.5]])) * scale
         self._before, self._examined = levels, picture
@@ -102,19 +101,10 @@ class Motion:
         if t - self._landmarks_at >= _LANDMARKS_EVERY_S:
             self._steadier.learn(np.asarray(cv2.LUT(self._table, np.rint(contrast.LINEAR).astype(np.uint8))))
             self._landmarks_at = t
-        levels = self._expose(self._steadier.onto_plan(picture))
+        levels = self._exposure.take_out(self._steadier.onto_plan(picture))
         if self._steadier.has_slipped(levels, self._table) and self._steadier.follow(picture):
-            levels = self._expose(self._steadier.onto_plan(picture))
+            levels = self._exposure.take_out(self._steadier.onto_plan(picture))
         return levels
-
-    def _expose(self, picture: Image) -> Image:
-        """Most of the picture is resting table, so the median change is the camera's or the light's."""
-        ratios = (_sample(picture) + np.float32(1)) / (contrast.LINEAR[_sample(self._table)] + 1)
-        middle = len(ratios) // 2
-        gains = np.clip(np.partition(ratios, middle, axis=0)[middle], 0.05, 20)
-        if np.abs(gains / self._gains - 1).max() > _SAME_GAIN:
-            self._gains, self._to_levels = gains, contrast.level_table(gains)
-        return np.asarray(cv2.LUT(picture, self._to_levels))
 
     def _within_picture(self, mask: Mask) -> Mask:
         """Where a shifted picture leaves a margin of the plan bare, whatever reaches it is taken to cross it."""
@@ -130,44 +120,30 @@ class Motion:
         self._still_s += glimpse.t - self._rested_at
         cv2.subtract(self._still_s, self._still_s, self._still_s, cv2.dilate(moved, _SQUARE))
         self._rested_at, self._moved = glimpse.t, self._nothing.copy()
-        residue = np.sort(cv2.absdiff(_sample(glimpse.levels), _sample(self._table))[:, 1])
+        residue = np.sort(cv2.absdiff(sample(glimpse.levels), sample(self._table))[:, 1])
         self._noise += 0.2 * (min(float(residue[len(residue) * 2 // 5]), contrast.MOVED) - self._noise)
 
-        busy = cv2.dilate(glimpse.covered | moved, _SQUARE, iterations=2)
-        cv2.accumulateWeighted(glimpse.levels, self._exact_table, _FOLLOW, cv2.bitwise_not(busy))
-        if glimpse.covered.any() and (settled := self._settled(glimpse)).any():
-            cv2.accumulateWeighted(glimpse.levels, self._exact_table, 1.0, settled)
-            self._examined = None
-        self._table = np.asarray(cv2.convertScaleAbs(self._exact_table), np.uint8)
-
-    def _settled(self, glimpse: Glimpse) -> Mask:
         still = contrast.over(self._still_s, _THING_RESTS_S)
-        if cv2.countNonZero(glimpse.covered) > _UPHEAVAL * still.size:
+        stale = self._stale_arms(glimpse.covered)
+        arms = cv2.dilate(glimpse.covered & ~stale, _SQUARE, iterations=3)
+        cv2.accumulateWeighted(glimpse.levels, self._exact_table, _FOLLOW, still & ~arms)
+        if stale.any():
+            cv2.accumulateWeighted(glimpse.levels, self._exact_table, 1.0, cv2.dilate(stale, _SQUARE))
+            self._arms, self._examined = self._arms & ~stale, None
+        self._table = np.asarray(cv2.convertScaleAbs(self._exact_table), np.uint8)
+        self._exposure.expect(self._table, glimpse.covered)
+
+    def _stale_arms(self, arms: Mask) -> Mask:
+        """What was taken for an arm but has lain still for so long that it is part of the table."""
+        if not arms.any():
+            return arms
+        if cv2.countNonZero(arms) > _UPHEAVAL * arms.size:
             self._landmarks_at = -np.inf
-            return still
-        settled = contrast.over(self._still_s, _ARM_RESTS_S) & glimpse.covered
-        for contour in cv2.findContours(glimpse.covered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+            return arms & contrast.over(self._still_s, _THING_RESTS_S)
+        stale = arms & contrast.over(self._still_s, _ARM_RESTS_S)
+        loose = self._nothing.copy()
+        for contour in cv2.findContours(arms, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
-            window = np.s_[y : y + height, x : x + width]
-            blob = np.zeros((height, width), np.uint8)
-            cv2.drawContours(blob, [contour], -1, (255,), cv2.FILLED, offset=(-x, -y))
-            if cv2.countNonZero(blob & ~still[window]) > _TWITCH * cv2.countNonZero(blob):
-                continue
-            at_edge = min(x, y, self.size[0] - x - width, self.size[1] - y - height) <= _EDGE_PX
-            if not at_edge or self._is_ghost(np.asarray(contour[:, 0]), glimpse):
-                settled[window] |= blob
-        return np.asarray(cv2.dilate(settled, _SQUARE, iterations=2), np.uint8) & still
-
-    def _is_ghost(self, boundary: NDArray[np.int32], glimpse: Glimpse) -> bool:
-        x, y = np.clip(boundary, 2, (self.size[0] - 3, self.size[1] - 3)).T
-
-        def edges(levels: Image) -> float:
-            across = levels[y, x + 2].astype(np.int16) - levels[y, x - 2]
-            down = levels[y + 2, x].astype(np.int16) - levels[y - 2, x]
-            return float(np.abs(across).sum() + np.abs(down).sum())
-
-        return edges(glimpse.levels) < _GHOST_EDGES * edges(self._table)
-
-
-def _sample(picture: Image) -> Image:
-    return picture[::_SAMPLE_STEP, ::_SAMPLE_STEP].reshape(-1, 3)
+            if min(x, y, self.size[0] - x - width, self.size[1] - y - height) > _EDGE_PX:
+                cv2.drawContours(loose, [contour], -1, (255,), cv2.FILLED)
+        return stale | (loose & contrast.over(self._still_s, _LOOSE_RESTS_S))

@@ -1,4 +1,4 @@
-"""The colour of this deck's paper in this light, which tells a card from the hand on it at next to no cost."""
+"""The colour of this deck's paper in this light, which tells a card from a shadow or a back at next to no cost."""
 
 import cv2
 import numpy as np
@@ -21,6 +21,9 @@ class Paper:
     @property
     def known(self) -> bool:
         return bool(self._colours)
+
+    def forget(self) -> None:
+        self._colours = []
 
     def learn(self, levels: Image, card: Footprint) -> None:
         pixels = card.pixels(levels)

@@ -11,7 +11,6 @@ from vision.arms import to_edge
 from vision.frame import Image
 from vision.geometry import Mask, Point
 from vision.motion import Glimpse
-from vision.paper import Paper
 
 STEP = 0.1
 ALONG = np.arange(-3.0, 6.0, STEP, dtype=np.float32)
@@ -28,9 +27,7 @@ _OVERSHOOT = 1.7  # the furthest that an adult's fingertips go beyond the middle
 _FINGER = 0.25
 _GAP = 0.5  # a stretch of arm, such as a cuff, may go unseen
 _STRIP = np.meshgrid(ALONG, _ACROSS, indexing="ij")
-_ON_THE_PILE = np.uint8(255) * (np.hypot(*_STRIP) < 1.3)  # where paper is a card, not a sleeve
 _BACK = cv2.WARP_INVERSE_MAP
-_SPECK = np.ones((3, 3), np.uint8)
 
 
 def turn_between(first: float, second: float) -> float:
@@ -50,9 +47,9 @@ class Profile:
 
 
 class Spokes:
-    def __init__(self, centre: Point, card_width: float, shape: tuple[int, ...], paper: Paper) -> None:
+    def __init__(self, centre: Point, card_width: float, shape: tuple[int, ...]) -> None:
         self.centre, self.card_width = centre, card_width
-        self._shape, self._paper = shape, paper
+        self._shape = shape
         self._x = (centre[0] + card_width * np.outer(np.cos(_ANGLES), _RADII)).astype(np.float32)
         self._y = (centre[1] + card_width * np.outer(np.sin(_ANGLES), _RADII)).astype(np.float32)
         self._seen = self._inside(self._x, self._y)
@@ -114,9 +111,8 @@ class Spokes:
         to_plan, size = np.column_stack([across * STEP, along * STEP, corner]), (len(_ACROSS), len(ALONG))
         colours = np.asarray(cv2.warpAffine(glimpse.levels, to_plan, size, flags=cv2.INTER_LINEAR | _BACK), np.uint8)
         covered = cv2.warpAffine(glimpse.covered, to_plan, size, flags=cv2.INTER_NEAREST | _BACK)
-        covered &= ~(self._paper.within(colours) & _ON_THE_PILE)
         in_view = self._inside(self.centre[0] + ALONG * along[0], self.centre[1] + ALONG * along[1])
-        return cv2.morphologyEx(covered, cv2.MORPH_OPEN, _SPECK) > 0, colours, in_view
+        return covered > 0, colours, in_view
 
     def _polar(self, mask: Mask) -> NDArray[np.bool_]:
         return np.asarray(cv2.remap(mask, self._x, self._y, cv2.INTER_NEAREST) > 0)

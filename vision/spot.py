@@ -11,6 +11,7 @@ from vision.lens import Sighting
 
 SAME_PLACE = 0.1  # card widths that the finder's corners stray by between views of a card that has not moved
 _SAME_CARD = 0.35  # chance that two readings name one card; a doubt between two suits gives 0.5
+_LEANS = 0.2  # a reading with no likelier card than this says nothing
 _LEAST = 1e-4  # no single view may rule a card out
 _BURIED_KEPT = 60
 
@@ -27,6 +28,8 @@ class Spot:
     """The plan just before this card came; None if it was there from the start."""
     table: Image | None
     """The plan before any card of this pile came."""
+    look: Image
+    """The plan when this card was last read."""
     buried: list[Top] = field(default_factory=list)
     seen: float = 0.0
     """When it was last read."""
@@ -40,7 +43,10 @@ class Spot:
     """Something has passed over it since it was last read."""
     fruitless: int = 0
     """Looks since it was last found."""
-    last_arm: Point | None = None
+    hidden: bool = False
+    """Something that cannot be read rests on it."""
+    weak: bool = False
+    """It was taken for a top card only because it was new."""
     _evidence: Chances = field(default_factory=lambda: np.zeros((13, 4), np.float32))
     _weight: float = 0.0
 
@@ -66,7 +72,7 @@ class Spot:
         self.views += 1
         self.misses = self.fruitless = 0
         self.clearly_seen |= clear
-        self.stirred = False
+        self.stirred = self.hidden = False
 
     def lies_at(self, outline: Outline) -> bool:
         return displacement(self.outline, outline) < SAME_PLACE
@@ -87,5 +93,9 @@ class Spot:
 
 def same_card(first: Chances, second: Chances) -> bool:
     """Whether two readings agree, for as much as either says: an unsure one agrees with what it leans to."""
-    agreement = float((first * second).sum())
-    return agreement >= _SAME_CARD * min(float(first.max()), float(second.max()))
+    least = min(float(first.max()), float(second.max()))
+    return least >= _LEANS and float((first * second).sum()) >= _SAME_CARD * least
+
+
+def same_rank(first: Chances, second: Chances) -> bool:
+    return bool(first.sum(axis=1).argmax() == second.sum(axis=1).argmax())

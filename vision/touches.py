@@ -11,7 +11,6 @@ from vision.geometry import Footprint, Outline
 from vision.geometry import centre_of as middle_of
 from vision.impact import USUAL_REST, time_arrival
 from vision.motion import Glimpse
-from vision.paper import Paper
 from vision.spokes import Spokes, turn_between
 
 _SAME_ARM = 0.35  # radians that an arm turns between frames; less than half the gap between eight seats
@@ -44,8 +43,8 @@ class _Reach:
 
 
 class TouchWatcher:
-    def __init__(self, history: Sequence[Glimpse], paper: Paper) -> None:
-        self._history, self._paper = history, paper
+    def __init__(self, history: Sequence[Glimpse]) -> None:
+        self._history = history
         self._spokes: Spokes | None = None
         self._reaches: list[_Reach] = []
 
@@ -77,7 +76,7 @@ class TouchWatcher:
         spokes, centre = self._spokes, middle_of(pile)
         stale = not spokes or dist(spokes.centre, centre) + abs(spokes.card_width - card_width) > 0.1 * card_width
         if not spokes or (stale and not any(reach.arriving is not None for reach in self._reaches)):
-            spokes = self._spokes = Spokes(centre, card_width, self._history[-1].covered.shape, self._paper)
+            spokes = self._spokes = Spokes(centre, card_width, self._history[-1].covered.shape)
             for reach in self._reaches:
                 reach.fronts.clear()
         return spokes
@@ -134,11 +133,5 @@ class TouchWatcher:
         if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
             return []
         arrival = time_arrival([glimpse.t for glimpse in path], profiles)
-        entry = spokes.entry(now, reach.angle)
-        return [Touch(arrival.t, arrival.sigma_s, entry, arrival.speed, self._cover(pile), bool(others))]
-
-    def _cover(self, pile: Outline) -> float:
-        now = self._history[-1]
-        place = Footprint(pile, now.covered.shape)
-        hidden = (now.covered[place.window] > 0) & (self._paper.within(now.levels[place.window]) == 0)
-        return float(hidden[place.inside].sum() / max(place.inside.sum(), 1))
+        entry, cover = spokes.entry(now, reach.angle), Footprint(pile, now.covered.shape).share(now.covered)
+        return [Touch(arrival.t, arrival.sigma_s, entry, arrival.speed, cover, bool(others))]

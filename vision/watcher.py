@@ -10,16 +10,12 @@ from vision.frame import Frame
 from vision.geometry import Outline, Point
 from vision.lens import Lens
 from vision.motion import Motion
-from vision.paper import Paper
 from vision.piles import PileTracker
 from vision.touches import TouchWatcher
 
 _CARD = np.array([[-0.5, -0.7], [0.5, -0.7], [0.5, 0.7], [-0.5, 0.7]], np.float32)
-_SURVEY_RADIUS = 2.6  # card widths: a whole hand, wherever on the pile it lies
-_HAND = 0.35  # the survey model's confidence
 _HAND_NEAR = 1.8  # card widths from the pile to the middle of a hand on it
-_DECK = 0.5
-_PLACE_RADIUS = 4.0
+_PLACE_RADIUS = 3.2  # from a player's pile to their deck
 
 
 class Watcher:
@@ -27,10 +23,9 @@ class Watcher:
 
     def __init__(self, first: Frame, reader: CardReader, card_width: float | None = None) -> None:
         self._motion = Motion(first)
-        self._paper = Paper()
         self._lens = Lens(reader, self._motion.size, card_width)
         self._piles: PileTracker | None = None
-        self._touches = TouchWatcher(self._motion.history, self._paper)
+        self._touches = TouchWatcher(self._motion.history)
         self.now = first.t
 
     @property
@@ -64,7 +59,7 @@ class Watcher:
         glimpse = self._motion.see(frame)
         self.now = frame.t
         self._lens.focus(frame, glimpse)
-        self._piles = self._piles or PileTracker(self._motion.history, self._lens, self._paper)
+        self._piles = self._piles or PileTracker(self._motion.history, self._lens)
         found: list[Evidence] = list(self._piles.update())
         if centre is not None:
             found += self._touches.update(self._pile_at(centre), self.card_width)
@@ -73,16 +68,24 @@ class Watcher:
     def in_doubt(self, top_id: int) -> bool:
         return self._piles is not None and self._piles.in_doubt(top_id)
 
+    def is_hidden(self, top_id: int) -> bool:
+        """Whether something that cannot be read has come to rest on a top card."""
+        return self._piles is not None and self._piles.is_hidden(top_id)
+
     def last_seen(self, top_id: int) -> float | None:
         """When a top card was last found where it lies; None once it has been covered or taken."""
         return self._piles.last_seen(top_id) if self._piles else None
 
     def sees_hand(self, point: Point) -> bool:
-        hands = self._lens.survey("hand", point, _SURVEY_RADIUS)
-        return any(sure >= _HAND and dist(at, point) <= _HAND_NEAR * self.card_width for at, sure in hands)
+        return bool(self._lens.survey(point, _HAND_NEAR, "hand"))
+
+    def sees_unknown_face(self, point: Point) -> bool:
+        """Whether a face-up card lies near a point that is not among the tops."""
+        faces = self._lens.survey(point, _PLACE_RADIUS / 2, "face")
+        return any(all(dist(face, top.at) > self.card_width for top in self.tops) for face in faces)
 
     def decks_near(self, point: Point) -> list[Point]:
-        return [at for at, sure in self._lens.survey("back", point, _PLACE_RADIUS) if sure >= _DECK]
+        return self._lens.survey(point, _PLACE_RADIUS, "back")
 
     def in_picture(self, outline: Outline) -> Outline:
         """From the plan to the newest frame's pixels."""

@@ -29,7 +29,7 @@ class Arbiter:
         self._stacks = Stacks(eyes)
         self._books = Books(clerk, self._stacks, seating, eyes)
         self._flips = Flips(clerk, self._stacks, self._books, seating, eyes)
-        self._calls = Calls(clerk, self._stacks, self._books, eyes)
+        self._calls = Calls(clerk, self._stacks, self._books, seating, eyes)
         self._slaps = Slaps(clerk, self._stacks, self._books, seating, eyes)
         self._asks = Asks(clerk, self._stacks, self._books)
         self._waiting: list[_Waiting] = []
@@ -120,7 +120,7 @@ class Arbiter:
         t = max(evidence.t, self._clerk.settled + 0.001)
         match evidence:
             case Landing():
-                self._flips.land(evidence, t, before_flip=lambda: self._asks.watch(t, last_chance=True))
+                self._land(evidence, t)
             case Clearing():
                 self._flips.clear(evidence, t)
             case Touch():
@@ -132,6 +132,12 @@ class Arbiter:
             case HeardCall():
                 self._calls.judge(evidence, t)
                 self._judged_early = [*self._judged_early[-8:], *[evidence] * evidence.may_grow]
+
+    def _land(self, landing: Landing, t: float) -> None:
+        if player := self._flips.interpret(landing, t):
+            self._asks.watch(t, last_chance=True)
+            self._flips.make_up_for_missed(t, player, self._slaps.reached_unseen(landing))
+            self._flips.flip(landing, t, player)
 
     def _hover(self, hover: Hover, t: float) -> None:
         state = self._clerk.state

@@ -6,7 +6,7 @@ from snapref.arbiter.stacks import Stack, Stacks
 from snapref.rules import Answer
 
 _GONE_S = 1.0  # a pile that is on its way to a pot has been put down by then
-_POT_RESTS_S = 1.5  # piles that are gathered before being taken have left by then
+_POT_RESTS_S = 3.0  # piles that are gathered before being taken have left by then
 
 
 class Asks:

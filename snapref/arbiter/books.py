@@ -8,7 +8,7 @@ from snapref.arbiter.clerk import Clerk
 from snapref.arbiter.eyes import Eyes
 from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stack, Stacks
-from snapref.rules import Observation, Pile, Recount, Turnover, taken_by
+from snapref.rules import Call, Correction, Observation, Pile, Recount, Turnover, taken_by
 
 _GONE_FOR_GOOD_S = 1.5  # a pile that is picked up to be squared is back sooner
 _BESIDE = 1.9  # card widths from its last card within which a new one still belongs to a pile
@@ -51,10 +51,9 @@ class Books:
         gone = [s for s in self._stacks if s.lifted_at is not None and t - s.lifted_at >= _GONE_FOR_GOOD_S]
         self._check_taker(t, [stack for stack in gone if not self.is_in_play(stack)])
         for stack in gone:
-            if self.is_in_play(stack) and not stack.hidden:
+            if self.is_in_play(stack):
                 self._taken(t, stack)
-            if not stack.hidden or not self.is_in_play(stack):
-                self._stacks.drop(stack)
+            self._stacks.drop(stack)
 
     def put_back_what_stayed(self, t: float) -> None:
         """Piles that were ruled on but that nobody has touched, though play has gone on, are still in the game."""
@@ -118,17 +117,30 @@ class Books:
 
     def _left_behind(self, t: float, pile: Stack, at: tuple[float, float]) -> None:
         """A new card has not landed on its pile, which has been turned over, taken, or made a pot."""
-        if dist(pile.top.at, at) <= _BESIDE * self._eyes.card_width and (pile.on_table or pile.hidden):
+        if dist(pile.top.at, at) <= _BESIDE * self._eyes.card_width and pile.on_table:
             return
         if not pile.on_table:
             self._taken(t, pile)
             self._stacks.drop(pile)
-        elif pile.owner and pile.moved:
+        elif pile.owner and pile.moved and not self._owned_up(t, pile.owner, pile):
             state = self._clerk.state
             merged = {name: () for name, cards in state.piles.items() if cards and cards[-1] in pile.cards}
             pot = tuple(card for name in merged if name != pile.owner for card in state.piles[name])
             pots = (*state.pots, (*pot, *state.piles[pile.owner]))
             self._recount(t, piles=merged | {pile.owner: ()}, pots=pots)
+
+    def _owned_up(self, t: float, player: str, pile: Stack) -> bool:
+        """A player who makes their pile a pot after a miscall by an unknown voice has shown whose voice it was."""
+        calls = [
+            each for each in self._clerk.referee.since(pile.played_at) if isinstance(each, Call) and not each.player
+        ]
+        if calls and calls[-1].id is not None:
+            owning_up = Correction(t, (calls[-1].id,), player=player, source="seen")
+            preview = self._clerk.referee.preview(owning_up)
+            if not preview.retracted and [ruling.kind for ruling in self._clerk.outcome(owning_up)] == ["miscall"]:
+                self._clerk.log(owning_up)
+                return True
+        return False
 
     def _taken(self, t: float, stack: Stack) -> None:
         """A pile that the rules had on the table has gone to somebody's deck."""

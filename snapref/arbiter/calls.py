@@ -5,6 +5,7 @@ from dataclasses import replace
 from snapref.arbiter.books import Books
 from snapref.arbiter.clerk import Clerk
 from snapref.arbiter.eyes import Eyes
+from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stacks
 from snapref.hearing import HeardCall
 from snapref.rules import Call
@@ -14,7 +15,8 @@ _UNCOVER_S = 1.2  # how long a call waits for a hand to leave a pile
 
 
 class Calls:
-    def __init__(self, clerk: Clerk, stacks: Stacks, books: Books, eyes: Eyes) -> None:
+    def __init__(self, clerk: Clerk, stacks: Stacks, books: Books, seating: Seating, eyes: Eyes) -> None:
+        self._seating = seating
         self._clerk, self._stacks, self._books, self._eyes = clerk, stacks, books, eyes
 
     def is_ready(self, heard: HeardCall) -> bool:
@@ -31,10 +33,18 @@ class Calls:
             return self._clerk.log(replace(call, player=None))  # the hand names the player; a wrong voice would void it
         if not self._clerk.in_race(t):
             self._books.put_back_what_stayed(t)
-        if (heard.confidence < _SURE_OF_WORDS or self._a_pile_is_unseen(t)) and self._clerk.would_cost(call):
+        if self._clerk.would_cost(call) and not self._is_certain(heard, t):
             call = replace(call, player=None)
         self._books.spare(call)
         return self._clerk.log(call)
+
+    def _is_certain(self, heard: HeardCall, t: float) -> bool:
+        """Whether the words are sure, and the table is as the rules have it, with no card that was missed."""
+        if heard.confidence <= _SURE_OF_WORDS or self._a_pile_is_unseen(t):
+            return False
+        turn = self._clerk.state.turn
+        place = self._seating.pile_of(turn) if turn else None
+        return place is None or not self._eyes.sees_unknown_face(place)
 
     def _call(self, heard: HeardCall, t: float) -> Call:
         return Call(t, heard.player, heard.words, round(heard.sigma_s * 1000))
@@ -49,6 +59,6 @@ class Calls:
         for stack in self._stacks:
             if stack.cards and self._books.is_in_play(stack):
                 unseen = self._eyes.in_doubt(stack.top.id) and (self._eyes.last_seen(stack.top.id) or 0) < t
-                if unseen or stack.hidden:
+                if unseen:
                     return True
         return False

@@ -1,6 +1,6 @@
 """Decides what each change of a top card means: a flip and whose, or only cards being moved about."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
 from math import dist
 
@@ -33,25 +33,45 @@ class Flips:
             return True
         return landing.at_start or not self._is_doubtful(landing)
 
-    def land(self, landing: Landing, t: float, before_flip: Callable[[], None]) -> None:
+    def interpret(self, landing: Landing, t: float) -> str | None:
+        """The player, if this is a flip. Anything else is followed here."""
         source = self._stacks.source_of(landing, self._books.clearing_up)
+        covered = self._stacks.covered_by(landing)
         stayed = not self._is_doubtful(landing) or self._has_stayed(landing)
         if landing.at_start:
             self._found_at_start(landing, t)
         elif source and not (stayed and self._has_come_round(source, landing)):
             self._moved(source, landing)
+        elif covered and covered[0].presumed and covered[0].owner != self._clerk.state.turn:
+            self._stacks.move(covered[0], landing)
+            self.reread(Rereading(t, landing.top))
         elif stayed and (player := self._flipper(landing)):
-            before_flip()
-            self._flip(landing, t, player, source)
-        elif covered := self._stacks.covered_by(landing):
+            if source:
+                self._stacks.drop(source)
+            return player
+        elif covered:
             self._stacks.move(covered[0], landing)
         else:
             self._stacks.add(Stack(landing.top, (), "loose", laid_at=t))
+        return None
+
+    def make_up_for_missed(self, t: float, player: str, reached: Collection[str | None]) -> None:
+        """A player whose turn seems to have been skipped, but who has been at the pile, flipped a card that went unread."""
+        skipped = self._clerk.state.turn
+        if skipped is None or skipped == player or self._clerk.in_race(t):
+            return
+        owner = skipped if self._clerk.game.own_piles else None
+        pile = self._stacks.pile(owner)
+        covered = pile is not None and self._books.is_in_play(pile) and self._eyes.is_hidden(pile.top.id)
+        if covered if owner else skipped in reached:
+            flip = self._clerk.log(Flip(t, skipped, None))
+            if pile and self._books.is_in_play(pile):
+                pile.flip, pile.cards, pile.presumed = flip, self._cards_of(owner), owner is not None
 
     def clear(self, clearing: Clearing, t: float) -> None:
         if stack := self._stacks.under(clearing.top.id):
             taker = self._seating.owner_of(clearing.arm)
-            stack.lifted_at, stack.lifted_by, stack.hidden = clearing.t, taker, not clearing.bare
+            stack.lifted_at, stack.lifted_by = clearing.t, taker
             if stack.cards:
                 self._books.turned_over(t, stack)
             else:
@@ -68,7 +88,7 @@ class Flips:
         untouched = self._clerk.referee.named([stack.flip.id]) == [stack.flip]  # the players' word stands
         fresh = was is None or rereading.t - stack.flip.t <= _RENAME_S
         if card and untouched and fresh and card != was and (card.suit or not was or card.rank != was.rank):
-            self._clerk.log(Correction(rereading.t, (stack.flip.id,), card=card))
+            self._clerk.log(Correction(rereading.t, (stack.flip.id,), card=card, source="seen"))
             stack.flip, stack.cards = replace(stack.flip, card=card), (*stack.cards[:-1], card)
 
     def _is_doubtful(self, landing: Landing) -> bool:
@@ -145,7 +165,7 @@ class Flips:
             return player if dist(place, at) <= dist(at, self._seating.middle) + _WITHIN_REACH * width else None
         return None
 
-    def _flip(self, landing: Landing, t: float, player: str, source: Stack | None) -> None:
+    def flip(self, landing: Landing, t: float, player: str) -> None:
         owner = player if self._clerk.game.own_piles else None
         onto = next(iter(self._stacks.covered_by(landing)), None)
         self._books.before_flip(t, player, onto, landing.top.at)
@@ -157,8 +177,8 @@ class Flips:
         self._seating.card_landed(owner, landing.top.at)
 
         old = self._stacks.pile(owner)
-        for stack in filter(None, (onto, source)):
-            self._stacks.drop(stack)
+        if onto:
+            self._stacks.drop(onto)
         if old and old is not onto:
             joined = old.on_table and len(self._cards_of(owner)) > 1
             old.kind, old.owner, old.cards = "loose", None, () if joined else old.cards

@@ -63,6 +63,15 @@ class Slaps:
         self._laying = [*self._laying[-4:], layer]
         return replace(landing, arm=layer.arm)
 
+    def reached_unseen(self, landing: Landing) -> set[str | None]:
+        """Whose hands came gently to the pile, after its old top card was last seen and before this one landed."""
+        pile = self._stacks.pile(None)
+        if pile is None or not self._books.is_in_play(pile):
+            return set()
+        start = max(landing.hidden_since, pile.played_at + _LAYS_WITHIN_S)
+        between = [touch for touch in self._touches if start < touch.t < landing.t - _LAYS_WITHIN_S]
+        return {self._seating.owner_of(touch.arm) for touch in between if not is_slap(touch)}
+
     def is_ready(self, touch: Touch, together: Sequence[Touch]) -> bool:
         if not self._may_be_slap(touch):
             return True
@@ -113,7 +122,7 @@ class Slaps:
         if self._clerk.state.match_stands or self._clerk.in_race(touch.t) or pile is None or seen is None:
             return False
         others = (other for other in self._touches if other not in self._laying and not is_slap(other))
-        return pile.hidden or any(seen < other.t < touch.t - _SLAMS_WITHIN_S for other in others)
+        return any(seen < other.t < touch.t - _SLAMS_WITHIN_S for other in others)
 
     def _top_unseen_since(self, t: float) -> bool:
         pile = self._stacks.pile(None)
@@ -134,5 +143,5 @@ class Slaps:
             touch, slap = self._penalised
             if touch is self._touches[-1] and landing.hidden_since <= touch.t and slap.id is not None:
                 if self._seating.owner_of(landing.arm) in (slap.player, None) and landing.t - touch.t <= _LIFT_S:
-                    self._clerk.log(Correction(self._eyes.now, (slap.id,), cancel=True))
+                    self._clerk.log(Correction(self._eyes.now, (slap.id,), cancel=True, source="seen"))
         self._penalised = None

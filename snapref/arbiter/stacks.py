@@ -28,6 +28,8 @@ class Stack:
     """That of the top card."""
     odds: Chances | None = None
     """The hints that the top card was named with."""
+    presumed: bool = False
+    """The last card was never seen, so `top` is the one under it."""
     laid_at: float = 0.0
     """When it came to lie where it does."""
     moved: bool = False
@@ -35,8 +37,6 @@ class Stack:
     lifted_at: float | None = None
     """When it left the table, if it is not there now."""
     lifted_by: str | None = None
-    hidden: bool = False
-    """It has not left, but something lies on it."""
 
     @property
     def on_table(self) -> bool:
@@ -96,5 +96,6 @@ class Stacks:
             if other is not stack:
                 stack.cards = (*other.cards, *stack.cards)
                 self.drop(other)
+        stack.presumed = False
         stack.moved |= stack.top.id not in landing.covers
-        stack.top, stack.laid_at, stack.lifted_at, stack.hidden = landing.top, landing.t, None, False
+        stack.top, stack.laid_at, stack.lifted_at = landing.top, landing.t, None

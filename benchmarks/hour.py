@@ -24,8 +24,8 @@ from snapref.recording.reels import to_planes
 from snapref.sound import join_blocks
 
 GAME = DEMO.parent / "games" / "snap-pot"
-LOOP_S, FPS = 32, 15
-"""A whole number of pictures, and of AAC's blocks of 1024 samples at 16 or 48 kHz, so that looping adds no drift."""
+LOOP_S = 32
+"""A whole number of AAC's blocks of 1024 samples at 16 or 48 kHz, so that looping adds no drift."""
 PARTS = 6
 SAME_MOMENT_S = 0.25
 
@@ -39,18 +39,18 @@ class Sample:
     cpu_s: float
 
 
-def write_loop(path: Path, width: int) -> None:
+def write_loop(path: Path, width: int, fps: int) -> None:
     """The film once, with its last picture and the room's noise to fill the time."""
     film = FileSource(GAME / "game.mp4")
     height = round(film.height * width / film.width / 2) * 2
     with av.open(str(path), "w") as file:
-        video = file.add_stream("libx264", rate=FPS, options={"preset": "veryfast", "crf": "20", "bf": "0"})
+        video = file.add_stream("libx264", rate=fps, options={"preset": "veryfast", "crf": "20", "bf": "0"})
         video.width, video.height, video.pix_fmt = width, height, "yuv420p"
         audio = file.add_stream("aac", rate=film.rate, layout="mono")
         frames = film.frames()
         frame = next(frames)
-        for number in range(LOOP_S * FPS):
-            while frame.t < number / FPS - 0.001 and (later := next(frames, None)):
+        for number in range(LOOP_S * fps):
+            while frame.t < number / fps - 0.001 and (later := next(frames, None)):
                 frame = later
             picture = av.VideoFrame.from_ndarray(to_planes(frame.small(width, height)), format="yuv420p")
             picture.pts = number
@@ -140,12 +140,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--width", type=int, default=960)
+    parser.add_argument("--fps", type=int, default=15)
     parser.add_argument("--live", action="store_true", help="through `play --record`, which takes as long as the game")
     options = parser.parse_args()
     loops = round(options.minutes * 60 / LOOP_S)
     with tempfile.TemporaryDirectory() as folder:
         loop, film = Path(folder) / "loop.mp4", Path(folder) / "long.mp4"
-        write_loop(loop, options.width)
+        write_loop(loop, options.width, options.fps)
         repeat(loop, film, loops)
         source = ["play", "--record", f"--camera={film}"] if options.live else ["replay", str(film)]
         command = [*SNAPREF, *source, *settings(GAME), "--rule=deck=1000", "--json", "--timing"]

@@ -1,5 +1,7 @@
 """`snapref play`: referees a live table."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +20,6 @@ from snapref.cli.running import (
     TableOption,
     Terminal,
     TimingOption,
-    wait_for,
     who_plays,
 )
 from snapref.rules import Game
@@ -56,13 +57,11 @@ def play(
     new_game = wanted.new_game(names) if names else None
     from_film = film_named(camera or (seated.camera if seated else None)) is not None
     hearing, cut_short = choose_engine(engine, vosk_model), resumable()
-    terminal = Terminal(as_json, timing)
+    terminal, attended = Terminal(as_json, timing), page.asked_for or page.is_watched
 
     def options(camera: str | None, mic: str | None, table_file: Path | None = None) -> LiveOptions:
         # The engine is chosen for each game, as the model may have been fetched since the last.
-        return LiveOptions(
-            camera, mic, choose_engine(engine, vosk_model), record, page.asked_for or page.is_watched, table_file
-        )
+        return LiveOptions(camera, mic, choose_engine(engine, vosk_model), record, attended, table_file)
 
     def start(
         game: Game, table: Table | None, camera: str | None, mic: str | None, table_path: Path | None = None
@@ -82,15 +81,14 @@ def play(
             host_play(wishes, start, go_on, page.door)
             return
         if resume and cut_short:
-            session = go_on(cut_short.folder)
+            begin = partial(go_on, cut_short.folder)
         elif new_game:
             if cut_short:
                 warn(f"{cut_short.name} was cut short; to go on with it, stop before the first flip and add --resume")
-            if as_json and new_game.words and hearing.note:
+            if as_json and new_game.words and hearing.note and sys.stderr.isatty() and not from_film:
                 offer_vosk_model()  # Where there is a page, that offers it.
-            session = start(new_game, seated, camera, mic, table)
+            begin = partial(start, new_game, seated, camera, mic, table)
         else:
             raise BadInput("--json: it is not known who plays; give --table FILE or --players north,south")
-        if page.asked_for or not as_json:
-            terminal.serve(session, page)
-        wait_for(session, or_game_over=not (page.asked_for or page.is_watched or from_film))
+        served = page.asked_for or not as_json
+        terminal.run(begin, page if served else None, until_game_over=not (attended or from_film))

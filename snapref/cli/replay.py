@@ -22,7 +22,6 @@ from snapref.cli.running import (
     TableOption,
     Terminal,
     TimingOption,
-    wait_for,
     who_plays,
 )
 from snapref.gamelog import Overrides, to_record
@@ -107,10 +106,8 @@ def show_film(
             wishes = Wishes(table, players, wanted.game, wanted.rules, wanted.dealer)
             host_replay(film, wishes, lambda game, table, _: terminal.follow(start(game, table)), page.door)
         else:
-            session = terminal.follow(start(wanted.new_game(players), table))
-            if page.asked_for or page.is_watched:
-                terminal.serve(session, page)
-            wait_for(session)
+            game, served = wanted.new_game(players), page.asked_for or page.is_watched
+            terminal.run(lambda: terminal.follow(start(game, table)), page if served else None)
     if terminal.interrupted and not page.has_a_viewer:
         raise typer.Abort
 

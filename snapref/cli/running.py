@@ -26,7 +26,7 @@ from snapref.rules import Line, Notice, State
 from snapref.rules.game import fold
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.progress import Progress
 
     from snapref.screen import Door
     from snapref.session import Session
@@ -99,7 +99,7 @@ class Terminal:
         self._as_json = as_json
         self._timing = timing
         self._closing = closing
-        self._console: Console | None = None
+        self._bar: Progress | None = None
         self._session: Session | None = None
         self._exits = ExitStack()
 
@@ -120,7 +120,7 @@ class Terminal:
         self._session = session
         if session.engine and session.engine.note:
             warn(session.engine.note)
-        show = printer(self._as_json, self._console)
+        show = printer(self._as_json, self._bar.console if self._bar and sys.stdout.isatty() else None)
 
         def on_lines(lines: Sequence[Line]) -> None:
             for line in lines:
@@ -134,11 +134,17 @@ class Terminal:
         session.subscribe(on_lines)
         return session
 
-    def serve(self, session: Session, page: Page) -> None:
-        """Shows it on the page too, without waiting for anybody to look."""
-        from snapref.screen import serve_session
+    def run(self, start: Callable[[], Session], page: Page | None, *, until_game_over: bool = False) -> None:
+        """To its end, and on the page if there is one, without waiting for anybody to look."""
+        if page:
+            from snapref.screen import serve_session  # Before the game, which would lose frames while this loads.
 
-        self._exits.enter_context(serve_session(session, page.door))
+            self._exits.enter_context(serve_session(session := start(), page.door))
+        else:
+            session = start()
+        while not session.wait(WATCH_S):  # Windows lets no Ctrl-C into an endless wait.
+            if until_game_over and session.snapshot().state.over:
+                return
 
     def show_progress(self) -> None:
         """A bar for the film of whichever session is followed from now on, if there is a terminal to draw it in."""
@@ -147,8 +153,7 @@ class Terminal:
         from rich.console import Console
         from rich.progress import Progress
 
-        bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-        self._console = bar.console if sys.stdout.isatty() else None
+        bar = self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
         task, done = bar.add_task("Refereeing", total=None, visible=False), threading.Event()
 
         def move_bar() -> None:
@@ -161,6 +166,8 @@ class Terminal:
         threading.Thread(target=move_bar, name="progress", daemon=True).start()
 
     def _conclude(self, session: Session, state: State, show: Callable[[Line], None]) -> None:
+        if self._bar:
+            self._bar.stop()
         for warning in session.warnings:
             warn(warning)
         if not self._as_json:
@@ -170,13 +177,6 @@ class Terminal:
             print_json({**to_record(state), **more, **({"timing": session.timing()} if self._timing else {})})
         elif self._timing:
             print("Timing: " + ", ".join(f"{name} {value}" for name, value in session.timing().items()))
-
-
-def wait_for(session: Session, *, or_game_over: bool = False) -> None:
-    """In short steps, as Windows lets no Ctrl-C into an endless wait."""
-    while not session.wait(WATCH_S):
-        if or_game_over and session.snapshot().state.over:
-            return
 
 
 @contextmanager

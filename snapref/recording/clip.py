@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.errors import BadInput
-from snapref.recording.finish import SOUND_RATE, PhotoFinish, Still
+from snapref.recording.finish import SOUND_RATE, Onset, PhotoFinish, Still
 from snapref.recording.reels import add_pictures, to_planes, video_frame
 from vision.frame import Image
 
@@ -63,13 +63,19 @@ def _captioned(finish: PhotoFinish, still: Still) -> Image:
 
 def _captions(finish: PhotoFinish, t: float) -> list[str]:
     """The claims that have been made by now."""
-    captions = []
-    for place, onset in enumerate(finish.onsets, 1):
-        behind = f"  +{(onset.t - finish.t) * 1000:.0f} ms" if place > 1 else ""
-        doubt = f" (+/- {finish.sigma_ms:.0f})" if place == 2 and finish.sigma_ms else ""
-        if onset.t <= t:
-            captions.append(f"{place}. {onset.player or '?'}{behind}{doubt}")
-    return captions
+    made = (onset for onset in finish.onsets if onset.t <= t)
+    return [
+        f"{place}. {onset.player or '?'}  {_standing(finish, onset)}".strip() for place, onset in enumerate(made, 1)
+    ]
+
+
+def _standing(finish: PhotoFinish, onset: Onset) -> str:
+    if onset.bottom:
+        return "bottom hand"
+    if onset.t == finish.t:
+        return "level" if finish.margin_ms == 0 and not finish.onsets[0].bottom else ""
+    doubt = f" (+/- {finish.sigma_ms:.0f})" if onset is finish.onsets[1] and finish.sigma_ms else ""
+    return f"+{(onset.t - finish.t) * 1000:.0f} ms{doubt}"
 
 
 def _strip(finish: PhotoFinish, t: float, width: int) -> Image:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import cache
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from tests.capture.rigs import jpeg, until
 SNAPREF = [sys.executable, "-m", "snapref"]
 TAIL_S = 1.5
 LATE_S = 0.25
-ATTEMPTS = 3
+ATTEMPTS = 2
 
 
 def settings(folder):
@@ -40,13 +41,20 @@ def rulings(log):
     ]
 
 
+@cache
+def jpegs(folder):
+    """The film, and then its quiet end backwards, which gives the last ruling time to come out."""
+    source = FileSource(folder / "game.mp4")
+    pictures = [jpeg(frame.image) for frame in source.frames()]
+    return pictures + pictures[: -round(TAIL_S * source.fps) : -1]
+
+
 class Show:
     """A film as a camera app and a room would give it, from when somebody first looks."""
 
     def __init__(self, folder, phone, sound_server):
         source = FileSource(folder / "game.mp4")
-        self._pictures = [jpeg(frame.image) for frame in source.frames()]
-        self._pictures += self._pictures[: -round(TAIL_S * source.fps) : -1]
+        self._pictures = jpegs(folder)
         samples, self._rate = soundtrack(folder)
         self._samples = np.concatenate([samples, np.tile(samples[: self._rate // 2], 20)])
         self._fps, self._sound_server = source.fps, sound_server

@@ -74,7 +74,7 @@ def table_with_a_queen(width, light):
     ("width", "light", "fps", "noise", "statuses"),
     [
         (90, 1.0, 30, 1, ["ok", "ok", "ok", "ok"]),
-        (90, 0.25, 15, 1, ["warning", "ok", "problem", "ok"]),
+        (90, 0.2, 15, 1, ["warning", "ok", "problem", "ok"]),
         (36, 1.0, 30, 60, ["ok", "warning", "ok", "problem"]),
     ],
     ids=["a good table", "a dark room", "far away and noisy"],

@@ -19,7 +19,7 @@ def slap_delay_ms(motion: Sequence[tuple[float, float]], heard_at: float) -> flo
 
     `motion` has each frame's time, and the share of the picture that changed since the frame before.
     """
-    stops = [stop for index in range(len(motion)) if (stop := _stop_after(motion, index))]
+    stops = [stop for index in range(1, len(motion)) if (stop := _stop_after(motion, index))]
     near = [(speed, t) for speed, t in stops if abs(heard_at - t) <= REACH_S]
     return round((heard_at - max(near)[1]) * 1000, 1) if near else None
 
@@ -30,12 +30,13 @@ def agreed_delay_ms(delays: Sequence[float]) -> float:
 
 def _stop_after(motion: Sequence[tuple[float, float]], index: int) -> tuple[float, float] | None:
     """The speed and time of a stop, if this is the last frame of a swing."""
-    start, speed = motion[index]
-    if speed < LEAST_MOTION:
+    (before, earlier), (start, last) = motion[index - 1], motion[index]
+    speed = max(earlier, last)
+    if speed < LEAST_MOTION or last < FULL_SPEED * speed:
         return None
-    t = before = start
-    for now, moved in motion[index + 1 :]:
-        if moved >= FULL_SPEED * speed or now - start > STOPPING_S:
+    t = before
+    for now, moved in motion[index:]:
+        if now > start and (moved >= FULL_SPEED * speed or now - start > STOPPING_S):
             return None
         # A frame with half the motion means that the hand flew for half of it.
         t += (now - before) * moved / speed

@@ -7,10 +7,11 @@ import typer
 
 from calibration.errors import BadInput
 from calibration.table_file import load_table
+from snapref.cli import INTERRUPTED_STATUS
 from snapref.cli.options import PlayersOption, split_players
 from snapref.cli.output import printable
 from snapref.cli.play import CameraOption, MicOption
-from snapref.cli.running import INTERRUPTED_STATUS, LanOption, NoBrowserOption, Page, PortOption, Terminal
+from snapref.cli.running import LanOption, NoBrowserOption, Page, PortOption, Terminal
 
 NOT_SAVED_STATUS = 1
 

@@ -20,6 +20,8 @@ SHAPES = (
 
 ALWAYS_AVOIDED = ("snap", "pot", "pool", "slap", "snack", "nap")
 """The calls of Snap, and their nearest neighbours."""
+OTHER_WORDS = {"pot": "heap", "pots": "heaps"}
+"""For the rulings' own words that would otherwise be left out."""
 _SAME_SOUND = (
     ("ck", "k"),
     ("qu", "kw"),
@@ -38,6 +40,8 @@ class Announcer:
         animals = tuple(game.animals.values()) if game.menagerie else ()
         noises = tuple(NOISES[animal] for animal in animals if animal in NOISES)
         calls = " ".join((*ALWAYS_AVOIDED, *game.words, *animals, *noises)).split()
+        self.plays_tunes = not game.menagerie or game.rules.call == "animal"
+        """A note can be taken for a moo or a hoot."""
         self._words = game.words
         self._calls = {sound for word in calls if (sound := _sound(word))}
         self._stand_ins = {
@@ -49,7 +53,11 @@ class Announcer:
     def say(self, text: str) -> str:
         """The text with shapes in place of risky names, and without any other risky word."""
         named = self._names.sub(lambda found: self._stand_ins.get(found[0], found[0]), text)
-        return " ".join(_WORD.sub(lambda found: "" if self._holds_call(found[0]) else found[0], named).split())
+        return " ".join(_WORD.sub(lambda found: self._safe(found[0]), named).split())
+
+    def _safe(self, word: str) -> str:
+        word = OTHER_WORDS.get(word, word)
+        return "" if self._holds_call(word) else word
 
     def _holds_call(self, text: str) -> bool:
         sound = _sound(text)

@@ -21,15 +21,17 @@ from snapref.setup.draft import Draft
 
 def host_play(wishes: Wishes, start: StartLive, resume: ResumeLive, door: Door) -> None:
     """A whole evening of games, until Ctrl-C or Quit."""
-    with _hosting(door) as host:
+    with hosting(door) as host:
         Evening(host, wishes, start, resume).begin()
-        _run(host, door)
+        _invite(host, door)
+        host.run()
 
 
 def host_replay(video: Path, wishes: Wishes, start: StartReplay, door: Door) -> None:
-    with _hosting(door) as host:
+    with hosting(door) as host:
         show_film(host, video, wishes, start)
-        _run(host, door)
+        _invite(host, door)
+        host.run()
 
 
 def host_calibrate(wishes: Wishes, door: Door) -> Path | None:
@@ -41,30 +43,31 @@ def host_calibrate(wishes: Wishes, door: Door) -> Path | None:
         host.farewell = f"Your table is saved in {path}"
         host.quit()
 
-    with _hosting(door) as host:
+    with hosting(door) as host:
         draft = Draft(wishes.table, wishes.table_path, wishes.players, wishes.camera, wishes.mic)
         host.show(SettingUp(draft, done))
-        _run(host, door)
+        _invite(host, door)
+        host.run()
     return saved[0] if saved else None
 
 
 @contextmanager
-def serve_session(session: Session, door: Door) -> Iterator[None]:
-    """Shows a game that the caller runs and stops. No browser is opened."""
-    with _hosting(door) as host:
+def serve_session(session: Session, door: Door) -> Iterator[str]:
+    """Shows a game that the caller runs and stops. Gives the page's address."""
+    with hosting(door) as host:
         host.show(Playing(session, host.soon, stops_session=False))
-        print_address(host.address)
+        _invite(host, door)
         thread = threading.Thread(target=host.run, name="host", daemon=True)
         thread.start()
         try:
-            yield
+            yield host.address.url
         finally:
             host.soon(host.quit)
             thread.join()
 
 
 @contextmanager
-def _hosting(door: Door) -> Iterator[Host]:
+def hosting(door: Door) -> Iterator[Host]:
     listener, address = open_door(door)
     host = Host(address)
     with serving(build_app(host), listener):
@@ -74,9 +77,8 @@ def _hosting(door: Door) -> Iterator[Host]:
             host.stage.close()
 
 
-def _run(host: Host, door: Door) -> None:
+def _invite(host: Host, door: Door) -> None:
     print_address(host.address)
     if door.browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(host.address.url,), daemon=True).start()
-    host.run()

@@ -43,7 +43,10 @@ class Evening:
     def begin(self) -> None:
         players = self._wishes.table.players if self._wishes.table else self._wishes.players
         wished = self._wishes.overrides.new_game(players) if players else None
-        if wished and resumable() is None:
+        unfinished = resumable()
+        if unfinished and self._wishes.resume:
+            self.resume(unfinished)
+        elif wished and not unfinished:
             self.play(wished)
         else:
             self._host.show(Home(self, wished))
@@ -84,7 +87,8 @@ class Evening:
 
     def resume(self, recording: Recording) -> None:
         session = self._resume(recording.folder)
-        self._venue = self._venue_at(session.table(), None)
+        kept, wishes = recording.manifest, self._wishes
+        self._venue = Venue(session.table(), kept.table_file, wishes.camera or kept.camera, wishes.mic or kept.mic)
         self._show(session, hints=False)
 
     def _show(self, session: Session, hints: bool) -> None:

@@ -195,7 +195,6 @@ class Playing(Stage):
         return {
             "rulings": [ruling_view(ruling) for ruling in rulings],
             "flips": scoreboard.flips_view(flips, CORRECTABLE_FLIPS),
-            "can_undo": self._story.moment is not None,
             "results": results_view(self._game, self._session.statistics()) if over else None,
         }
 

@@ -86,7 +86,7 @@ class SettingUp(Stage):
 
     @command
     def tell_apart_by(self, way: Literal["voices", "buzzers", "microphones"]) -> None:
-        had_mics = any(seat.mic or seat.channel for seat in self._draft.table.seats)
+        had_mics = self._draft.has_own_mics
         self._draft.give_buzzers(way == "buzzers")
         self._draft.give_microphones(way == "microphones", self._wizard.mics)
         if had_mics or way == "microphones":

@@ -1,9 +1,10 @@
 """Set-up as the page shows it."""
 
-from calibration.table import Seat, Table
+from calibration.table import Seat
 from snapref.capture import public_name
 from snapref.screen.pictures import shape_of
 from snapref.screen.stage import View
+from snapref.setup.draft import Draft
 from snapref.setup.framing import Framing, gauges
 from snapref.setup.laying import Laying
 from snapref.setup.shouting import SHOUTS, Shouting
@@ -25,12 +26,14 @@ def setup_view(wizard: Wizard) -> View:
         "mics": wizard.mics,
         "camera": table.camera and public_name(table.camera),
         "mic": table.mic,
+        "camera_in_use": status.camera,
+        "mic_in_use": next(iter(status.mics), None),
         "levels": [round(min(1, max(0, 1 + level / METER_DB)), 2) for level in status.levels_db],
         "gauges": [vars(gauge) for gauge in gauges(wizard.sight, status.fps)],
         "players": table.players,
         "seats": [_seat_view(seat, seat.name in wizard.draft.placed) for seat in table.seats],
         "to_place": wizard.to_place,
-        "told_apart_by": _told_apart_by(table),
+        "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,
         "has_deck": table.deck is not None,
         "task": _task_view(wizard),
@@ -42,10 +45,10 @@ def _seat_view(seat: Seat, placed: bool) -> View:
     return own | {"placed": placed, "pile": seat.pile if placed else None, "heard": bool(seat.voice)}
 
 
-def _told_apart_by(table: Table) -> str:
-    if all(seat.key for seat in table.seats):
+def _told_apart_by(draft: Draft) -> str:
+    if all(seat.key for seat in draft.table.seats):
         return "buzzers"
-    return "microphones" if any(seat.mic or seat.channel for seat in table.seats) else "voices"
+    return "microphones" if draft.has_own_mics else "voices"
 
 
 def _task_view(wizard: Wizard) -> View:

@@ -75,6 +75,7 @@ class Story:
         return sorted((flip for flip in flips.values() if flip.id not in cancelled), key=lambda flip: -flip.t)
 
     def _rule(self, ruling: Ruling, t: float) -> None:
+        self._remark = None
         self.rulings = sorted([*self.rulings, ruling], key=lambda each: each.t)
         first = self.moment.lines[0] if self.moment and not self.moment.played_on else None
         follows = isinstance(first, Ruling) and (

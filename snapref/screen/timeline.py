@@ -2,9 +2,9 @@
 
 import time
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
-from snapref.rules import Game, State
+from snapref.rules import Flip, Notice, Ruling, State
 from snapref.screen.pictures import Picture
 from snapref.screen.stage import View
 from snapref.screen.story import Story
@@ -19,6 +19,7 @@ class Timeline:
         """Where the viewer is, when that is behind the referee."""
         self._rushing_to = 0.0
         self._ticked = time.monotonic()
+        self._recall = lru_cache(1)(self._judge_until)
 
     @property
     def is_playing(self) -> bool:
@@ -37,10 +38,9 @@ class Timeline:
     def past(self, now: Snapshot) -> tuple[Snapshot, Story] | None:
         if (t := self._cursor) is None:
             return None
-        lines = (line for line in self._session.lines if not isinstance(line, Game | State) and line.t <= t)
-        view = now.view and replace(now.view, piles=(), advice=())
-        then = replace(now, now=t, state=self._session.state_at(t), view=view, ended=False)
-        return then, Story(self._session.game, lines)
+        state, story = self._recall(t, len(self._session.lines))
+        view = replace(now.view, piles=(), advice=()) if now.view else None
+        return replace(now, now=t, state=state, view=view, ended=False), story
 
     def picture(self) -> Picture | None:
         t = self._cursor
@@ -72,6 +72,16 @@ class Timeline:
             t = self._cursor + self._ticked - before
             self._cursor = t if t < self._session.snapshot().now else None
             self._apply()
+
+    def _judge_until(self, t: float, log_length: int) -> tuple[State, Story]:
+        """With hindsight, so without the rulings that were taken back. The log's length is there to key the cache."""
+        session = self._session
+        lines: list[Flip | Notice | Ruling] = [
+            *(line for line in session.lines if isinstance(line, Flip | Notice)),
+            *session.rulings,
+        ]
+        earlier = sorted((line for line in lines if line.t <= t), key=lambda line: (line.t, isinstance(line, Notice)))
+        return session.state_at(t), Story(session.game, earlier)
 
     def _apply(self) -> None:
         self._session.hold(bool(self._holds) or self._cursor is not None)

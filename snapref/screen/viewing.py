@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from calibration.errors import BadInput
@@ -59,7 +60,7 @@ class Tapping(Stage):
     def add_seat(self, at: Place) -> None:
         if len(self._seats) == MAX_PLAYERS:
             raise BadInput(f"A game takes at most {MAX_PLAYERS} players.")
-        names = (f"Player {number}" for number in range(1, MAX_PLAYERS + 1))
+        names = (f"Player {number}" for number in count(len(self._seats) + 1))
         name = next(name for name in names if all(seat.name != name for seat in self._seats))
         self._seats.append(Seat(name, edge_beyond(at)))
 

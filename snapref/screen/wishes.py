@@ -21,6 +21,8 @@ class Wishes:
     camera: str | None = None
     mic: str | None = None
     table_path: Path | None = None
+    resume: bool = False
+    """Go straight on with the game that was cut short."""
 
     @property
     def overrides(self) -> Overrides:

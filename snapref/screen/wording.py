@@ -62,10 +62,9 @@ def speech_view(moment: Moment, announcer: Announcer) -> View:
     is_the_end = isinstance(last, Ruling) and last.kind == "game_over"
     lines = [_line_view(line) for line in ((last,) if is_the_end else moment.lines)]
     parts = [part for line in lines for part in (line["headline"], line["next"]) if part]
-    if isinstance(last, Notice):
-        parts.append(last.text)
-    text = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts if part)
-    return {"number": moment.number, "tune": lines[0]["kind"], "text": announcer.say(text)}
+    text = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts)
+    tune = lines[0]["kind"] if announcer.plays_tunes else None
+    return {"number": moment.number, "tune": tune, "text": announcer.say(text)}
 
 
 def _line_view(line: Ruling | Notice | Retract) -> View:

@@ -40,6 +40,10 @@ class Draft:
         if players:
             self.name_players(players)
 
+    @property
+    def has_own_mics(self) -> bool:
+        return any(seat.mic or seat.channel for seat in self.table.seats)
+
     def change(self, **changes: Any) -> None:
         self.table = replace(self.table, **changes)
 

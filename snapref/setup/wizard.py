@@ -94,10 +94,8 @@ class Wizard:
         self.go_to("seats")
 
     def listen_to(self, name: str) -> None:
-        seat, table = self.draft.seat(name), self.draft.table
-        own = table.players.index(name) if any(each.mic for each in table.seats) else seat.channel and seat.channel - 1
         self._next_voice_at = None
-        self._take_up(Shouting(name, own))
+        self._take_up(Shouting(self.draft.seat(name).name))
 
     def teach(self, suits: Sequence[str]) -> None:
         self._take_up(Teaching(self._eyes, suits) if suits else Framing(self._eyes))
@@ -144,14 +142,14 @@ class Wizard:
             self._next_voice()
 
     def _next_voice(self) -> None:
-        seats = self.draft.table.seats
+        seats = () if self.draft.has_own_mics else self.draft.table.seats
         unheard = [seat.name for seat in seats if not seat.voice and not seat.key]
         self.alike = []
         if unheard:
             self.listen_to(unheard[0])
         else:
             self._take_up(Task())
-            self.alike = too_alike([seat for seat in seats if seat.voice])
+            self.alike = too_alike([seat for seat in seats if seat.voice and not seat.key])
 
     def _note_lesson(self, teaching: Teaching) -> None:
         if not (teaching.asked or teaching.problem) and teaching.learn(deck := self.draft.new_file(".json")):

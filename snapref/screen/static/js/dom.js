@@ -66,9 +66,11 @@ function update(element, node, mounted) {
 function setProp(element, name, value, before) {
   if (name === "key" || name === "mounted") return;
   if (name === "vars") setVars(element, value ?? {}, before ?? {});
-  else if (name.startsWith("on")) element[name] = value ?? null;
+  // A handler's result is dropped, as a stray `false` would cancel the key or the tap.
+  else if (name.startsWith("on")) element[name] = value ? (event) => void value(event) : null;
+  else if (name === "checked") element.checked = value;
   else if (value === before) return;
-  else if (name === "value" || name === "checked") element[name] = value ?? "";
+  else if (name === "value" && element.tagName !== "PROGRESS") element.value = value ?? "";
   else if (value === null || value === undefined) element.removeAttribute(name);
   else if (typeof value === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, value);
   else element.setAttribute(name, value);

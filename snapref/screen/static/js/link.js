@@ -11,11 +11,19 @@ export const page = { view: null, connected: false, busy: false, ...FRESH };
 
 let socket;
 let toastTimer;
+let lastCommand = Promise.resolve();
+let isStale = false;
 let onChange = () => {};
 
+/** Draws afterwards, since drawing can itself set off a handler: taking a field away makes it lose the focus. */
 export function set(changes = {}) {
   Object.assign(page, changes);
-  onChange();
+  if (isStale) return;
+  isStale = true;
+  queueMicrotask(() => {
+    isStale = false;
+    onChange();
+  });
 }
 
 export function connect(changed) {
@@ -43,10 +51,10 @@ function tellVisibility() {
 }
 document.addEventListener("visibilitychange", tellVisibility);
 
-/** Asks the referee to do something. True if it was done; otherwise the page says why not. */
+/** Asks the referee to do something, after all that was asked before. True if it was done; otherwise the page says why not. */
 export async function command(name, details = {}) {
-  const body = JSON.stringify(details);
-  return (await request(`/_/do/${name}`, { method: "POST", body })) !== null;
+  lastCommand = lastCommand.then(() => request(`/_/do/${name}`, { method: "POST", body: JSON.stringify(details) }));
+  return (await lastCommand) !== null;
 }
 
 /** For a command that opens or closes a camera, which can take seconds. */

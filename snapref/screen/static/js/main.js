@@ -9,6 +9,7 @@ import { connect, page } from "./link.js";
 import { lobbyScreen } from "./lobby/screen.js";
 import { setupScreen } from "./setup/screen.js";
 import { tappingScreen } from "./setup/tapping.js";
+import { restoreFocus } from "./ui/controls.js";
 import { frame } from "./ui/frame.js";
 
 const SCREENS = { home: homeScreen, setup: setupScreen, tapping: tappingScreen, lobby: lobbyScreen, game: gameScreen };
@@ -31,13 +32,14 @@ function draw() {
     // A popover is the only thing that can lie over an open dialog.
     page.toast && h(".toast", { key: page.toast, role: "alert", popover: "manual", mounted: (el) => el.showPopover?.() }, page.toast),
   );
+  restoreFocus();
   announce(live && page.view?.stage === "game" ? page.view : null);
 }
 
 document.addEventListener("click", wakeSound);
 document.addEventListener("keydown", (event) => {
   if (page.view?.stage === "game") gameKey(event, page.view);
-  wakeSound();
+  if (!event.target.closest(".sound")) wakeSound();
 });
 connect(draw);
 draw();

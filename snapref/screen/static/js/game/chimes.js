@@ -1,12 +1,13 @@
-// Little tunes for rulings. The microphone hears them, so each note swells slowly and is a low, pure tone:
-// nothing like the crack of a slap or the hiss of a shout.
+// Little tunes for rulings. The microphone hears them, so each note swells slowly and is a pure tone above any voice:
+// nothing like the crack of a slap or the sound of a word.
 
 const SWELL_S = 0.09;
 const NOTE_S = 0.55;
 const GAP_S = 0.13;
-const LOUDNESS = 0.16;
+const LOUDNESS = 0.08;
+const KEY_HZ = 784;
 
-/** Semitones above middle C. */
+/** Semitones above the key note. */
 export const TUNES = {
   win: [4, 7, 12],
   tie: [7, 7],
@@ -22,7 +23,7 @@ export function chime(context, kind, start = context.currentTime) {
   const tune = TUNES[kind] ?? [];
   tune.forEach((semitones, index) => {
     const at = start + index * GAP_S;
-    const tone = new OscillatorNode(context, { frequency: 261.63 * 2 ** (semitones / 12) });
+    const tone = new OscillatorNode(context, { frequency: KEY_HZ * 2 ** (semitones / 12) });
     const volume = new GainNode(context, { gain: 0 });
     volume.gain.setValueAtTime(0, at);
     volume.gain.linearRampToValueAtTime(LOUDNESS, at + SWELL_S);

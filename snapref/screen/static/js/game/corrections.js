@@ -11,17 +11,17 @@ const RECENT_FLIPS = 4;
 
 const thenClose = async (name, details) => (await command(name, details)) && closeDialog();
 
+/** The latest ruling that has this flag; in a film, the latest up to the moment on show. */
+export const latest = (view, flag) => view.rulings.findLast((ruling) => ruling[flag] && ruling.t <= (view.timeline?.at ?? Infinity) + 0.1);
+
 export function corrections(view) {
-  // In a film the buttons are for the ruling on show, which may be an old one.
-  const now = view.timeline?.at ?? Infinity;
-  const last = (test) => view.rulings.findLast((ruling) => test(ruling) && ruling.t <= now + 0.1);
-  const race = last((ruling) => ruling.has_finish);
-  const given = last((ruling) => ruling.can_give);
+  const race = latest(view, "has_finish");
+  const given = latest(view, "can_give");
   return h(
     "nav.corrections",
     { "aria-label": "Put it right" },
     button("Photo finish", () => command("show_photo", { key: race.key }), { icon: "flag", disabled: !race }),
-    button("Undo", () => command("undo"), { icon: "undo", disabled: !view.can_undo }),
+    button("Undo", () => command("undo"), { icon: "undo" }),
     button("Give to…", () => give(given), { icon: "swap", disabled: !given }),
     button("Wrong card", () => nameCard(), { icon: "pencil", disabled: !view.flips.length }),
     button("Set counts", () => setCounts(view), { icon: "counts" }),
@@ -29,9 +29,12 @@ export function corrections(view) {
   );
 }
 
+const wentOut = (view, name) => view.rulings.findLast((ruling) => ruling.kind === "out" && ruling.player === name)?.t;
+
 function give(ruling) {
-  openDialog(({ players, seats }) => {
-    const others = players.filter((name, seat) => name !== ruling.player && (!seats[seat].out || page.view.over));
+  openDialog((view) => {
+    const { players, seats } = view;
+    const others = players.filter((name, seat) => name !== ruling.player && (!seats[seat].out || wentOut(view, name) >= ruling.t));
     return dialog(
       "Who was it really?",
       {},

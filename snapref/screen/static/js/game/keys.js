@@ -1,6 +1,7 @@
 // The keyboard during a game: buzzers if there are any, and otherwise a few short cuts.
 
 import { command, page, signal } from "../link.js";
+import { latest } from "./corrections.js";
 
 export function keyOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return null;
@@ -24,7 +25,7 @@ export function gameKey(event, view) {
 }
 
 function shortCut(key, view) {
-  const race = view.rulings.findLast((ruling) => ruling.has_finish);
+  const race = latest(view, "has_finish");
   if (key === "p") command("pause", { on: !isPaused(view) });
   else if (key === "u") command("undo");
   else if (key === "f" && race) command("show_photo", { key: race.key });

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { request, set } from "../link.js";
-import { button, dialog, iconButton } from "../ui/controls.js";
+import { button, dialog, iconButton, showModal } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { seatClass, tag } from "../ui/players.js";
 import { margin, waveform } from "./waveform.js";
@@ -47,7 +47,7 @@ export function photoFinish({ ruling, players, handicaps, game = "", close, keep
 }
 
 async function open(element, query, close) {
-  element.showModal();
+  showModal(element);
   const mine = (reel = { query, element, index: 0 });
   const finish = await request(`/_/finish?${query}`);
   if (reel !== mine) return;

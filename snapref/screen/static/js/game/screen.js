@@ -26,7 +26,7 @@ export function gameScreen(view) {
     h(
       "main.game",
       { class: isOver && "over" },
-      isOver ? [winner(view, endButtons(view)), results(view.players, view.results)] : [table(view), verdict(view), seats(view)],
+      isOver ? [winner(view, endButtons(view)), results(view.players, view.results)] : [h(".arena", { vars: { aspect: view.picture?.aspect ?? 16 / 9 } }, table(view), h(".telling", verdict(view), remarks(view))), seats(view)],
       h("footer", view.timeline && timeline(view), corrections(view)),
     ),
     view.photo && photo(view),
@@ -40,7 +40,7 @@ function bar(view) {
     view.seconds_left !== null && h("span.pill", { role: "timer", "aria-label": "Time left", class: view.seconds_left <= 30 && "soon" }, icon("clock"), clock(view.seconds_left)),
     view.counted && h("span.pill.counted", h("small", "Count"), view.counted.last ? rankName(view.counted.last) : "–", h("small", `then ${rankName(view.counted.next)}`)),
     spring(),
-    button(soundIsOn() ? "Sound on" : "Sound off", () => switchSound(!soundIsOn()), { icon: soundIsOn() ? "sound" : "silent", kind: "quiet" }),
+    button(soundIsOn() ? "Sound is on" : "Turn sound on", () => switchSound(!soundIsOn()), { icon: soundIsOn() ? "sound" : "silent", kind: ["sound", soundIsOn() && "quiet"] }),
     view.live && !view.over && button(paused ? "Play on" : "Pause", () => command("pause", { on: !paused }), { icon: paused ? "play" : "pause" }),
     iconButton("more", "Menu", () => openDialog(menu)),
   ];
@@ -49,16 +49,19 @@ function bar(view) {
 function table(view) {
   const { players } = view;
   const piles = view.piles.map((pile) => ({ ...pile, seat: players.indexOf(pile.owner) }));
-  const remarks = [...view.advice.map((text) => note("tip", text)), view.remark && note("tip", view.remark)];
-  return h(
-    ".watching",
-    tableView(view.picture, { blank: view.live ? "Waiting for the camera" : "Opening the film" },
-      outlines(piles),
-      piles.map((pile) => cardMark(pile, pile.kind === "pot" && "Pot", () => nameCard(pile))),
-      view.seats.map(({ name, at }) => at && seatMark(players, name, at, name === view.turn))),
-    h(".remarks", troubleNotes(view.troubles.filter((trouble) => !trouble.pauses)), h(".notes", { role: "status" }, remarks)),
+  return tableView(
+    view.picture,
+    { blank: view.live ? "Waiting for the camera" : "No picture" },
+    outlines(piles),
+    piles.map((pile) => cardMark(pile, pile.kind === "pot" && "Pot", () => nameCard(pile))),
+    view.seats.map(({ name, at }) => at && seatMark(players, name, at, name === view.turn)),
   );
 }
+
+const remarks = (view) => [
+  troubleNotes(view.troubles.filter((trouble) => !trouble.pauses)),
+  h(".notes", { role: "status" }, [view.remark, ...view.advice].filter(Boolean).slice(0, 1).map((text) => note("tip", text))),
+];
 
 const photo = (view) =>
   photoFinish({

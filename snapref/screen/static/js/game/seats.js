@@ -15,7 +15,7 @@ export function seats(view) {
 }
 
 function tile(view, seat, index) {
-  const isTurn = seat.name === view.turn;
+  const isTurn = seat.name === view.turn && !view.ask.length;
   const status = seat.out ? "Out" : seat.last_chance ? "Last chance" : seat.turn_over ? "Turn over" : isTurn && "Your turn";
   return h(
     "li.seat-tile",
@@ -26,7 +26,7 @@ function tile(view, seat, index) {
     (seat.animal || seat.key) &&
       h(".extras",
         seat.animal && h("span.animal", h("span", { role: "img", "aria-label": seat.animal }, animalPicture(seat.animal)), seat.call),
-        seat.key && view.live && h("button.buzzer", { "aria-label": `Buzzer of ${seat.name}`, tabindex: -1, onpointerdown: () => buzz(seat.name) }, h("kbd", keyName(seat.key)))),
+        seat.key && view.live && h("button.buzzer", { "aria-label": `Buzzer of ${seat.name}`, tabindex: -1, onpointerdown: () => buzz(seat.name) }, h("span.soft", "Buzzer "), h("kbd", keyName(seat.key)))),
   );
 }
 

@@ -10,6 +10,8 @@ import { nameCard } from "./corrections.js";
 import { isPaused } from "./keys.js";
 
 const ICONS = { tie: "level", ask: "ask", unsure: "ask", retract: "undo", redeal: "again", shuffle: "again", late: "clock", pile_stays: "level" };
+const LONG_HEADLINE = 24;
+const CONFETTI = 28;
 const BADGES = { win: "tick", miscall: "close", out: "minus", warning: "warn" };
 
 export const verdict = (view) => h("section.verdict-place", { "aria-live": "polite" }, current(view));
@@ -17,7 +19,7 @@ export const verdict = (view) => h("section.verdict-place", { "aria-live": "poli
 function current(view) {
   const fault = view.troubles.find((trouble) => trouble.pauses);
   if (view.error) return stopped(view, "Something went wrong", view.error);
-  if (fault) return panel("fault", {}, emblem("warn"), h("h1", fault.message), h("p.reason", fault.remedy), h("p.soft", "The game waits, and goes on by itself."));
+  if (fault) return panel("fault", {}, emblem("warn"), large(fault.message), h("p.reason", fault.remedy), h("p.soft", "The game waits, and goes on by itself."));
   if (view.live && isPaused(view)) return paused(view);
   if (view.ask.length) return asking(view);
   if (view.hint) return panel("hint", {}, h(".fan", view.hint.cards.map(cardFace)), h("h1", view.hint.act));
@@ -27,6 +29,7 @@ function current(view) {
 }
 
 const panel = (kind, props, ...content) => h(".verdict", { key: kind, ...props, class: [kind, props.class ?? "seat-none"] }, content);
+const large = (text) => h("h1", { class: text.length > LONG_HEADLINE && "long" }, text);
 const emblem = (name) => h(".emblem", icon(name));
 
 function ruled(view) {
@@ -37,7 +40,7 @@ function ruled(view) {
     `ruled ${kind}`,
     { key: number, class: seatClass(seat), "data-ruling": key },
     seat >= 0 ? h(".emblem", shape(seat), BADGES[kind] && h("span.badge", icon(BADGES[kind]))) : emblem(ICONS[kind] ?? "warn"),
-    h("h1", headline),
+    large(headline),
     h("p.reason", reason),
     next && h("p.next", icon("next"), h("span", next)),
     also.map((line) => h("p.also", h("b", line.headline), " ", line.kind === "out" ? line.reason : line.next)),
@@ -59,9 +62,9 @@ function asking(view) {
 
 function turn(view) {
   const seat = view.players.indexOf(view.turn);
-  if (seat < 0) return panel("turn", {}, emblem("clock"), h("h1", view.waiting_for));
+  if (seat < 0) return panel("turn", {}, emblem("clock"), large(view.waiting_for));
   const turningOver = view.seats.some((each) => each.turn_over);
-  return panel("turn", { class: seatClass(seat) }, h(".emblem", shape(seat)), h("h1", nameOf(view.turn)), h("p.reason", turningOver ? view.waiting_for : "Your turn to flip"));
+  return panel("turn", { class: seatClass(seat) }, h(".emblem", shape(seat)), large(view.turn), h("p.reason", turningOver ? view.waiting_for : "Your turn to flip"));
 }
 
 function ready(view) {
@@ -71,7 +74,7 @@ function ready(view) {
     "turn",
     { class: seatClass(seat) },
     h(".emblem", shape(seat)),
-    h("h1", view.mid_game ? "Watching" : [nameOf(view.turn), " starts"]),
+    large(view.mid_game ? "Watching" : `${view.turn} starts`),
     view.live && h("p.reason", nameOf(view.dealer), " deals the cards, face down.", learning && " Flip in turn, and I will learn where you sit."),
   );
 }
@@ -81,7 +84,7 @@ const paused = (view) =>
     button("Play on", () => command("pause", { on: false }), { icon: "play", kind: "main big" }));
 
 const stopped = (view, title, text) =>
-  panel("stopped", {}, emblem(view.error ? "warn" : "flag"), h("h1", title), h("p.reason", text), view.has_exits && button("Back to the start", () => slowCommand("leave"), { kind: "main" }));
+  panel("stopped", {}, emblem(view.error ? "warn" : "flag"), large(title), h("p.reason", text), view.has_exits && button("Back to the start", () => slowCommand("leave"), { kind: "main" }));
 
 export function winner(view, buttons) {
   const end = view.rulings.findLast((ruling) => ruling.kind === "game_over");
@@ -92,5 +95,6 @@ export function winner(view, buttons) {
     h(".emblem", seat >= 0 ? [shape(seat), h("span.badge", icon("cup"))] : icon("level")),
     h("div", h("h1", end.headline), h("p.reason", end.reason)),
     h(".row", buttons),
+    h(".confetti", Array.from({ length: CONFETTI }, (_, piece) => h("span", { vars: { x: (piece * 0.618) % 1, late: (piece * 0.37) % 1 } }, shape(piece % 8)))),
   );
 }

@@ -20,17 +20,20 @@ export function cameraStep(view) {
     content: [
       h("h1", "Point the camera down"),
       h(".mounting", h("img", { src: "/_/static/mounting.svg", alt: "A camera on a stand on the floor, looking down on the table" }),
-        h("p", "Fix it to a lamp, shelf or stand ", h("b", "off the table"), ", which slaps shake. Then lay ", h("b", "one card face up"), " in the middle.")),
+        h("p", "Fix it about a metre up, to a lamp, shelf or stand ", h("b", "off the table"), ", which slaps shake. Then lay ", h("b", "one card face up"), " in the middle.")),
       h(".field", "Camera", h(".device",
-        select("Camera", [...devices(view.cameras, view.camera), [PHONE, "A phone, over Wi-Fi…"]], view.camera, useCamera),
+        select("Camera", [...devices(view.cameras, view.camera, view.camera_in_use), [PHONE, "A phone, over Wi-Fi…"]], view.camera, useCamera),
         iconButton("again", "Look for devices again", () => slowCommand("look_for_devices")))),
-      h(".field", "Microphone", select("Microphone", devices(view.mics, view.mic), view.mic, (mic) => slowCommand("use_mic", { mic }))),
+      h(".field", "Microphone", select("Microphone", devices(view.mics, view.mic, view.mic_in_use), view.mic, (mic) => slowCommand("use_mic", { mic }))),
       level("Microphone level", Math.max(0, ...view.levels)),
     ],
   };
 }
 
-export const devices = (names, chosen) => [[null, "The usual one"], ...[...new Set([...names, chosen])].filter(Boolean).map((name) => [name, name])];
+export const devices = (names, chosen, inUse) => [
+  [null, inUse && !chosen ? `The usual one: ${inUse}` : "The usual one"],
+  ...[...new Set([...names, chosen])].filter(Boolean).map((name) => [name, name]),
+];
 
 const gauge = ({ title, value, grade, advice }) =>
   h("li.gauge", { class: grade }, h("span.soft", title), h("b", icon(GRADE_ICONS[grade]), value), h("span.advice", advice));

@@ -21,6 +21,7 @@ const STEPS = {
   deck: ["Deck", deckStep],
 };
 const NAMES = Object.keys(STEPS);
+const OPTIONAL = ["voices", "slap"];
 
 export function setupScreen(view) {
   const at = NAMES.indexOf(view.step);
@@ -30,7 +31,8 @@ export function setupScreen(view) {
     if (!leavesNames || (await saveNames(view))) command("go_to", { step });
   };
   const next = () => (at + 1 < NAMES.length ? goTo(NAMES[at + 1]) : slowCommand("finish"));
-  const label = at + 1 === NAMES.length ? "Finish" : done ? "Next" : "Skip";
+  const canSkip = !done && OPTIONAL.includes(view.step);
+  const label = at + 1 === NAMES.length ? "Finish" : canSkip ? "Skip" : "Next";
   return frame(
     [spring(), trail(at, goTo), spring(), view.before_play ? button("Cancel", () => slowCommand("leave"), { icon: "close", kind: "quiet" }) : quitButton()],
     h(
@@ -44,7 +46,7 @@ export function setupScreen(view) {
           "footer",
           at > 0 && button("Back", () => goTo(NAMES[at - 1]), { icon: "back", kind: "quiet" }),
           spring(),
-          button(label, next, { kind: done ? "main big" : "big", disabled: !done && (view.step === "seats" || view.step === "deck") }),
+          button(label, next, { kind: done ? "main big" : "big", disabled: !done && !canSkip }),
         ),
       ),
     ),

@@ -24,11 +24,13 @@ export const toggle = (label, on, change) =>
   h("button.toggle", { type: "button", role: "switch", "aria-label": label, "aria-checked": on, onclick: () => change(!on) }, h("span", on && icon("tick")));
 
 export function stepper(label, value, change, { min = 0, max = 999, step = 1, unit } = {}) {
-  const to = (wanted) => change(Math.min(max, Math.max(min, Math.round(Number(wanted) || 0))));
+  const allowed = (wanted) => Math.min(max, Math.max(min, Math.round(Number(wanted) || 0)));
+  const to = (wanted) => change(allowed(wanted));
+  const onchange = ({ target }) => to((target.value = allowed(target.value)));
   return h(
     ".stepper",
     iconButton("minus", `${label}: less`, () => to(value - step), { disabled: value <= min }),
-    h("input", { type: "number", inputmode: "numeric", "aria-label": label, min, max, value, onchange: (event) => to(event.target.value) }),
+    h("input", { type: "number", inputmode: "numeric", "aria-label": label, min, max, value, onchange }),
     unit && h("span.unit", unit),
     iconButton("plus", `${label}: more`, () => to(value + step), { disabled: value >= max }),
   );
@@ -37,9 +39,14 @@ export function stepper(label, value, change, { min = 0, max = 999, step = 1, un
 /** A drop-down list of [value, label] pairs. */
 export function select(label, options, value, choose) {
   const chosen = Math.max(0, options.findIndex(([option]) => option === value));
+  const onchange = ({ target }) => {
+    const [option] = options[target.value];
+    target.value = chosen; // Until the referee has agreed.
+    choose(option);
+  };
   return h(
     "select",
-    { "aria-label": label, value: String(chosen), onchange: (event) => choose(options[event.target.value][0]) },
+    { "aria-label": label, value: String(chosen), onchange },
     options.map(([, text], index) => h("option", { value: String(index) }, text)),
   );
 }
@@ -53,6 +60,20 @@ export const progress = (label, fraction) => h("progress", { "aria-label": label
 export const openDialog = (draw) => set({ dialog: draw });
 export const closeDialog = () => set({ dialog: null });
 
+let opener = null;
+
+export function showModal(element) {
+  opener ??= document.activeElement;
+  element.showModal();
+}
+
+/** Puts the keyboard back where it was, once no dialog is left. */
+export function restoreFocus() {
+  if (!opener || document.querySelector("dialog")) return;
+  opener.focus({ preventScroll: true });
+  opener = null;
+}
+
 export const dialog = (title, { kind, close = closeDialog, ...props }, ...content) =>
   h(
     "dialog",
@@ -60,7 +81,7 @@ export const dialog = (title, { kind, close = closeDialog, ...props }, ...conten
       key: title,
       class: kind,
       "aria-label": title,
-      mounted: (element) => element.showModal(),
+      mounted: showModal,
       onclose: close,
       onpointerdown: (event) => event.target === event.currentTarget && close(),
       ...props,

@@ -39,7 +39,6 @@ export function modelOffer({ model }) {
   if (model.state === "fetching") return note("tip", "Fetching the speech model", progress("Download", model.progress));
   return note(
     model.problem ? "warn" : "tip",
-    h("b", "Hear calls better. "),
     model.problem ?? model.offer,
     h(".row", button(model.problem ? "Try again" : "Download it", () => command("fetch_model"), { icon: "save" })),
   );

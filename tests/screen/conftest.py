@@ -1,0 +1,113 @@
+import os
+import shutil
+import threading
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from snapref.hearing import choose_engine
+from snapref.recording import Recording
+from snapref.screen import Door, Wishes
+from snapref.screen.entry import hosting
+from snapref.screen.evening import Evening
+from snapref.session import LiveOptions, play_live, resume_live
+from tests.screen.puppet import Puppet
+
+PATIENCE_MS = 90_000
+"""Waits end as soon as their condition holds; this is only for a machine that is very busy."""
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs Chromium on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script error, a broken security policy or a request to anywhere but the server."""
+    faults = []
+    with browser.new_context(viewport={"width": 1366, "height": 700}, reduced_motion="reduce") as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        context.on(
+            "request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url)
+        )
+        yield context.new_page()
+    assert faults == []
+
+
+@pytest.fixture
+def puppet(monkeypatch):
+    puppet = Puppet()
+    monkeypatch.setattr("snapref.setup.bench.LiveSource", puppet.open)
+    monkeypatch.setattr("snapref.session.starting.LiveSource", puppet.open)
+    monkeypatch.setattr("snapref.setup.wizard.list_cameras", lambda: ["Laptop camera", "Table camera"])
+    monkeypatch.setattr("snapref.setup.wizard.list_microphones", lambda: ["Laptop microphone", "Table microphone"])
+    return puppet
+
+
+@contextmanager
+def running(host):
+    thread = threading.Thread(target=host.run)
+    thread.start()
+    try:
+        yield
+    finally:
+        host.soon(host.quit)
+        thread.join()
+
+
+@pytest.fixture
+def serve():
+    """Starts a server on loopback, with the first screen that `begin(host)` shows."""
+    with ExitStack() as stack:
+
+        def start(begin):
+            host = stack.enter_context(hosting(Door(browser=False)))
+            begin(host)
+            stack.enter_context(running(host))
+            return host
+
+        yield start
+
+
+class Night:
+    """An evening as `snapref play` hosts it, at the puppet's table."""
+
+    def __init__(self, serve, wishes):
+        self.session = None
+        self.host = serve(lambda host: Evening(host, wishes, self._start, self._resume).begin())
+        self.url = self.host.address.url
+
+    def _start(self, game, table, camera, mic, table_path=None):
+        self.session = play_live(game, table, self._options(camera, mic, table_path))
+        return self.session
+
+    def _resume(self, folder):
+        self.session = resume_live(Recording(folder), self._options())
+        return self.session
+
+    def _options(self, camera=None, mic=None, table_path=None):
+        return LiveOptions(camera, mic, choose_engine(), attended=True, table_file=table_path)
+
+
+@pytest.fixture
+def night(puppet, serve):
+    return lambda **wishes: Night(serve, Wishes(**wishes))

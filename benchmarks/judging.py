@@ -1,5 +1,6 @@
 """Whether `snapref judge` takes time in proportion to the log: `python -m benchmarks.judging`."""
 
+import cProfile
 import os
 import tempfile
 import time
@@ -86,9 +87,16 @@ def cpu_seconds(work: Callable[[], object], times: int) -> float:
     return (time.process_time() - began) / times
 
 
+def function_calls(work: Callable[[], object]) -> int:
+    """A measure of work that a busy machine cannot disturb."""
+    with cProfile.Profile() as profile:
+        work()
+    return sum(entry.callcount for entry in profile.getstats())
+
+
 def main() -> None:
     log = endless_game(LONG)
-    print(f"{'CPU ms':30}{SHORT:>9,} lines{LONG:>9,} lines{'ratio':>8}")
+    print(f"{'CPU ms':30}{SHORT:>9,} lines{LONG:>9,} lines{'ratio':>8}{'ratio of calls':>16}")
     with tempfile.TemporaryDirectory() as name:
         cases: dict[str, Callable[[list[Observation]], Callable[[], object]]] = {
             "judge: play": lambda part: command(part, Path(name)),
@@ -101,7 +109,8 @@ def main() -> None:
             # Turn about, and for as long as each other, so that a busy machine slows both alike.
             rounds = [(cpu_seconds(short, LONG // SHORT), cpu_seconds(long, 1)) for _ in range(REPEATS)]
             brief, lengthy = (1000 * median(times) for times in zip(*rounds, strict=True))
-            print(f"{case:30}{brief:15.1f}{lengthy:15.1f}{lengthy / brief:8.1f}")
+            calls = function_calls(long) / function_calls(short)
+            print(f"{case:30}{brief:15.1f}{lengthy:15.1f}{lengthy / brief:8.1f}{calls:16.1f}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The live referee: takes observations as they come, and rules as soon as nothing can change the ruling (R11)."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -110,12 +111,12 @@ class Referee:
         position, events = start.position.copy(), supposed.events_from(start.judged)
         said = [output for index in range(len(events)) for output in step(position, events, index)]
         told = news(islice(self._said, start.said), self._said[start.said :], said, position.t)
-        return Preview(
-            describe(position),
-            tuple(output for output in told if isinstance(output, Ruling)),
-            tuple(output for output in told if isinstance(output, Notice)),
-            tuple(output.ruling for output in told if isinstance(output, Retract)),
-        )
+        notices = tuple(output for output in told if isinstance(output, Notice))
+        # A recount may retract a ruling that only this preview gave; such a pair cancels out.
+        rulings = standing_rulings(told)
+        fleeting = Counter(output for output in told if isinstance(output, Ruling)) - Counter(rulings)
+        retracted = Counter(output.ruling for output in told if isinstance(output, Retract)) - fleeting
+        return Preview(describe(position), tuple(rulings), notices, tuple(retracted.elements()))
 
     def named(self, ids: Iterable[Id]) -> list[Event]:
         """These observations as corrected, less the cancelled."""

@@ -42,7 +42,9 @@ def stirred_since(history: Sequence[Glimpse], place: Footprint) -> Glimpse:
     for glimpse in reversed(history):
         busy = place.share(glimpse.covered) > _STIRRED or place.share(glimpse.moving) > _STIRRED
         if stirred and not busy:
-            return glimpse
+            if not same_pattern(place, history[-1].levels, glimpse.levels):
+                return glimpse
+            stirred = False  # that was only a hand going by
         stirred |= busy
     return history[0]
 

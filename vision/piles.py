@@ -45,6 +45,8 @@ class PileTracker:
         self._spots: list[Spot] = []
         self._new: list[Spot] = []
         self._changes: list[PileChange] = []
+        self._awaited: Outline | None = None
+        """Where a card was seen still moving."""
         self._found_at = history[-1].t
         self._searched_at = -inf
         self._take_stock()
@@ -116,6 +118,11 @@ class PileTracker:
         for spot in self._new:
             if now.t - spot.looked >= (_SECOND_VIEW_S if spot.views < 3 else _LATER_VIEWS_S):
                 return self._look_again(spot)
+        if self._awaited is not None:
+            if Footprint(self._awaited, now.moving.shape).share(now.moving) <= _CARD_STILL:
+                point, self._awaited = centre_of(self._awaited), None
+                return self._look(point)
+            return None
         if point := self._attention.news(now, self._lens.card_width):
             known = [s for s in (*self._new, *self._spots) if dist(centre_of(s.outline), point) < self._lens.card_width]
             just_laid = [spot for spot in known if now.t - spot.landed < _PATIENCE_S / 2]
@@ -128,14 +135,14 @@ class PileTracker:
                 and spot.place.share(now.moving) < _STIRRED
             ):
                 worth_it = not spot.fruitless or now.t - spot.looked >= _SLOW_VIEWS_S
-                if worth_it or self._is_clear(spot.place) or self._shows(spot, spot.table):
+                if worth_it or self._is_clear(spot.place) or self._is_bare(spot):
                     return self._look_again(spot)
         return None
 
     def _look_again(self, spot: Spot, news: Point | None = None) -> None:
         """A card that is where it was needs no finder."""
         middle = centre_of(spot.outline)
-        if self._shows(spot, spot.table):
+        if self._is_bare(spot):
             self._miss(spot)
         elif spot.place.share(self._now.moving) > _CARD_STILL:
             spot.looked = self._now.t
@@ -149,9 +156,12 @@ class PileTracker:
     def _look(self, point: Point) -> None:
         now, width = self._now, self._lens.card_width
         outlines = self._lens.outlines(point)
+        if flying := [o for o in outlines if Footprint(o, now.moving.shape).share(now.moving) > _CARD_STILL]:
+            self._awaited = flying[0]
+            outlines = [outline for outline in outlines if not any(outline is each for each in flying)]
         changed = [outline for outline in outlines if not self._lies_as_it_did(outline)]
         found = self._take_tops([self._lens.name(outline) for outline in changed]) or len(changed) < len(outlines)
-        if not found and (not self._lens.measured or now.t - self._found_at > _DOUBT_S):
+        if not found and not flying and (not self._lens.measured or now.t - self._found_at > _DOUBT_S):
             if now.t - self._searched_at < _SEARCH_EVERY_S:
                 return
             self._search(point)
@@ -251,6 +261,9 @@ class PileTracker:
     def _is_clear(self, place: Footprint) -> bool:
         return place.share(self._now.covered) < _CLEAR and place.share(self._now.moving) < _CLEAR
 
+    def _is_bare(self, spot: Spot) -> bool:
+        return self._shows(spot, spot.table) or (spot.table is not None and self._shows(spot, self._first))
+
     def _shows(self, spot: Spot, earlier: Image | None) -> bool:
         """Whether a card's place looks again as it did at an earlier time."""
         return earlier is not None and hindsight.gone_back(spot.place, self._now, spot.look, earlier) > _GONE_BACK
@@ -261,15 +274,26 @@ class PileTracker:
         spot.fruitless += 1
         if spot in self._new or not spot.stirred or any(overlap(spot.outline, o.outline) > _COVERS for o in self._new):
             return
-        bare = self._shows(spot, spot.table)
+        bare = self._is_bare(spot)
         spot.misses += bare or self._is_clear(spot.place)
         if spot.misses >= 2:
             spot.hidden = not bare and bool(self._lens.survey(centre_of(spot.outline), _ON_IT, "face", "hand"))
             if not spot.hidden:
-                self._spots.remove(spot)
-                left = hindsight.left_at(self._history, spot.place)
-                taker = hindsight.arm_between(self._history, spot.outline, left - 0.25, left)
-                self._changes.append(Clearing(left, spot.top, taker))
+                self._clear(spot, self._history)
+
+    def _clear(self, spot: Spot, history: Sequence[Glimpse]) -> None:
+        self._spots.remove(spot)
+        left = hindsight.left_at(history, spot.place)
+        self._changes.append(Clearing(left, spot.top, hindsight.arm_between(history, spot.outline, left - 0.25, left)))
+
+    def _clear_if_it_left(self, old: Spot, until: float) -> None:
+        """A pile can be taken and a new card laid in its place before the gap has been looked at."""
+        history = [glimpse for glimpse in self._history if old.seen < glimpse.t < until]
+        if old.table is not None and old.stirred:
+            for index in range(0, len(history), 3):
+                if hindsight.gone_back(old.place, history[index], old.look, old.table) > _GONE_BACK:
+                    return self._clear(old, history[: index + 1])
+        return None
 
     def _decide(self, spot: Spot) -> None:
         now = self._now
@@ -287,6 +311,8 @@ class PileTracker:
     def _confirm(self, spot: Spot) -> None:
         if spot in self._new:
             self._new.remove(spot)
+        for old in [old for old in self._spots if overlap(old.outline, spot.outline) > _COVERS]:
+            self._clear_if_it_left(old, spot.landed)
         covered = [old for old in self._spots if overlap(old.outline, spot.outline) > _COVERS]
         if nudged := next((old for old in covered if old.could_be(spot.chances)), None):
             nudged.outline, nudged.place, nudged.seen, nudged.stirred = spot.outline, spot.place, spot.seen, False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import dist
 
+import cv2
 import numpy as np
 
 from vision.evidence import Hover, Touch
@@ -23,6 +24,7 @@ _STOPPED = 3.0  # card widths a second: 0.2 m/s
 _SETTLE_S = 0.045  # after the expected impact, until a frame shows the hand at rest and sharp
 _LONGEST_ARRIVAL_S = 0.3
 _PATH_S = 0.17  # how much of the way in is measured
+_FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
 _GONE_S = 0.12
 _HOVER_S = 1.5
 _HOVER_RADIUS = 1.0
@@ -133,5 +135,7 @@ class TouchWatcher:
         if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
             return []
         arrival = time_arrival([glimpse.t for glimpse in path], profiles)
-        entry, cover = spokes.entry(now, reach.angle), Footprint(pile, now.covered.shape).share(now.covered)
+        fingers = np.ones((round(_FINGER_GAP * spokes.card_width) | 1,) * 2, np.uint8)
+        hand = np.asarray(cv2.morphologyEx(now.covered, cv2.MORPH_CLOSE, fingers), np.uint8)
+        entry, cover = spokes.entry(now, reach.angle), Footprint(pile, hand.shape).share(hand)
         return [Touch(arrival.t, arrival.sigma_s, entry, arrival.speed, cover, bool(others))]

@@ -69,7 +69,8 @@ class Arbiter:
         until = min([self._eyes.now, until, *(each.t - TOGETHER_S for each in self._waiting[:1])])
         until = max(until, self._clerk.settled)
         self._asks.watch(until, last_chance=at_end)
-        if not self._clerk.state.ask and any(until - (s.lifted_at or until) > _KEEP_BOOKS_S for s in self._stacks):
+        overdue = any(until - (stack.lifted_at or until) > _KEEP_BOOKS_S for stack in self._stacks)
+        if (overdue or at_end) and not self._clerk.state.ask:
             self._books.settle(until)
         self._clerk.advance(until - 0.001)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from math import dist
 
 from snapref.arbiter.clerk import Clerk
@@ -12,6 +13,7 @@ from snapref.rules import Call, Correction, Observation, Pile, Recount, Turnover
 
 _GONE_FOR_GOOD_S = 1.5  # a pile that is picked up to be squared is back sooner
 _BESIDE = 1.9  # card widths from its last card within which a new one still belongs to a pile
+_MOVES_CARDS = ("win", "tie", "miscall")
 _PASSED_OVER = 3  # turns in a row that a player misses before their deck is looked for
 
 
@@ -49,7 +51,7 @@ class Books:
     def settle(self, t: float) -> None:
         """Accounts for every pile that has left the table for good."""
         gone = [s for s in self._stacks if s.lifted_at is not None and t - s.lifted_at >= _GONE_FOR_GOOD_S]
-        self._check_taker(t, [stack for stack in gone if not self.is_in_play(stack)])
+        self._check_taker(t)
         for stack in gone:
             if self.is_in_play(stack):
                 self._taken(t, stack)
@@ -59,7 +61,7 @@ class Books:
         """Piles that were ruled on but that nobody has touched, though play has gone on, are still in the game."""
         last_flip = max((stack.played_at for stack in self._stacks), default=0.0)
         for stack in self._stacks:
-            ruling = self._clerk.first_since(stack.played_at, ("win", "tie", "miscall"))
+            ruling = self._clerk.first_since(stack.played_at, _MOVES_CARDS)
             stayed = stack.on_table and not stack.moved and ruling and last_flip > ruling.t + 1
             if stayed and stack.kind == "own" and not self.is_in_play(stack) and self._pot_of(stack) is None:
                 self._put_back(t, stack, stack.owner)
@@ -157,19 +159,17 @@ class Books:
                 t, draw=self._given(taker, len(state.pots[pot])), pots=state.pots[:pot] + state.pots[pot + 1 :]
             )
 
-    def _check_taker(self, t: float, won: list[Stack]) -> None:
+    def _check_taker(self, t: float) -> None:
         """Losers often push their own pile across, so only another's hand on every pile shows another taker."""
-        ruling = self._clerk.first_since(max((stack.played_at for stack in won), default=t), ("win", "tie", "miscall"))
-        takers = {stack.lifted_by for stack in won}
-        if (
-            ruling
-            and ruling.kind == "win"
-            and len(takers) == 1
-            and sum(len(s.cards) for s in won) >= (ruling.cards or 0)
-        ):
-            if (taker := takers.pop()) and taker != ruling.player and not self._clerk.game.mid_game:
-                recount = taken_by(self._clerk.referee, ruling, taker, t)
-                self._recount(t, draw=recount.draw, cards=recount.cards, turn=recount.turn)
+        won = [stack for stack in self._stacks if not (stack.on_table or stack.accounted or self.is_in_play(stack))]
+        ruling = self._clerk.first_since(max((stack.played_at for stack in won), default=t), _MOVES_CARDS)
+        if not won or not ruling or ruling.kind != "win" or sum(len(each.cards) for each in won) < (ruling.cards or 0):
+            return
+        for stack in won:
+            stack.accounted = True
+        taker, *others = {stack.lifted_by for stack in won}
+        if taker and not others and (recount := taken_by(self._clerk.referee, ruling, taker, t)):
+            self._clerk.log(replace(recount, source="seen"))
 
     def _given(self, taker: str | None, cards: int) -> dict[str, int]:
         draw = self._clerk.state.draw[taker] if taker else None

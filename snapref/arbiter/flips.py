@@ -47,6 +47,7 @@ class Flips:
             self.reread(Rereading(t, landing.top))
         elif stayed and (player := self._flipper(landing)):
             if source:
+                self._books.settle(t)
                 self._stacks.drop(source)
             return player
         elif covered:

@@ -37,6 +37,8 @@ class Stack:
     lifted_at: float | None = None
     """When it left the table, if it is not there now."""
     lifted_by: str | None = None
+    accounted: bool = False
+    """Who took it has been checked against who won it."""
 
     @property
     def on_table(self) -> bool:

@@ -21,6 +21,8 @@ from vision.frame import Image
 BATCH, FRESH = 32, 6
 """A pair takes longer to paint than to learn from, so most of a batch is earlier pairs, turned."""
 POOL: deque[tuple[Image, Image]] = deque(maxlen=12_000)
+MISSED_ARM = torch.tensor(1.8)
+"""What a missed pixel of arm costs against a false one: fingers are few pixels, and matter most."""
 # Brightness, red against green and yellow against blue, each at about unit spread where it matters.
 OPPONENTS = torch.tensor([[1 / 3, 1 / 3, 1 / 3], [0, -3, 3], [-2, 1, 1]])
 
@@ -66,7 +68,8 @@ def step(net: nn.Module, rng: Random, _: Library) -> Losses:
     turn, mirror = int(rng.integers(4)), pick(rng, [1, -1])
     pairs, alphas = (np.ascontiguousarray(np.rot90(each, turn, (1, 2))[:, ::mirror]) for each in (pairs, alphas))
     target = (torch.from_numpy(alphas) / 128 - 0.5).clamp(0, 1)
-    return {"arm": 4 * functional.binary_cross_entropy_with_logits(net(torch.from_numpy(pairs)), target)}
+    logits = net(torch.from_numpy(pairs))
+    return {"arm": 4 * functional.binary_cross_entropy_with_logits(logits, target, pos_weight=MISSED_ARM)}
 
 
 def write(net: nn.Module, path: Path) -> None:

@@ -83,6 +83,8 @@ class Reaches:
             arm = pick(rng, arms).sum(axis=(0, 1)) + 1
             wanted = 255 * arm[:3] / arm[3] * np.exp(rng.normal(0, 0.15) + rng.normal(0, 0.04, 3))
             table = np.minimum(table * (wanted / (table.mean(axis=(0, 1)) + 1)), 255).astype(np.float32)
+        elif rng.random() < 0.25:  # and the opposite: on a very dark table, fingers are as bright as cards
+            table *= rng.uniform(0.1, 0.5, 3).astype(np.float32)
         for _ in range(rng.integers(5)):
             self._lay(table, self._cards if rng.random() < 0.8 else self._things, card_px)
         return np.asarray(table, np.float32)
@@ -95,9 +97,11 @@ class Reaches:
 
     def _arm(self, card_px: float) -> Floats:
         rng = self._rng
-        angle, size = rng.uniform(0, 7), card_px * rng.uniform(0.7, 1.25)
-        tip = SIZE / 2 + rng.normal(0, SIZE / 6, 2) - turned(angle)[1] * size * pick(rng, [0.5, 1, 1.5, 2.5, 4])
+        angle, size = rng.uniform(0, 7), card_px * rng.uniform(0.7, 1.35)
+        tip = SIZE / 2 + rng.normal(0, SIZE / 6, 2) - turned(angle)[1] * size * pick(rng, [0.5, 0.5, 1, 1, 1.5, 2.5, 4])
         arm = pick(rng, self._arms).placed(size, tip.astype(np.float32), angle)
+        if rng.random() < 0.4:
+            arm[..., :3] = np.minimum(arm[..., :3] * np.exp(rng.normal(0.1, 0.2) + rng.normal(0, 0.05, 3)), arm[..., 3:])
         return self._blurred(arm, card_px) if rng.random() < 0.35 else arm
 
     def _blurred(self, sprite: Floats, card_px: float) -> Floats:

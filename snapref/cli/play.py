@@ -77,7 +77,7 @@ def play(
         if page.has_a_viewer or (not as_json and not new_game and not resume):
             from snapref.screen import Wishes, host_play
 
-            wishes = Wishes(seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table)
+            wishes = Wishes(seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table, resume=resume)
             host_play(wishes, start, go_on, page.door)
             return
         if resume and cut_short:

@@ -37,7 +37,6 @@ LanOption = Annotated[bool, typer.Option("--lan", help="Let a tablet on your net
 PortOption = Annotated[int | None, typer.Option(min=0, max=65535, help="Serve the page on this port.")]
 NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Serve the page, but only print its address.")]
 
-INTERRUPTED_STATUS = 130
 WATCH_S = 0.1
 TIDYING_S = 5.0
 """After a Ctrl-C, others are ignored for this long, so that an impatient finger cannot tear what is being closed."""

@@ -1,13 +1,13 @@
 """A photo finish as a film to keep or send: once at real speed with its sound, then in slow motion."""
 
-import os
+from io import BytesIO
 from pathlib import Path
 
 import av
 import cv2
 import numpy as np
 
-from calibration.errors import BadInput
+from calibration.text import write_atomically
 from snapref.recording.finish import SOUND_RATE, Onset, PhotoFinish, Still
 from snapref.recording.reels import add_pictures, to_planes, video_frame
 from vision.frame import Image
@@ -21,17 +21,10 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 def save_clip(finish: PhotoFinish, path: Path) -> None:
     """Writes an MP4, atomically."""
-    draft = path.absolute().with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with av.open(f"file:{draft}", "w", format="mp4", container_options={"movflags": "faststart"}) as container:
-            _write(container, finish)
-        draft.replace(path)
-    except OSError as error:
-        raise BadInput(
-            f"{path}: cannot be written ({error.strerror}); free some space or choose another place"
-        ) from error
-    finally:
-        draft.unlink(missing_ok=True)
+    clip = BytesIO()
+    with av.open(clip, "w", format="mp4") as container:
+        _write(container, finish)
+    write_atomically(path, clip.getvalue())
 
 
 def _write(container: av.container.OutputContainer, finish: PhotoFinish) -> None:

@@ -80,8 +80,9 @@ def test_a_clip_plays_at_real_speed_and_then_slowly(kept, tmp_path, with_sound):
 
 
 def test_a_clip_that_cannot_be_written_says_so(kept, tmp_path):
+    (tmp_path / "a file").touch()
     with pytest.raises(BadInput, match="cannot be written"):
-        save_clip(kept[1], tmp_path / "no such folder" / "clip.mp4")
+        save_clip(kept[1], tmp_path / "a file" / "clip.mp4")
 
 
 def test_the_darkroom_forgets_what_is_old(monkeypatch):

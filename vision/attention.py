@@ -5,11 +5,12 @@ import numpy as np
 
 from vision import contrast
 from vision.frame import Image
-from vision.geometry import Footprint, Mask, Point, window_round
+from vision.geometry import Footprint, Mask, Point, Window, window_round
 from vision.motion import Glimpse
 from vision.paper import Paper
 
 _CHANGED = 22  # levels; less is a soft shadow
+_SHARP = 10  # levels between a pixel's change and its neighbours'
 _WORTH_A_LOOK = 0.05  # share of a card-sized square that must be new: two pips
 _MOSTLY_STILL = 0.3  # share of that square that may move: the hand, but not the card
 _WIDEST_INK = 0.3  # card widths; a wider gap in the paper is a hand or the table
@@ -43,7 +44,7 @@ class Attention:
         left, top, width, height = cv2.boundingRect(cv2.erode(new, np.ones((2, 2), np.uint8)))
         window = np.s_[max(0, top - _STEP) : top + height + _STEP, max(0, left - _STEP) : left + width + _STEP]
         cardlike = np.zeros_like(new)
-        cardlike[window] = self._cardlike(glimpse.levels[window], card_width)
+        cardlike[window] = self._cardlike(glimpse.levels[window], card_width) & self._sharply_changed(glimpse, window)
         new &= cardlike & ~cv2.dilate(glimpse.covered, _FRINGE)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
@@ -66,6 +67,12 @@ class Attention:
         window = window_round(point, radius, self._read.shape)
         # A hand is left out, or the table that it bares again would be news.
         np.copyto(self._read[window], glimpse.levels[window], where=glimpse.covered[window][..., None] == 0)
+
+    def _sharply_changed(self, glimpse: Glimpse, window: Window) -> Mask:
+        """Near where edges or print have come or gone, which a shadow does not do."""
+        change = cv2.subtract(glimpse.levels[window][..., 1], self._read[window][..., 1], dtype=cv2.CV_16S)
+        detail = cv2.convertScaleAbs(cv2.subtract(change, cv2.blur(change, (3, 3))))
+        return np.asarray(cv2.dilate(contrast.over(detail, _SHARP), _FRINGE), np.uint8)
 
     def _cardlike(self, levels: Image, card_width: float) -> Mask:
         """Paper and the ink on it: everything, until the paper's colour is known."""

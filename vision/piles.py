@@ -31,7 +31,7 @@ _LOST_S = 0.25  # a new card that has not been seen again for so long has been c
 _PATIENCE_S = 1.2  # how long an unsure card may wait for the hand to leave
 _DOUBT_S = 10.0  # with no card found for so long, the camera may have been moved or the light changed
 _SEARCH_EVERY_S = 0.15
-_NOTICE_S = 0.1  # from a landing to the first look at it
+_NOTICE_S = 0.065  # from a landing to the first look at it
 
 
 class PileTracker:
@@ -142,7 +142,7 @@ class PileTracker:
     def _look_again(self, spot: Spot, news: Point | None = None) -> None:
         """A card that is where it was needs no finder."""
         middle = centre_of(spot.outline)
-        if self._is_bare(spot):
+        if spot in self._spots and not spot.misses and self._is_bare(spot):
             self._miss(spot)
         elif spot.place.share(self._now.moving) > _CARD_STILL:
             spot.looked = self._now.t
@@ -229,8 +229,10 @@ class PileTracker:
         return spot.could_be(sighting.chances) or (unmoved and (still_in_hand or unread or not spot.stirred))
 
     def _begin(self, outline: Outline, place: Footprint) -> Spot:
-        before = hindsight.stirred_since(self._history, place)
-        landed = hindsight.in_place_since(self._history, place, before.levels)
+        last_seen = max((old.seen for old in self._spots if overlap(old.outline, outline) > _COVERS), default=-inf)
+        since = [glimpse for glimpse in self._history if glimpse.t >= last_seen]
+        before = hindsight.stirred_since(since, place)
+        landed = hindsight.in_place_since(since, place, before.levels)
         self._new = [spot for spot in self._new if overlap(spot.outline, outline) <= _COVERS]
         spot = Spot(
             next(self._ids),

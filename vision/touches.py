@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import dist
 
 import cv2
@@ -22,6 +23,7 @@ _THRUST_S = 0.15
 _PAST_THE_PILE = -2.7  # a hand that goes this far is reaching for something else
 _STOPPED = 3.0  # card widths a second: 0.2 m/s
 _SETTLE_S = 0.045  # after the expected impact, until a frame shows the hand at rest and sharp
+_EARLY_S = 0.12  # before it is due to be measured, the soonest that a hand can have landed
 _LONGEST_ARRIVAL_S = 0.3
 _PATH_S = 0.17  # how much of the way in is measured
 _FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
@@ -53,7 +55,8 @@ class TouchWatcher:
     @property
     def until(self) -> float:
         """No touch before this is still to be reported."""
-        return min([self._history[-1].t, *(reach.arriving for reach in self._reaches if reach.arriving is not None)])
+        soonest = (max(each.arriving, each.due - _EARLY_S) for each in self._reaches if each.arriving is not None)
+        return min([self._history[-1].t, *soonest])
 
     def update(self, pile: Outline, card_width: float) -> list[Touch | Hover]:
         """Takes in the newest frame of the history, with the top card's outline or where one is expected."""
@@ -120,15 +123,14 @@ class TouchWatcher:
             return now >= reach.due
         if any(other.on_pile for other in self._reaches if other is not reach):
             return now >= reach.due
-        (before, was), (_, place) = reach.fronts[-2:]
-        repeated = not self._history[-1].moving.any() and now < reach.due  # some cameras send a frame twice
-        stopped = was - place < _STOPPED * (now - before) and not repeated
-        return stopped or now - (reach.arriving or now) >= _LONGEST_ARRIVAL_S
+        stopped = [was - place < _STOPPED * (t - before) for (before, was), (t, place) in pairwise(reach.fronts[-3:])]
+        # One frame is not enough: some cameras send a frame twice, and a card in the hand can pass for fingers.
+        return (len(stopped) == 2 and all(stopped)) or now - (reach.arriving or now) >= _LONGEST_ARRIVAL_S
 
     def _measure(self, reach: _Reach, since: float, spokes: Spokes, pile: Outline) -> list[Touch]:
         now = self._history[-1]
         others = [other.angle for other in self._reaches if other is not reach and other.on_pile]
-        start = min(since - _PATH_S / 2, now.t - _PATH_S) if others else now.t - _PATH_S
+        start = min(since - _PATH_S / 2, now.t - _PATH_S)
         path = [glimpse for glimpse in self._history if glimpse.t >= start]
         path = path if len(path) >= 4 else list(self._history)[-4:]
         profiles = [spokes.profile(glimpse, reach.angle, others) for glimpse in path]

@@ -64,13 +64,15 @@ class Arbiter:
     def decide(self, at_end: bool = False) -> None:
         """Logs all that nothing can come before any more. At the end, that is everything."""
         until = inf if at_end else self._watermark()
+        self._books.follow_rulings()
         while self._waiting and self._waiting[0].t <= until and (at_end or self._is_ready(self._waiting[0])):
             self._judge(self._waiting.pop(0))
+            self._books.follow_rulings()
         until = min([self._eyes.now, until, *(each.t - TOGETHER_S for each in self._waiting[:1])])
         until = max(until, self._clerk.settled)
         self._asks.watch(until, last_chance=at_end)
         overdue = any(until - (stack.lifted_at or until) > _KEEP_BOOKS_S for stack in self._stacks)
-        if (overdue or at_end) and not self._clerk.state.ask:
+        if (overdue or at_end) and not self._clerk.state.ask and not self._clerk.state.over:
             self._books.settle(until)
         self._clerk.advance(until - 0.001)
 
@@ -119,6 +121,8 @@ class Arbiter:
 
     def _judge(self, evidence: _Waiting) -> None:
         t = max(evidence.t, self._clerk.settled + 0.001)
+        if self._clerk.referee.state.over:  # the cards are being gathered up, and that must not revive the game
+            return
         match evidence:
             case Landing():
                 self._land(evidence, t)

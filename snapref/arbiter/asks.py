@@ -16,8 +16,8 @@ class Asks:
     def watch(self, t: float, last_chance: bool = False) -> None:
         """With `last_chance`, play is about to go on, so whatever has been done is the answer."""
         asked = (
-            next((r for r in reversed(self._clerk.referee.rulings) if r.kind == "ask"), None)
-            if self._clerk.state.ask
+            next((r for r in reversed(self._clerk.rulings) if r.kind == "ask"), None)
+            if self._clerk.state.ask and self._clerk.referee.state.ask
             else None
         )
         if asked is None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from math import dist
 
 from snapref.arbiter.clerk import Clerk
@@ -13,13 +12,14 @@ from snapref.rules import Call, Correction, Observation, Pile, Recount, Turnover
 
 _GONE_FOR_GOOD_S = 1.5  # a pile that is picked up to be squared is back sooner
 _BESIDE = 1.9  # card widths from its last card within which a new one still belongs to a pile
-_MOVES_CARDS = ("win", "tie", "miscall")
+_RECENT = 12  # rulings: a win and everybody that it puts out
 _PASSED_OVER = 3  # turns in a row that a player misses before their deck is looked for
 
 
 class Books:
     def __init__(self, clerk: Clerk, stacks: Stacks, seating: Seating, eyes: Eyes) -> None:
         self._clerk, self._stacks, self._seating, self._eyes = clerk, stacks, seating, eyes
+        self._rulings = clerk.rulings
         self._spared: set[str] = set()
         self._passed_over = Counter[str]()
 
@@ -35,6 +35,17 @@ class Books:
         """Whether cards have been ruled on and the players may be moving them."""
         ruled_on = any(stack.kind != "loose" and not self.is_in_play(stack) for stack in self._stacks)
         return ruled_on or bool(self._clerk.state.ask) or any(not stack.on_table for stack in self._stacks)
+
+    def follow_rulings(self) -> None:
+        """Marks each pile with the win that has just taken it."""
+        known, self._rulings = self._rulings, self._clerk.rulings
+        if known is not self._rulings:
+            wins = [ruling for ruling in self._rulings[-_RECENT:] if ruling.kind == "win" and ruling not in known]
+            for stack in self._stacks:
+                if self.is_in_play(stack) or self._pot_of(stack) is not None:
+                    stack.won = None
+                elif wins and stack.cards and stack.flip and stack.won not in self._rulings:
+                    stack.won = wins[-1]
 
     def before_flip(self, t: float, player: str, onto: Stack | None, at: tuple[float, float]) -> None:
         """Makes the books agree with the table, so that the flip lands on what really lies under it."""
@@ -61,9 +72,8 @@ class Books:
         """Piles that were ruled on but that nobody has touched, though play has gone on, are still in the game."""
         last_flip = max((stack.played_at for stack in self._stacks), default=0.0)
         for stack in self._stacks:
-            ruling = self._clerk.first_since(stack.played_at, _MOVES_CARDS)
-            stayed = stack.on_table and not stack.moved and ruling and last_flip > ruling.t + 1
-            if stayed and stack.kind == "own" and not self.is_in_play(stack) and self._pot_of(stack) is None:
+            stayed = stack.on_table and not stack.moved and not self._eyes.in_doubt(stack.top.id)
+            if stayed and stack.kind == "own" and stack.won and last_flip > stack.won.t + _GONE_FOR_GOOD_S:
                 self._put_back(t, stack, stack.owner)
 
     def turned_over(self, t: float, stack: Stack) -> None:
@@ -110,8 +120,9 @@ class Books:
         if (pot := self._pot_of(stack)) is not None:
             rest = tuple((Counter(state.pots[pot]) - Counter(stack.cards)).elements())
             pots = (*state.pots[:pot], rest, *state.pots[pot + 1 :])
-        elif holder := getattr(self._clerk.first_since(stack.played_at, ("win",)), "player", owner):
+        elif holder := stack.won.player if stack.won else owner:
             draw = {holder: max(0, (state.draw[holder] or 0) - len(stack.cards))}
+        stack.won = None
         if owner is None:
             self._recount(t, draw=draw, centre=stack.cards)
         else:
@@ -161,15 +172,15 @@ class Books:
 
     def _check_taker(self, t: float) -> None:
         """Losers often push their own pile across, so only another's hand on every pile shows another taker."""
-        won = [stack for stack in self._stacks if not (stack.on_table or stack.accounted or self.is_in_play(stack))]
-        ruling = self._clerk.first_since(max((stack.played_at for stack in won), default=t), _MOVES_CARDS)
-        if not won or not ruling or ruling.kind != "win" or sum(len(each.cards) for each in won) < (ruling.cards or 0):
-            return
-        for stack in won:
-            stack.accounted = True
-        taker, *others = {stack.lifted_by for stack in won}
-        if taker and not others and (recount := taken_by(self._clerk.referee, ruling, taker, t)):
-            self._clerk.log(replace(recount, source="seen"))
+        for ruling in {stack.won for stack in self._stacks if not stack.accounted}:
+            won = [stack for stack in self._stacks if stack.won == ruling]
+            if ruling is None or any(stack.on_table for stack in won):
+                continue
+            for stack in won:
+                stack.accounted = True
+            taker, *others = {stack.lifted_by for stack in won}
+            if taker and not others and (recount := taken_by(self._clerk.referee, ruling, taker, t)):
+                self._clerk.log(recount)
 
     def _given(self, taker: str | None, cards: int) -> dict[str, int]:
         draw = self._clerk.state.draw[taker] if taker else None

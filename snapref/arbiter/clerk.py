@@ -1,11 +1,12 @@
 """Numbers observations, hands them to the referee, and keeps the lines that are to be printed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from math import inf
 from typing import TypeVar
 
-from snapref.rules import Call, Line, Observation, Referee, Ruling, Slap, State
+from snapref.rules import Call, Line, Observation, Referee, Retract, Ruling, Slap, State
 
 Logged = TypeVar("Logged", bound=Observation)
 
@@ -19,6 +20,8 @@ class Clerk:
         self.settled = 0.0
         """The referee has been told that nothing earlier is still to come."""
         self.last_claim = -inf
+        self.rulings = referee.rulings
+        """Those that stand: a new list whenever they change."""
 
     @property
     def state(self) -> State:
@@ -30,8 +33,7 @@ class Clerk:
         observation = replace(observation, t=round(observation.t, 3))
         if observation.id is None:
             observation = replace(observation, id=next(self._ids))
-        self._lines += [observation, *self.referee.observe(observation)]
-        self._state = None
+        self._keep([observation, *self.referee.observe(observation)])
         if isinstance(observation, Call | Slap):
             self.last_claim = max(self.last_claim, observation.t)
         return observation
@@ -39,11 +41,10 @@ class Clerk:
     def advance(self, t: float) -> None:
         self.settled = max(self.settled, t)
         if lines := self.referee.advance(self.settled):
-            self._lines += lines
-            self._state = None
+            self._keep(lines)
 
     def finish(self) -> None:
-        self._lines += self.referee.finish()
+        self._keep(self.referee.finish())
 
     def take_lines(self) -> list[Line]:
         lines, self._lines = self._lines, []
@@ -61,9 +62,12 @@ class Clerk:
         warned -= sum(notice.kind == "warning" for notice in self.referee.preview().notices)
         return warned > 0 or any(ruling.kind == "miscall" for ruling in self.outcome(*claim))
 
-    def first_since(self, t: float, kinds: tuple[str, ...]) -> Ruling | None:
-        return next((ruling for ruling in self.referee.rulings if ruling.t >= t and ruling.kind in kinds), None)
-
     def in_race(self, t: float) -> bool:
         """Whether a claim was made so lately that a flip at `t` was already on its way."""
         return t - self.last_claim <= self.game.rules.race_ms / 1000
+
+    def _keep(self, lines: Sequence[Line]) -> None:
+        self._lines += lines
+        self._state = None
+        if any(isinstance(line, Ruling | Retract) for line in lines):
+            self.rulings = self.referee.rulings

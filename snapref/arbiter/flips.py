@@ -123,10 +123,9 @@ class Flips:
         distance, player = self._seating.nearest_pile(landing.top.at)
         if not player or distance > _AT_PLACE * self._eyes.card_width or state.piles[player] or player != state.turn:
             return False
-        won = self._clerk.first_since(source.played_at, ("win", "tie", "miscall"))
-        if won is None:
-            return player == source.owner
-        return won.kind == "win" and won.player == player and (state.draw[player] or 0) <= (won.cards or 0)
+        if source.won is None:
+            return player == source.owner and not any(card in pot for pot in state.pots for card in source.cards[-1:])
+        return source.won.player == player and (state.draw[player] or 0) <= (source.won.cards or 0)
 
     def _moved(self, source: Stack, landing: Landing) -> None:
         if source.kind != "loose" and source.lifted_at is None and not self._books.clearing_up:
@@ -136,6 +135,10 @@ class Flips:
     def _flipper(self, landing: Landing) -> str | None:
         """Who flipped a new card; None if it has not landed where flips do."""
         turn, covered = self._clerk.state.turn, self._stacks.covered_by(landing)
+        if covered and covered[0].cards and not self._books.is_in_play(covered[0]):  # most likely being cleared away
+            owner, arm = covered[0].owner, self._seating.owner_of(landing.arm)
+            if not card_of(landing.top.chances) or (owner and arm not in (owner, None)):
+                return None
         if not self._clerk.game.own_piles:
             on_pile = bool(covered) and covered[0].kind == "centre"
             limit = _AT_PLACE * 1.5 if self._clerk.state.centre else _WITHIN_REACH

@@ -25,6 +25,8 @@ class Seating:
         self.seats = {seat.name: self._on_plan(seat.at) for seat in seats}
         self.piles = {seat.name: self._on_plan(seat.pile) for seat in seats if seat.pile}
         """Of the players whose pile has been seen or given."""
+        self._arms: dict[str, Point] = {}
+        """Where each player's playing arm has been entering, which is to one side of their seat."""
         self.centre = self._on_plan(table.centre) if table and table.centre else None
 
     @property
@@ -40,7 +42,9 @@ class Seating:
         if arm is None:
             return None
         seats = self._guessed_seats() | self.seats
-        turns = sorted((self._turn(arm, at), name) for name, at in seats.items())
+        turns = sorted(
+            (min(self._turn(arm, at), self._turn(arm, self._arms.get(name, at))), name) for name, at in seats.items()
+        )
         if not turns or (len(turns) > 1 and turns[1][0] - turns[0][0] < _CLEARLY_NEARER):
             return None
         turn, name = turns[0]
@@ -56,7 +60,17 @@ class Seating:
             player = turn if turn in unseated else unseated[0]
             self.seats[player] = arm
             return player
-        return self.owner_of(arm)
+        owner = self.owner_of(arm)
+        if (
+            arm
+            and turn in self.seats
+            and turn
+            and owner in (turn, None)
+            and self._turn(arm, self.seats[turn]) <= _SAME_SEAT
+        ):
+            self._arms[turn] = _towards(self._arms.get(turn, arm), arm, _FOLLOW)
+            return turn
+        return owner
 
     def edge_behind(self, point: Point) -> Point:
         """Where somebody sits whose pile lies at a point."""

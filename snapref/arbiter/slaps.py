@@ -15,9 +15,10 @@ from vision.evidence import Landing, Touch
 # Speeds are in card widths a second, of which 16 are 1 m/s. Real reaches that were no slaps peaked at 19.
 _SLAP = 22.0
 _SLAP_IF_HEARD = 16.0
-_SLAP_ON_A_MATCH = 8.0  # a small child's pat wins a Jack, but would never cost a card
+_SLAP_ON_A_MATCH = 5.0  # a small child's pat wins a Jack, but would never cost a card
 _COVERS = 0.4  # share of the top card; a hand that hides less is beside the pile, or laying a card
-_COVERS_A_FLIP = 0.7  # a card that is being laid still shows beside a hand that hides less
+_GRAZES = 0.2  # enough, for a fast hand on a match
+_COVERS_A_FLIP = 0.6  # a card that is being laid still shows beside a hand that hides less
 
 _LAYS_WITHIN_S = 0.2  # between a hand's arrival and the landing of its card
 _SLAMS_WITHIN_S = 0.1
@@ -61,7 +62,8 @@ class Slaps:
             self._withdraw_if_laid(landing)
             return landing
         self._laying = [*self._laying[-4:], layer]
-        return replace(landing, arm=layer.arm)
+        in_turn = self._seating.owner_of(landing.arm) == self._clerk.state.turn
+        return landing if in_turn else replace(landing, arm=layer.arm)
 
     def reached_unseen(self, landing: Landing) -> set[str | None]:
         """Whose hands came gently to the pile, after its old top card was last seen and before this one landed."""
@@ -88,9 +90,10 @@ class Slaps:
     def judge(self, together: Sequence[Touch], earliest: float) -> None:
         """Logs the slaps among touches that came at about the same time."""
         touches = [touch for touch in together if self._may_be_slap(touch)]
+        on_others = self._clerk.in_race(together[0].t)
         for timed in self.clock.order(touches) if touches else ():
             player = self._seating.owner_of(timed.touch.arm)
-            slap = Slap(max(timed.t, earliest), player, timed.bottom, round(timed.sigma_s * 1000))
+            slap = Slap(max(timed.t, earliest), player, timed.bottom and not on_others, round(timed.sigma_s * 1000))
             word: list[Observation] = [Call(slap.t, None)] if self._clerk.game.slaps_need_the_word else []
             costs = self._clerk.would_cost(slap, *word)
             if costs and not self._is_certain(timed.touch):
@@ -101,10 +104,12 @@ class Slaps:
 
     def _may_be_slap(self, touch: Touch) -> bool:
         state = self._clerk.state
-        if touch in self._laying or touch.cover < _COVERS:
+        if touch in self._laying:
             return False
+        if state.match_stands and touch.on_hands:  # then the cover may be the other hand's
+            return touch.speed >= _SLAP_IF_HEARD
         if state.match_stands:
-            return touch.speed >= _SLAP_ON_A_MATCH
+            return touch.speed >= (_SLAP_ON_A_MATCH if touch.cover >= _COVERS else _SLAP) and touch.cover >= _GRAZES
         in_play = bool(state.centre) and not state.ask
         return (in_play or self._clerk.in_race(touch.t)) and is_slap(
             touch, bool(self.clock.impacts_near(touch.t, touch.t))

@@ -8,7 +8,7 @@ import numpy as np
 
 from snapref.arbiter.eyes import Eyes
 from snapref.arbiter.naming import mask_of
-from snapref.rules import Flip, Pile
+from snapref.rules import Flip, Pile, Ruling
 from vision.evidence import Chances, Landing, Top
 
 # The odds of seeing again a card of a pile that hands have been at, against any one new card.
@@ -37,6 +37,8 @@ class Stack:
     lifted_at: float | None = None
     """When it left the table, if it is not there now."""
     lifted_by: str | None = None
+    won: Ruling | None = None
+    """The win that took it off the table, as far as the rules go."""
     accounted: bool = False
     """Who took it has been checked against who won it."""
 

@@ -12,9 +12,9 @@ from training.recipes.loop import train, trained
 from training.scenes.art import ROOT, gather
 from training.scenes.shards import render_shard
 
-SHARDS = {"table": 12, "close": 14}
+SHARDS = {"table": 9, "close": 10}
 # Each model's scenes, and its minutes of CPU time on one core with bfloat16.
-MODELS = {"finder": ("table", 36), "reader": ("close", 40), "survey": ("table", 26)}
+MODELS = {"finder": ("table", 35), "reader": ("close", 32), "survey": ("table", 15), "arms": ("none", 13)}
 STAGES = ["art", "scenes", *MODELS, "export"]
 
 

@@ -14,17 +14,18 @@ from torch.nn import functional
 from training.recipes.layers import centred, conv, export
 from training.recipes.loop import Losses, half_precision
 from training.scenes.art import decode
-from training.scenes.canvas import UNIT_SQUARE, turned
+from training.scenes.canvas import UNIT_SQUARE, Laid, turned
 from training.scenes.paint import Random, pick, u8
 from training.scenes.shards import Library, Scene
 from vision.cards.finder import CARD_PX, STRIDE, cell_centres
+from vision.cards.glance import MIRROR_ORDER
 from vision.cards.reading import Floats
 from vision.frame import Image
 from vision.nets import brightened
 
-CROP_PX, BATCH = 128, 32
+# Most crops are small and round a hard pile; the rest show any stretch of table.
+PILE_PX, TABLE_PX = 96, 128
 SCALES = (0.72, 1.38)
-CELLS = cell_centres(CROP_PX // STRIDE, CROP_PX // STRIDE).reshape(-1, 2)
 
 
 class CornerNet(nn.Module):  # type: ignore[misc]
@@ -53,33 +54,46 @@ def build() -> nn.Module:
     return CornerNet()
 
 
-def sample(rng: Random, scene: Scene) -> tuple[Image, Floats]:
+def is_top(laid: Laid) -> bool:
+    return laid.name not in ("back", "hand", "thing") and laid.covered < 0.015 and laid.under_hand < 0.7
+
+
+def hard_pile(rng: Random, library: Library) -> tuple[Scene, Floats]:
+    """A scene and the middle of a top card in it; the taller the pile and the more fingers on it, the likelier."""
+    while True:
+        scene = pick(rng, library.scenes)
+        # A scene lists only what is uncovered, so the gaps in its numbers are the buried cards.
+        for laid, depth in zip(scene.laid, np.diff([0, *(laid.number for laid in scene.laid)]), strict=True):
+            chance = min(depth, 10) / 10 * (0.3 if laid.under_hand > 0.05 else 0.12)
+            if rng.random() < chance and is_top(laid) and laid.in_picture > 0.9:
+                return scene, laid.corners.mean(axis=0)
+
+
+def sample(rng: Random, library: Library, size: int) -> tuple[Image, Floats]:
     """A crop, and for each cell its score, the score's weight and the way to the corners."""
+    scene, focus = hard_pile(rng, library) if size == PILE_PX else (pick(rng, library.scenes), None)
     picture = decode(scene.jpeg, cv2.IMREAD_COLOR)
-    scale = CARD_PX / scene.card_px * np.exp(rng.uniform(*np.log(SCALES)))
-    mirror = pick(rng, [1, -1])
-    linear = turned(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)).T * (scale * mirror, scale)
-    middle = len(picture) / 2 + rng.uniform(-1, 1, 2) * max(8, len(picture) / 2 - CROP_PX / 2 / scale + 8)
-    shift = CROP_PX / 2 - linear @ middle
-    crop = cv2.warpAffine(
-        picture, np.column_stack([linear, shift]), (CROP_PX, CROP_PX), borderMode=cv2.BORDER_REPLICATE
-    )
-    target = np.zeros((len(CELLS), 10), np.float32)
+    zoom = np.log(SCALES) * (1 if focus is None else 0.6)
+    scale, mirror = CARD_PX / scene.card_px * np.exp(rng.uniform(*zoom)), pick(rng, [1, -1])
+    linear = turned(rng.uniform(0, 7)).T * (scale * mirror, scale)
+    if focus is None:
+        middle = len(picture) / 2 + rng.uniform(-1, 1, 2) * max(8, len(picture) / 2 - size / 2 / scale + 8)
+    else:
+        middle = focus + rng.uniform(-18, 18, 2) / scale
+    shift = size / 2 - linear @ middle
+    crop = cv2.warpAffine(picture, np.column_stack([linear, shift]), (size, size), borderMode=cv2.BORDER_REPLICATE)
+    cells = cell_centres(size // STRIDE, size // STRIDE).reshape(-1, 2)
+    target = np.zeros((len(cells), 10), np.float32)
     target[:, 1] = 1
-    for laid in scene.laid:
-        if laid.name not in ("back", "hand", "thing") and laid.covered < 0.015 and laid.under_hand < 0.7:
-            corners = (laid.corners @ linear.T + shift).astype(np.float32)[[0, 1, 2, 3] if mirror > 0 else [1, 0, 3, 2]]
-            cut_off = max(-corners.min(), corners.max() - CROP_PX) > 0.45 * scene.card_px * scale
-            mark(
-                target,
-                corners,
-                doubtful=cut_off or laid.covered > 0.004 or laid.under_hand > 0.55 or laid.in_picture < 0.8,
-            )
+    for laid in filter(is_top, scene.laid):
+        corners = (laid.corners @ linear.T + shift).astype(np.float32)[[0, 1, 2, 3] if mirror > 0 else MIRROR_ORDER]
+        cut_off = max(-corners.min(), corners.max() - size) > 0.45 * scene.card_px * scale or laid.in_picture < 0.8
+        mark(target, cells, corners, doubtful=cut_off or laid.covered > 0.004 or laid.under_hand > 0.55)
     return brightened(u8(crop)), target
 
 
-def mark(target: Floats, corners: Floats, doubtful: bool) -> None:
-    across, along = cv2.perspectiveTransform(CELLS[None], cv2.getPerspectiveTransform(corners, UNIT_SQUARE))[0].T
+def mark(target: Floats, cells: Floats, corners: Floats, doubtful: bool) -> None:
+    across, along = cv2.perspectiveTransform(cells[None], cv2.getPerspectiveTransform(corners, UNIT_SQUARE))[0].T
     inside = (np.abs(across) < 0.5) & (np.abs(along) < 0.5)
     if doubtful:
         target[inside, 1] = 0
@@ -87,18 +101,24 @@ def mark(target: Floats, corners: Floats, doubtful: bool) -> None:
     from_middle_of_half = np.maximum(np.abs(across) / 0.42, np.abs(np.abs(along) - 0.25) / 0.21)[inside]
     target[inside, 0] = np.clip((1 - from_middle_of_half) / 0.4, 0, 1)
     own_end_first = np.where(along[inside, None, None] < 0, corners, np.roll(corners, 2, axis=0))
-    target[inside, 2:] = (own_end_first - CELLS[inside, None]).reshape(-1, 8) / CARD_PX
+    target[inside, 2:] = (own_end_first - cells[inside, None]).reshape(-1, 8) / CARD_PX
 
 
 def step(net: nn.Module, rng: Random, library: Library) -> Losses:
-    crops, targets = zip(*(sample(rng, pick(rng, library.scenes)) for _ in range(BATCH)), strict=True)
+    size, batch = (PILE_PX, 56) if rng.random() < 0.7 else (TABLE_PX, 32)
+    crops, targets = zip(*(sample(rng, library, size) for _ in range(batch)), strict=True)
     target = torch.from_numpy(np.stack(targets))
     score, weight = target[..., 0], target[..., 1]
     output = net(torch.from_numpy(np.stack(crops))).flatten(1, 2)
     surprise = functional.binary_cross_entropy_with_logits(output[..., 0], score, weight, reduction="sum")
-    miss = functional.smooth_l1_loss(output[..., 1:], target[..., 2:], beta=0.02, reduction="none").mean(-1)
-    return {"score": surprise / (BATCH * 8), "corners": 8 * (miss * score).sum() / score.sum().clamp(min=1)}
+    # Where a card's two ends cannot be told apart, either order of its corners will do.
+    misses = [
+        functional.smooth_l1_loss(output[..., 1:], corners, beta=0.02, reduction="none").mean(-1)
+        for corners in (target[..., 2:], target[..., 2:].roll(4, -1))
+    ]
+    miss = (torch.minimum(*misses) * score).sum() / score.sum().clamp(min=1)
+    return {"score": surprise / (batch * 8), "corners": 12 * miss}
 
 
 def write(net: nn.Module, path: Path) -> None:
-    export(net, torch.zeros((1, CROP_PX, CROP_PX, 3), dtype=torch.uint8), ["cells"], [1, 2], path)
+    export(net, torch.zeros((1, TABLE_PX, TABLE_PX, 3), dtype=torch.uint8), ["cells"], [1, 2], path)

@@ -32,7 +32,7 @@ def trained(name: str, net: nn.Module) -> nn.Module:
 
 
 class Optimiser:
-    """Muon for the inner weight matrices, which learns far more from each picture here than AdamW; AdamW for the rest."""
+    """Muon for the inner weight matrices, and AdamW for the rest."""
 
     def __init__(self, net: nn.Module) -> None:
         weights = [weight for weight in net.parameters() if weight.requires_grad]

@@ -5,6 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
@@ -14,6 +15,7 @@ from training.scenes.art import decode
 from training.scenes.canvas import UNIT_SQUARE, Laid, turned
 from training.scenes.paint import Random, pick
 from training.scenes.shards import Library, Scene
+from vision.cards.glance import MIRROR_ORDER
 from vision.cards.patches import CARD_CORNERS, CARD_WIDTH, PATCH_HEIGHT, PATCH_WIDTH, flatten, to_patch
 from vision.cards.reading import RANKS, SUITS, Floats
 from vision.frame import Image
@@ -56,7 +58,8 @@ def build() -> nn.Module:
 
 def shaken(rng: Random, laid: Laid) -> tuple[Floats, bool]:
     """An outline with a finder's errors, and whether it is so wrong that it outlines no card."""
-    square, wrong = UNIT_SQUARE.copy(), rng.random() < 0.05
+    square: NDArray[np.floating] = UNIT_SQUARE.copy()
+    wrong = rng.random() < 0.05
     if wrong:
         shift = turned(rng.uniform(0, 7))[0] * rng.uniform(0.3, 0.6)
         askew = (square * (1, 1.4)) @ turned(rng.uniform(0.5, np.pi - 0.5)) / (1, 1.4)
@@ -64,9 +67,9 @@ def shaken(rng: Random, laid: Laid) -> tuple[Floats, bool]:
     elif rng.random() < (0.4 if laid.covered > 0.05 else 0.06):
         axis, side = rng.integers(2), pick(rng, [1, -1])
         square[square[:, axis] * side > 0, axis] -= side * rng.uniform(0, 0.12 + min(laid.covered, 0.25))
-    spread = pick(rng, [0.006, 0.012, 0.02, 0.04])
-    square = square @ turned(rng.normal(0, spread)) * (1 + rng.normal(0, spread)) + rng.normal(0, spread / 2, 2)
-    square = (square + rng.normal(0, spread, (4, 2)) * (1, 0.75)).astype(np.float32)
+    spread = pick(rng, [0.006, 0.012, 0.02, 0.03, 0.05, 0.08])
+    square = square @ turned(rng.normal(0, 2 * spread)) * (1 + rng.normal(0, spread)) + rng.normal(0, spread, 2)
+    square = (square + rng.normal(0, min(spread, 0.035), (4, 2)) * (1, 0.75)).astype(np.float32)
     corners = cv2.perspectiveTransform(square[None], cv2.getPerspectiveTransform(UNIT_SQUARE, laid.corners))[0]
     return np.asarray(corners, np.float32), wrong
 
@@ -75,7 +78,7 @@ def sample(rng: Random, scene: Scene) -> tuple[Image, list[int], Floats]:
     """A patch; its rank, suit, mirroring, being on top and having an outline to mend; the outline's error."""
     laid, mirrored = scene.laid[0], rng.random() < 0.15
     corners, wrong = shaken(rng, laid)
-    order = np.roll([1, 0, 3, 2] if mirrored else [0, 1, 2, 3], pick(rng, [0, 2]))
+    order = np.roll(MIRROR_ORDER if mirrored else [0, 1, 2, 3], pick(rng, [0, 2]))
     patch = flatten(decode(scene.jpeg, cv2.IMREAD_COLOR), corners[order])
     truth = cv2.perspectiveTransform(laid.corners[order][None], to_patch(corners[order]))[0]
     error = ((truth - CARD_CORNERS) / CARD_WIDTH * 10).clip(-5, 5).ravel().astype(np.float32)
@@ -83,7 +86,7 @@ def sample(rng: Random, scene: Scene) -> tuple[Image, list[int], Floats]:
     if wrong or no_face or laid.covered > 0.015 or laid.under_hand > 0.7:
         top = 0
     else:
-        top = 1 if laid.covered < 0.004 and laid.under_hand < 0.55 else IGNORE
+        top = 1 if laid.covered < 0.004 and laid.under_hand < 0.55 and np.abs(error).mean() < 0.9 else IGNORE
     legible = not wrong and laid.covered + laid.under_hand < 0.7
     if not legible:
         name = [IGNORE] * 3

@@ -32,7 +32,7 @@ def vary_arm(rng: Random, hand: Image, emblems: Sequence[Image]) -> Arm:
     if rng.random() < 0.55:
         put_sleeve(rng, arm, emblems)
     arm, hand_rows = curled(rng, arm) if rng.random() < 0.45 else (arm, HAND_PX)
-    return Arm(bent(rng, arm[:, :: pick(rng, [1, -1])]), hand_rows)
+    return Arm(side_lit(rng, bent(rng, arm[:, :: pick(rng, [1, -1])])), hand_rows)
 
 
 def drawn_arm(rng: Random) -> Arm:
@@ -42,8 +42,16 @@ def drawn_arm(rng: Random) -> Arm:
     hand = draw_hand(person, pick(rng, list(Pose)), 1.3 if child else 1.0, left=bool(left), arm_mm=340)
     top, wrist = max(0, int(hand.box[1]) - 2), int(hand.box[3])
     picture = hand.image[top:]
-    mottled = 1 + clouds(rng, picture.shape[1], len(picture), 20)[..., None] * rng.uniform(0, 0.07)
-    return Arm(np.dstack([u8(picture[..., :3] * mottled), picture[..., 3]]), wrist - top)
+    return Arm(side_lit(rng, picture), wrist - top)
+
+
+def side_lit(rng: Random, arm: Image) -> Image:
+    """Shades the arm as a rounded, knobbly thing lit from one side."""
+    depth = np.sqrt(cv2.distanceTransform(u8(arm[..., 3] > 128), cv2.DIST_L2, 3))
+    depth = cv2.GaussianBlur(depth * 5 + clouds(rng, arm.shape[1], len(arm), 18) * rng.uniform(0, 3), (0, 0), 2)
+    down, across = np.gradient(depth)
+    light = np.clip(1 + down * rng.normal(0, 0.25) + across * rng.normal(0, 0.3), 0.35, 1.25) * rng.uniform(0.7, 1)
+    return np.dstack([u8(arm[..., :3] * light[..., None]), arm[..., 3]])
 
 
 def with_forearm(hand: Image, build: float = 1) -> Image:

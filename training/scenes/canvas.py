@@ -61,7 +61,7 @@ class Canvas:
         self._arms = np.zeros((size, size), bool)
         self._view = self._camera(np.radians(tilt_degrees))
         self._shadow = rng.normal(0, 0.012, 2) * card_px
-        self._shadow_depth = rng.uniform(0.06, 0.5)
+        self._shadow_depth = rng.uniform(0.04, 0.5)
         self._shadow_blur = rng.uniform(0.008, 0.022) * card_px
         span = max(rng.uniform(5, 14), size / card_px)
         corners = self.project(UNIT_SQUARE @ turned(rng.uniform(0, 7)) * span + rng.uniform(-2, 2, 2))
@@ -83,7 +83,7 @@ class Canvas:
 
     def lay_card(self, face: Image, name: str, at: ArrayLike, angle: float, length: float, pile: int) -> Laid:
         bend = self.rng.normal(0, 0.006, (4, 2))
-        corners = self.project((UNIT_SQUARE * (1, length) + bend) @ turned(angle) + at)
+        corners = self.project((UNIT_SQUARE * (1, length) + bend) @ turned(angle) + np.asarray(at))
         while face.shape[1] > self.card_px * 1.8:
             face = resized(face, face.shape[1] // 2, face.shape[0] // 2)
         if face.shape[1] > self.card_px * 1.4:
@@ -97,7 +97,7 @@ class Canvas:
         return laid
 
     def lay_thing(self, sprite: Image, at: ArrayLike, width: float, length: float) -> None:
-        corners = self.project((UNIT_SQUARE * (width, length)) @ turned(self.rng.uniform(0, 7)) + at)
+        corners = self.project((UNIT_SQUARE * (width, length)) @ turned(self.rng.uniform(0, 7)) + np.asarray(at))
         self._record("thing", corners, -1, *self._paint(sprite, corners, lift=self.rng.uniform(1, 4)))
 
     def lay_arm(self, arm: Arm, tip: ArrayLike, angle: float, hand_length: float, blur: float = 0) -> None:
@@ -108,7 +108,7 @@ class Canvas:
         self.owner[window][solid] = 0
         wrist = arm.hand_rows / len(arm.picture)
         to_picture = cv2.getPerspectiveTransform(UNIT_SQUARE + 0.5, corners)
-        hand = cv2.perspectiveTransform(((UNIT_SQUARE + 0.5) * np.float32([1, wrist]))[None], to_picture)[0]
+        hand = cv2.perspectiveTransform(((UNIT_SQUARE + 0.5) * np.array([1, wrist], np.float32))[None], to_picture)[0]
         zone = cv2.fillConvexPoly(np.zeros_like(self.owner), hand.astype(np.int32), 1)
         self._record("hand", np.asarray(hand, np.float32), -1, window, solid & (zone[window] > 0))
 
@@ -168,7 +168,7 @@ class Canvas:
     def _record(
         self, name: str, corners: Floats, pile: int, window: tuple[slice, slice], solid: np.typing.NDArray[np.bool_]
     ) -> Laid:
-        self.laid.append(Laid(name, corners, pile, len(self.laid) + 1, np.count_nonzero(solid)))
+        self.laid.append(Laid(name, corners, pile, len(self.laid) + 1, int(np.count_nonzero(solid))))
         self.owner[window][solid] = len(self.laid)
         return self.laid[-1]
 

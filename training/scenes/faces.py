@@ -26,8 +26,8 @@ from vision.frame import Image
 WIDTH, HEIGHT = FACE_SIZE
 PAPER = (255.0, 255.0, 255.0)
 # Ace, jack, queen and king in English, French, German, Dutch, Swedish, Danish and Polish.
-LETTERS = ["A J Q K"] * 9 + ["1 V D R", "A V D R", "1 V D R", "A B D K", "A B V H", "A B V H", "E Kn D K", "1 B D K"]
-LETTERS += ["A W D K", "1 J Q K"]
+LETTERS = ["A J Q K"] * 8 + ["1 V D R", "A V D R", "1 V D R", "A B D K", "A B V H", "A B V H", "E Kn D K", "1 B D K"]
+LETTERS += ["A W D K", "1 J Q K", "A B V H", "A B V H", "1 V D R"]
 # Pips of the upper half and the middle row, as (column, row) from -1 to 1; the lower half repeats the upper.
 CORNER_PIPS = [(-1.0, -1.0), (1.0, -1.0)]
 SIDE_PIPS = [(-1.0, 0.0), (1.0, 0.0)]
@@ -70,7 +70,8 @@ class InventedDeck:
         self._index_width = self._index_height * rng.uniform(0.52, 0.72 if jumbo else 0.85)
         self._index_x = rng.uniform(4, 10) + self._index_width / 2
         self._index_y = rng.uniform(6, 15) + self._index_height / 2
-        self._four_indices = rng.random() < 0.35
+        self._four_indices = rng.random() < (0.25 if self._letters["Q"] == "Q" else 0.7)
+        self._wide_courts = rng.random() < 0.35
         self._inset = self._index_x + self._index_width / 2 + rng.uniform(0, 4)
         self._pip_px = (WIDTH - 2 * self._inset) * rng.uniform(0.23, 0.33)
         self._top = rng.uniform(35, 55) if jumbo else rng.uniform(14, 30)
@@ -90,8 +91,9 @@ class InventedDeck:
             self._draw_ace(face, suit, ink)
         else:
             self._draw_pips(face, rank, suit, ink)
-        if self._framed or (rank in "JQK" and self._rng.random() < 0.6):
+        if self._framed or ((rank in "JQK" or (rank == "A" and self._picture_aces)) and self._rng.random() < 0.6):
             x, y = round(self._inset), round(self._top)
+            x, y = (5, 5) if self._wide_courts and not self._framed else (x, y)
             cv2.rectangle(face, (x, y), (WIDTH - x, HEIGHT - y), any_colour(self._rng, 0, 160))
         for _ in range(2):
             self._draw_indices(face, rank, suit, ink)
@@ -136,25 +138,38 @@ class InventedDeck:
         figure = self._courts[(pick(self._rng, "JQK") if swap else rank) + suit][20:-20, 30:-30]
         if self._rng.random() < 0.3:
             figure = figure[:, ::-1]
-        if self._rng.random() < 0.3:
+        if self._rng.random() < 0.5:
             figure = figure.copy()
             figure[40:-40] = recoloured(self._rng, figure[40:-40])
         self._fill_frame(face, figure)
+        self._widen(face)
+
+    def _widen(self, face: Image) -> None:
+        """In Continental decks the picture's waist fills the card between the indices."""
+        if self._wide_courts:
+            x, y = round(self._inset), round(self._index_y + self._index_height / 2 + self._index_width * 1.2 + 6)
+            if y < HEIGHT / 2 - 4:
+                face[y:-y, 10:-10] = resized(face[y:-y, x:-x], WIDTH - 20, HEIGHT - 2 * y)
 
     def _draw_ace(self, face: Image, suit: str, ink: Colour) -> None:
         rng = self._rng
         if self._picture_aces:
             view = resized(pick(rng, self._parts.photographs), 100, 90)
-            view = u8(cv2.addWeighted(view, 0.7, view, 0, rng.uniform(30, 110)))
+            view = u8(cv2.addWeighted(view, 0.7, view, 0, rng.uniform(0, 110)))
             for _ in range(5):
                 emblem = resized(pick(rng, self._parts.emblems), *rng.uniform(20, 60, 2))
                 stamp(view, emblem, rng.uniform(10, 90), rng.uniform(10, 80), any_colour(rng, 0, 200))
-            self._fill_frame(face, np.vstack([view, view[::-1, ::-1]]))
+            picture = np.vstack([view, view[::-1, ::-1]])
+            if rng.random() < 0.5:
+                sky = np.clip(clouds(rng, 100, 180, 9) + np.abs(np.linspace(-3, 3, 180))[:, None] - 1.5, 0, 1)
+                picture = u8(picture + (255 - picture) * sky[..., None])
+            self._fill_frame(face, picture)
+            self._widen(face)
             if rng.random() < 0.5:
                 cv2.circle(face, (WIDTH // 2, HEIGHT // 2), 24, PAPER, -1)
                 stamp(face, self._pip(suit, 28), WIDTH / 2, HEIGHT / 2, ink)
         elif rng.random() < (0.85 if suit == "S" else 0.3):
-            size = (WIDTH - 2 * self._inset) * rng.uniform(0.55, 1.05)
+            size = (WIDTH - 2 * self._inset) * rng.uniform(0.55, 1.15)
             if rng.random() < 0.5:
                 stamp(face, resized(pick(rng, self._parts.emblems), size, size * 1.3), WIDTH / 2, HEIGHT / 2, ink)
                 size *= rng.uniform(0.4, 0.9)
@@ -164,7 +179,7 @@ class InventedDeck:
                 words = resized(glyph(self._font, "PLAYING CARD CO"), rng.uniform(45, 85), 6)
                 stamp(face, words, WIDTH / 2, HEIGHT / 2 + size * 0.6 + 9 * line, ink)
         else:
-            stamp(face, self._pip(suit, self._pip_px * rng.uniform(1, 2)), WIDTH / 2, HEIGHT / 2, ink)
+            stamp(face, self._pip(suit, self._pip_px * rng.uniform(0.7, 2)), WIDTH / 2, HEIGHT / 2, ink)
 
     def _fill_frame(self, face: Image, picture: Image) -> None:
         x, y = round(self._inset), round(self._top)

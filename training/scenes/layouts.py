@@ -14,7 +14,7 @@ from vision.frame import Image
 TABLE_WIDTHS = 5.2
 CLOSE_WIDTHS = 2.2
 # Courts and aces vary most between decks, so they are dealt more often.
-DEALT = CARDS + [card for card in CARDS if card[0] in "AJQK"]
+DEALT = CARDS + [card for card in CARDS if card[0] in "AJQK"] + ["AS"] * 2
 
 Place = tuple[Floats, float]
 
@@ -76,17 +76,30 @@ def fan(rng: Random, at: Floats, angle: float, count: int) -> list[Place]:
     return places[::-1]
 
 
+def neighbour(rng: Random, place: Place, length: float, depth: float) -> Place:
+    """A place for a card that overlaps the given one by about `depth` card widths."""
+    at, angle = place
+    other = angle + rng.normal(0, pick(rng, [0.04, 0.3, 1.5]))
+    away = turned(rng.uniform(0, 7))[0]
+    sides = np.vstack([turned(angle), turned(other)])
+    reaches = np.abs(sides @ sides.T) @ np.array([1, length, 1, length]) / 2
+    touching = (reaches / np.maximum(np.abs(sides @ away), 1e-3)).min()
+    return (at + away * (touching - depth)).astype(np.float32), other
+
+
 def any_pile(rng: Random, at: Floats, angle: float, tallest: int) -> list[Place]:
     kind = rng.random()
     if kind < 0.2:
         return [(at, angle)]
-    if kind < 0.47:
+    if kind < 0.28:
+        return [neighbour(rng, (at, angle), 1.45, rng.uniform(0.1, 0.45)), (at, angle)]
+    if kind < 0.5:
         return fan(rng, at, angle, int(rng.integers(2, 6)))
     return heap(rng, at, angle, int(rng.integers(2, tallest + 1)))
 
 
 def new_canvas(rng: Random, stock: Stock, widths: float, card_px: float) -> Canvas:
-    tilt = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(0, 48)])
+    tilt = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(10, 54)])
     return Canvas(rng, pick(rng, stock.tables), round(widths * card_px), card_px, tilt)
 
 
@@ -112,7 +125,7 @@ def table_scene(rng: Random, stock: Stock) -> Canvas:
     dealer = Dealer(canvas, stock)
     places = list(pile_places(rng, dealer.length))
     for at, angle, lone in places:
-        pile = [(at, angle)] if lone else any_pile(rng, at, angle, 12)
+        pile = [(at, angle)] if lone else any_pile(rng, at, angle, pick(rng, [8, 8, 22]))
         if rng.random() < 0.2:
             dealer.pile(heap(rng, at, angle, min(len(pile), 4)), face_down=4)
         else:
@@ -133,17 +146,18 @@ def close_scene(rng: Random, stock: Stock) -> tuple[Canvas, Laid]:
     """One card in the middle, often covered, handled or no playing card at all."""
     canvas = new_canvas(rng, stock, CLOSE_WIDTHS, pick(rng, [rng.uniform(36, 56), rng.uniform(42, 100)]))
     dealer, middle, angle = Dealer(canvas, stock), np.zeros(2, np.float32), rng.uniform(0, 7)
-    if rng.random() < 0.04:
+    if rng.random() < 0.05:
         sprite, width, length = pick(rng, stock.clutter)
         canvas.lay_thing(sprite, rng.normal(0, pick(rng, [0.05, 1]), 2), width, length)
         subject = canvas.laid[0]
         subject.corners = canvas.project(np.array([(-0.5, -0.7), (0.5, -0.7), (0.5, 0.7), (-0.5, 0.7)]) @ turned(angle))
         return canvas, subject
-    subject = dealer.pile(any_pile(rng, middle, angle, 5), odd_top=0.07)
+    if rng.random() < 0.2:
+        dealer.pile([neighbour(rng, (middle, angle), dealer.length, rng.uniform(-0.1, 0.3))])
+    subject = dealer.pile(any_pile(rng, middle, angle, pick(rng, [4, 4, 14])), odd_top=0.07)
     if rng.random() < 0.24:
-        away = turned(rng.uniform(0, 7))[0] * (1, dealer.length) * rng.uniform(0.35, 1.25)
-        twist = rng.normal(0, pick(rng, [0.04, 0.3, 1.5]))
-        dealer.pile([((away @ turned(angle)).astype(np.float32), angle + twist)], odd_top=0.1)
+        depth = pick(rng, [rng.uniform(0.05, 0.3), rng.uniform(0.1, 0.9)])
+        dealer.pile([neighbour(rng, (middle, angle), dealer.length, depth)], odd_top=0.1)
     if rng.random() < 0.15:
         canvas.cast_shadow(pick(rng, stock.arms), rng.uniform(-1, 1, 2), rng.uniform(0, 7))
     if rng.random() < 0.42:

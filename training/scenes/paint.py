@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
@@ -22,7 +23,7 @@ def pick(rng: Random, choices: Sequence[T]) -> T:
     return choices[int(rng.integers(len(choices)))]
 
 
-def u8(picture: cv2.typing.MatLike) -> Image:
+def u8(picture: NDArray[Any]) -> Image:
     return np.asarray(picture if picture.dtype == np.uint8 else np.clip(picture, 0, 255), np.uint8)
 
 

@@ -16,7 +16,7 @@ from vision.cards.reading import RANKS, SUITS
 from vision.frame import Image
 
 CARDS = [rank + suit for rank in RANKS for suit in SUITS]
-INVENTED_DECKS = 40
+INVENTED_DECKS = 70
 # Their courts are unlike a printed deck's, or their indices reach into the picture.
 NO_COURTS = {"simplistic", "z_minimal", "spatz_jumbo", "sylly", "nicu-white", "ornamental"}
 NO_PIPS = {"z_minimal", "spatz_jumbo", "bidly_photo", "ornamental", "tigullio-international"}

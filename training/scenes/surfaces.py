@@ -13,6 +13,27 @@ TABLE_PX = 384
 
 
 def table_top(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> Image:
+    top = surface(rng, photographs, emblems).copy()
+    if rng.random() < 0.15:
+        print_mat(rng, top, emblems)
+    for _ in range(pick(rng, [0, 0, 0, 1, 3])):  # the table's edge, a mat, a chair
+        edge = cv2.fillPoly(np.zeros(top.shape[:2], np.uint8), [rng.integers(-150, 530, (3, 2), np.int32)], 1) > 0
+        top[edge] = (surface(rng, photographs, emblems) * rng.uniform(0.2, 1))[edge]
+    return top
+
+
+def print_mat(rng: Random, top: Image, emblems: Sequence[Image]) -> None:
+    """Card-sized slots, lettering and pictures."""
+    ink, width = any_colour(rng, pick(rng, [0, 180])), int(rng.integers(28, 60))
+    for x, y in rng.integers(0, TABLE_PX, (7, 2)).tolist():
+        for slot in range(rng.integers(4)):
+            left = x + slot * (width + 8)
+            cv2.rectangle(top, (left, y), (left + width, y + width * 7 // 5), ink, 1, cv2.LINE_AA)
+        cv2.putText(top, pick(rng, ["PLAY", "Home 24", "ABC 789"]), (y, x), cv2.FONT_HERSHEY_SIMPLEX, 0.9, ink, 2)
+        stamp(top, resized(pick(rng, emblems), width, width), TABLE_PX - x, y, any_colour(rng))
+
+
+def surface(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> Image:
     kind = rng.random()
     if kind < 0.35:
         picture = resized(pick(rng, photographs), TABLE_PX, TABLE_PX)
@@ -34,7 +55,7 @@ def plain(rng: Random, colour: Colour) -> Image:
 def wood(rng: Random) -> Image:
     rings = np.arange(TABLE_PX) * rng.uniform(0.1, 0.8) + clouds(rng, TABLE_PX, TABLE_PX, 4) * rng.uniform(1, 6)
     fibres = cv2.resize(rng.standard_normal((10, TABLE_PX // 2)), (TABLE_PX, TABLE_PX))
-    shade = 1 + np.sin(rings) * rng.uniform(0, 0.1) + fibres * rng.uniform(0.01, 0.08)
+    shade = 1 + (np.sin(rings) * rng.uniform(0, 0.1) + fibres * rng.uniform(0.01, 0.08)) * pick(rng, [1, 1, 3.5])
     shade[:, :: rng.integers(60, 400)] *= 0.6
     green = rng.uniform(0.6, 0.92)
     return u8(shade[..., None] * rng.uniform(80, 240) * np.array([green**2 * rng.uniform(0.7, 1), green, 1]))
@@ -78,7 +99,7 @@ def card_back(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image
 
 def clutter(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> tuple[Image, float, float]:
     """A thing that is no playing card, with alpha, and its width and length in card widths."""
-    kind, alpha = rng.integers(6), np.full((128, 128), 255, np.uint8)
+    kind, alpha = rng.integers(8), np.full((128, 128), 255, np.uint8)
     picture = filled(128, 128, any_colour(rng, pick(rng, [0, 220])))
     width = length = rng.uniform(0.4, 2.2)
     if kind == 0:  # a phone
@@ -98,6 +119,18 @@ def clutter(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image])
         picture = resized(pick(rng, photographs), 128, 128) if rng.random() < 0.6 else picture
     elif kind == 4:  # a pen
         width, length = rng.uniform(0.1, 0.35), rng.uniform(1.5, 3)
+    elif kind == 5:  # something white and plain, with a small mark
+        picture, length = filled(128, 128, any_colour(rng, 225)), width * rng.uniform(1, 2)
+        stamp(
+            picture,
+            resized(pick(rng, emblems), *rng.uniform(3, 30, 2)),
+            rng.uniform(30, 98),
+            64,
+            any_colour(rng, 0, 120),
+        )
+        width, length = width + 1, length + 1
+    elif kind == 6:  # a label or a packet
+        picture[20:108] = resized(pick(rng, photographs), 128, 88)
     else:  # a square coaster or a box
         stamp(picture, resized(pick(rng, emblems), 90, 90), 64, 64, any_colour(rng))
     return np.dstack([picture, np.pad(alpha[1:-1, 1:-1], 1)]), width, length

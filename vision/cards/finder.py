@@ -31,7 +31,8 @@ def find_outlines(image: Image, card_px: float) -> list[Outline]:
     chosen = np.argsort(-scores, axis=None)[: min(MOST_CELLS, np.count_nonzero(scores > LEAST_SCORE))]
     origins = cell_centres(*scores.shape).reshape(-1, 1, 2)[chosen]
     corners = (cells.reshape(-1, 9)[chosen, 1:].reshape(-1, 4, 2) * CARD_PX + origins + 0.5) / scale - 0.5
-    return [outline for outline in _vote(corners, scores.ravel()[chosen]) if is_card_shaped(outline.corners)]
+    outlines = _vote(corners.astype(np.float32), scores.ravel()[chosen])
+    return [outline for outline in outlines if is_card_shaped(outline.corners)]
 
 
 def _run_in_bands(image: Image) -> Floats:

@@ -25,6 +25,8 @@ class Glance:
     top: float
     corners: Floats
     """The outline, mended."""
+    moved: float
+    """How far the mending moved a corner on average, in card widths."""
     whole_features: Floats
     index_features: Floats
     """One row for each of the two index corners."""
@@ -44,6 +46,7 @@ def glance(image: Image, corners: Floats, mirrored: bool = False) -> Glance:
         mirrored=float(-backwards[0] if mirrored else backwards[0]),
         top=float(top[0]),
         corners=mended if is_card_shaped(mended) else corners,
+        moved=float(np.linalg.norm(error.reshape(4, 2), axis=1).mean() / 10),
         whole_features=whole,
         index_features=indices,
     )

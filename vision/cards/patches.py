@@ -31,4 +31,4 @@ def flatten(image: Image, corners: Floats) -> Image:
 def paper_colour(patch: Image) -> Floats:
     """The level of each channel that a sixth of the card exceeds."""
     samples = np.sort(patch[14:130:6, 16:96:6].reshape(-1, 3), axis=0)
-    return np.maximum(samples[len(samples) * 5 // 6], 12).astype(np.float32)
+    return np.asarray(np.maximum(samples[len(samples) * 5 // 6], 12), np.float32)

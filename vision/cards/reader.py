@@ -15,7 +15,10 @@ from vision.frame import Image
 SURE_RANK, SURE_SUIT, SURE_TOP = 0.8, 0.8, 0.5
 TEMPERATURE = 1.0
 # An outline this unlikely to be a top card gets no second glance, and is not reported from a whole picture.
-HOPELESS_TOP = 0.03
+HOPELESS_TOP = 0.01
+# How far a glance moves the corners, in card widths: no more are needed below the first; it counts below the second.
+STAYS_PUT, WELL_AIMED = 0.04, 0.08
+MOST_GLANCES = 4
 # Shares of an outline: neighbours' outlines may overlap by the first, and two of one card overlap by the second.
 TOUCHING, SAME_CARD = 0.08, 0.8
 # In card widths: the side of the crop round a pile, and how far its top card's middle may be from the pile's.
@@ -57,13 +60,8 @@ class CardReader:
     def name(self, image: Image, outline: Outline | Floats) -> Reading:
         """Reads the card within an outline, which may be a little off, and mends the outline."""
         corners = np.asarray(outline.corners if isinstance(outline, Outline) else outline, np.float32)
-        glances = [glance(image, corners, bool(self.mirrored))]
-        if sigmoid(glances[0].top) > HOPELESS_TOP:
-            # The second glance is from the card's other end, so that its errors differ from the first's.
-            backwards = glances[0].mirrored > 0 if self.mirrored is None else self.mirrored
-            glances.append(glance(image, np.roll(glances[0].corners, 2, axis=0), backwards))
-            corners = np.roll(glances[1].corners, 2, axis=0) * 0.65 + glances[0].corners * 0.35
-        reading = self._reading(corners, glances)
+        glances = self._home_in(image, corners)
+        reading = self._reading(glances)
         if self.mirrored is None and reading.top and reading.card:
             self._note_mirroring(reading.card, float(np.mean([each.mirrored for each in glances])))
         return reading
@@ -87,7 +85,20 @@ class CardReader:
                 readings.append(self.name(image, outline))
         return settled([reading for reading in readings if reading.top_prob > HOPELESS_TOP])
 
-    def _reading(self, corners: Floats, glances: list[Glance]) -> Reading:
+    def _home_in(self, image: Image, corners: Floats) -> list[Glance]:
+        """Glances again within each mended outline until it stays put, and returns the glances that were well aimed."""
+        glances = [glance(image, corners, bool(self.mirrored))]
+        while len(glances) < MOST_GLANCES and sigmoid(glances[-1].top) > HOPELESS_TOP:
+            last = glances[-1]
+            backwards = last.mirrored > 0 if self.mirrored is None else self.mirrored
+            # Each glance is from the card's other end, so that its errors differ from the last one's.
+            glances.append(glance(image, np.roll(last.corners, 2, axis=0), backwards))
+            if glances[-1].moved < STAYS_PUT:
+                break
+        return [each for each in glances[-2:-1] if each.moved < WELL_AIMED] + glances[-1:]
+
+    def _reading(self, glances: list[Glance]) -> Reading:
+        corners = (glances[-1].corners + np.roll(glances[0].corners, 2 * (len(glances) - 1), axis=0)) / 2
         votes = [self._deck.adapt(each) for each in glances] if self._deck else glances
         ranks = softmax(np.mean([each.rank for each in votes], axis=0) / TEMPERATURE)
         suit_probs = softmax(np.mean([each.suit for each in votes], axis=0) / TEMPERATURE)

@@ -54,3 +54,7 @@ class Reading:
     @property
     def width(self) -> float:
         return Outline(self.outline, self.top_prob).width
+
+    @property
+    def likeliest_rank(self) -> str:
+        return RANKS[self.rank_probs.argmax()]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 
 import ifaddr
+import segno
 
 from calibration.errors import BadInput
 
@@ -73,7 +74,7 @@ def print_address(address: Address) -> None:
     print(f"The scoreboard is at {address.url}  (Ctrl-C ends it)", file=sys.stderr)
     for url in address.lan_urls:
         print(f"On a tablet or phone: {url}", file=sys.stderr)
-    if address.lan:
-        print("The page has a QR code for that, under Tablet.", file=sys.stderr)
-    elif address.token:
+    if address.lan and sys.stderr.isatty():
+        segno.make(address.lan_urls[0]).terminal(sys.stderr, compact=True)
+    elif address.token and not address.lan:
         print("This computer is on no network, so a tablet cannot reach it.", file=sys.stderr)

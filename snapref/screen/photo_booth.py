@@ -81,8 +81,9 @@ class PhotoBooth:
     def _fresh_race(self) -> Ruling | None:
         moment = self._story.moment
         first = moment.lines[0] if moment and not moment.played_on else None
-        is_race = isinstance(first, Ruling) and first.kind in RACES and moment and moment.t == first.t
-        return first if is_race and isinstance(first, Ruling) else None
+        if moment and isinstance(first, Ruling) and first.kind in RACES and moment.t == first.t:
+            return first  # A ruling that came of a correction begins its moment later.
+        return None
 
     def _look_for_close_race(self, watched: bool) -> None:
         race = self._fresh_race()
@@ -93,7 +94,8 @@ class PhotoBooth:
                 self._considered = race
                 self._developing = self._darkroom.submit(self._session.photo_finish, race)
         elif self._developing and self._developing.done():
-            finish, self._developing = self._developing.result(), None
+            developed, self._developing = self._developing, None
+            finish = None if developed.exception() else developed.result()  # The game matters more than its replay.
             if finish and finish.stills and finish.margin_ms is not None and finish.margin_ms <= CLOSE_MS:
                 self.show(race, SHOWING_S)
 

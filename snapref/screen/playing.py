@@ -52,6 +52,7 @@ class Playing(Stage):
         self._hints = hints
         self._stops_session = stops_session
         self._closed = False
+        self._buzzer_words: str | None = None
         self._story = Story(self._game)
         self._announcer = Announcer(self._game)
         self._timeline = None if session.live else Timeline(session)
@@ -81,6 +82,8 @@ class Playing(Stage):
     def tick(self, watched: bool) -> None:
         if self._timeline:
             self._timeline.tick()
+        elif self._game.words:
+            self._buzzer_words = _buzzer_words(self._game, self._session.snapshot())
         self._booth.tick(watched)
 
     def picture(self) -> Picture | None:
@@ -90,8 +93,9 @@ class Playing(Stage):
         return self._session.photo_finish(self._ruling(key))
 
     def buzz(self, player: str) -> None:
-        if player in self._game.players and self._game.words and self._session.live:
-            self._session.buzz(player, _buzzer_words(self._game, self._session.snapshot()))
+        """Takes no lock, as a wait here would make the press seem later than it was."""
+        if player in self._game.players and self._buzzer_words:
+            self._session.buzz(player, self._buzzer_words)
 
     def close(self) -> None:
         if self._closed:

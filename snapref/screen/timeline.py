@@ -32,7 +32,7 @@ class Timeline:
             "judged": round(now.now, 1),
             "duration": max(now.duration or 0, now.now),
             "held": "viewer" in self._holds or (now.ended and self._cursor is None),
-            "rushing": self._is_rushing(now),
+            "rushing": self._is_rushing(now) and self._cursor is None,
         }
 
     def past(self, now: Snapshot) -> tuple[Snapshot, Story] | None:

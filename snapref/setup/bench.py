@@ -44,6 +44,9 @@ class Bench:
     def take_up(self, task: Task) -> None:
         self._task, self._failure = task, None
 
+    def give_up(self, why: str) -> None:
+        self._task, self._failure = Task(), why
+
     def troubles(self) -> list[dict[str, str]]:
         found = [{"message": each.message, "remedy": each.remedy} for each in self.source.status().troubles]
         return found + ([{"message": "This step has stopped.", "remedy": self._failure}] if self._failure else [])
@@ -63,7 +66,7 @@ class Bench:
             except Exception as error:  # The picture must stay live, and the other steps may well work.
                 if not isinstance(error, BadInput):
                     traceback.print_exc()
-                self._task, self._failure = Task(), str(error)
+                self.give_up(str(error))
 
     def _hand_over(self, event: object, task: Task) -> None:
         if isinstance(event, Block):

@@ -58,9 +58,13 @@ class Draft:
         self.change(seats=tuple(changed if seat.name == name else seat for seat in self.table.seats))
 
     def name_players(self, names: Sequence[str]) -> None:
-        """Whoever was here before keeps their seat and voice."""
+        """Whoever was here before keeps their seat and voice. A name typed over another gets only its seat."""
         names = tidy_names(names)
         before = {seat.name: seat for seat in self.table.seats}
+        for old, name in zip(self.table.seats, names, strict=False):
+            if len(names) == len(self.table.seats) and old.name not in names and name not in before:
+                before[name] = replace(old, name=name, voice=())
+                self.placed |= {name} if old.name in self.placed else set()
         self.placed &= set(names)
         seats = (before.get(name) or Seat(name, at) for name, at in zip(names, spread(len(names)), strict=True))
         self.change(seats=tuple(seats))

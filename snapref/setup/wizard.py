@@ -60,17 +60,11 @@ class Wizard:
             self._take_up(Slapping() if step == "slap" else Task() if step == "players" else Framing(self._eyes))
 
     def tick(self) -> None:
-        match self.task:
-            case Framing() if self.step == "camera":
-                self._note_sight(self.task.sight)
-            case Laying():
-                self._note_cards(self.task)
-            case Shouting() if self.task.done:
-                self._note_voice(self.task)
-            case Slapping() if self.task.delays_ms:
-                self.draft.change(sound_delay_ms=agreed_delay_ms(self.task.delays_ms))
-            case Teaching():
-                self._note_lesson(self.task)
+        try:
+            self._note_findings()
+        except BadInput as error:
+            self.task = Task()
+            self.bench.give_up(str(error))
 
     def look_for_devices(self) -> None:
         self.cameras, self.mics = list_cameras(), list_microphones()
@@ -107,6 +101,19 @@ class Wizard:
     def _take_up(self, task: Task) -> None:
         self.task = task
         self.bench.take_up(task)
+
+    def _note_findings(self) -> None:
+        match self.task:
+            case Framing() if self.step == "camera":
+                self._note_sight(self.task.sight)
+            case Laying():
+                self._note_cards(self.task)
+            case Shouting() if self.task.done:
+                self._note_voice(self.task)
+            case Slapping() if self.task.delays_ms:
+                self.draft.change(sound_delay_ms=agreed_delay_ms(self.task.delays_ms))
+            case Teaching():
+                self._note_lesson(self.task)
 
     def _note_sight(self, sight: Sight) -> None:
         self.sight = sight

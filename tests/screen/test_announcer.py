@@ -86,7 +86,8 @@ def test_the_tunes_are_heard_as_neither_calls_nor_impacts(page, serve):
           const { TUNES, chime } = await import("/_/static/js/game/chimes.js");
           const context = new OfflineAudioContext(1, 16000 * 11, 16000);
           Object.keys(TUNES).forEach((kind, index) => chime(context, kind, 1.5 * index));
-          return Array.from((await context.startRendering()).getChannelData(0), (sample) => sample.toFixed(5)).join(" ");
+          const sound = await context.startRendering();
+          return Array.from(sound.getChannelData(0), (sample) => sample.toFixed(5)).join(" ");
         }"""
     )
     tunes = np.array(samples.split(), float)

@@ -1,13 +1,11 @@
 """A live game in Chromium. The test reports the flips to the running session itself, so that each case is exact."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
 from calibration.table import Seat, Table
 from snapref.recording import recordings
-from snapref.rules import Call, Card, Flip, Pause, judge
+from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, judge
 from snapref.setup.seating import spread
 from tests.screen.steps import expect_counts, expect_verdict, press
 
@@ -15,7 +13,10 @@ BUZZERS = Table((Seat("north", (0.5, 0.0), (0.5, 0.2), key="a"), Seat("south", (
 SPEECH = """
   window.spoken = [];
   window.SpeechSynthesisUtterance = function (text) { this.text = text; };
-  const voices = [{ name: "cloud", lang: "en-US", localService: false, default: true }, { name: "local", lang: "en-GB", localService: true }];
+  const voices = [
+    { name: "cloud", lang: "en-US", localService: false, default: true },
+    { name: "local", lang: "en-GB", localService: true },
+  ];
   const speak = (said) => said.text && spoken.push(`${said.voice.name}: ${said.text}`);
   Object.defineProperty(window, "speechSynthesis", { value: { getVoices: () => voices, speak, cancel() {} } });
 """
@@ -41,8 +42,8 @@ def start(page, night, puppet):
 
 
 def logged(kind):
-    lines = (recordings()[0].folder / "log.jsonl").read_text(encoding="utf-8").splitlines()
-    return [line for line in map(json.loads, lines) if line["type"] == kind]
+    """As read back from the disk."""
+    return [line for line in recordings()[0].log.observations if isinstance(line, kind)]
 
 
 def test_each_correction_takes_two_taps_at_most_and_stays(page, start, puppet):
@@ -89,9 +90,9 @@ def test_each_correction_takes_two_taps_at_most_and_stays(page, start, puppet):
     press(page, "Pause")
     expect_verdict(page, "Paused")
     flip(("north", "4H"))
-    calls = len(logged("call"))
+    calls = len(logged(Call))
     page.keyboard.press("a")
-    while len(logged("call")) == calls:
+    while len(logged(Call)) == calls:
         puppet.wait(0.2)
     puppet.wait(1)
     page.locator(".verdict").get_by_role("button", name="Play on").click()
@@ -99,7 +100,7 @@ def test_each_correction_takes_two_taps_at_most_and_stays(page, start, puppet):
     expect_counts(page, 27, 25)
 
     log = recordings()[0].log
-    assert [len(logged(kind)) for kind in ("correction", "answer", "recount", "pause", "resume")] == [4, 1, 1, 1, 1]
+    assert [len(logged(kind)) for kind in (Correction, Answer, Recount, Pause, Resume)] == [4, 1, 1, 1, 1]
     assert judge(log.game, log.observations).state.cards == {"north": 27, "south": 25}
 
     press(page, "Menu")

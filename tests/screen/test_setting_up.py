@@ -146,7 +146,7 @@ def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, night, p
 
     page.get_by_role("switch", name="Little ones").click()
     page.get_by_label("Handicap of south", exact=True).fill("300")
-    page.get_by_label("The noise of that player's animal").check()
+    page.get_by_label("The noise of that player's animal").click()
     page.get_by_label("Animal of north").select_option(label="🦆 duck")
     expect(page.get_by_role("heading", name="How to play Menagerie")).to_be_visible()
 

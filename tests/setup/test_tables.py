@@ -57,15 +57,17 @@ def test_the_last_one_used_comes_first_and_a_broken_one_says_why():
 def test_a_draft_changes_nothing_until_it_is_saved_and_keeps_those_who_stay():
     path = tables.keep(table_with())
     draft = Draft(load_table(path), path, (), None, None)
-    draft.name_players([" west ", "", "south"])
+    draft.name_players([" west ", "", "south", "east"])
     with pytest.raises(BadInput, match="west has no seat"):
         draft.save()
     with pytest.raises(RuleError, match="2 to 8"):
         draft.name_players(["west"])
     assert load_table(path) == table_with()
     draft.place("west", (0.2, 0.5))
+    draft.name_players(["west", "south"])
+    draft.name_players(["West", "south"])
     assert [(seat.name, seat.at) for seat in load_table(draft.save()).seats] == [
-        ("west", (0, 0.5)),
+        ("West", (0, 0.5)),
         ("south", (0.5, 1)),
     ]
     draft.close()

@@ -11,16 +11,28 @@ import { day } from "./ui/words.js";
 
 export function homeScreen(view) {
   const isNew = !view.tables.length && !view.unfinished && !view.wished;
-  const setUp = button(isNew ? "Set up our table" : "Set up another table", () => slowCommand("set_up"), { icon: "camera", kind: isNew && "main big" });
+  const setUp = button(isNew ? "Set up our table" : "Set up another table", () => slowCommand("set_up"), {
+    icon: "camera",
+    kind: isNew && "main big",
+  });
   return frame(
     [spring(), button("Past games", showPastGames, { icon: "cup", kind: "quiet" }), tabletButton(), quitButton()],
     h(
       "main.home",
       h(".fan", { "aria-hidden": true }, cardFace("7S"), cardFace("7H")),
       h("h1", isNew ? "Who said it first?" : "Ready for a game?"),
-      isNew && h("p.lead", "Put a camera over the table and play Snap or Slapjack with your own cards. I watch, listen and settle every argument. Setting up takes about a minute."),
+      isNew &&
+        h(
+          "p.lead",
+          "Put a camera over the table and play Snap or Slapjack with your own cards. I watch, listen and settle every argument. Setting up takes about a minute.",
+        ),
       view.unfinished && unfinished(view.unfinished),
-      view.wished && offer(view.wished, "A new game", button("Play", () => slowCommand("play_wished"), { icon: "play", kind: "big" })),
+      view.wished &&
+        offer(
+          view.wished,
+          "A new game",
+          button("Play", () => slowCommand("play_wished"), { icon: "play", kind: "big" }),
+        ),
       view.tables.map((table, index) => remembered(table, index === 0 && !view.unfinished)),
       setUp,
       modelOffer(view),
@@ -31,19 +43,39 @@ export function homeScreen(view) {
 const offer = ({ players = [], title }, caption, main, ...others) =>
   h(
     "section.panel.offer",
-    h(".stack", h(".row.who", players.map((name) => tag(players, name))), h("p.soft", [title, caption].filter(Boolean).join(" · "))),
+    h(
+      ".stack",
+      h(
+        ".row.who",
+        players.map((name) => tag(players, name)),
+      ),
+      h("p.soft", [title, caption].filter(Boolean).join(" · ")),
+    ),
     main,
     others.length > 0 && h(".row.others", others),
   );
 
 const unfinished = (game) =>
-  offer(game, `not finished, from ${day(game.started)}`, button("Carry on", () => slowCommand("carry_on"), { icon: "play", kind: "main big" }));
+  offer(
+    game,
+    `not finished, from ${day(game.started)}`,
+    button("Carry on", () => slowCommand("carry_on"), { icon: "play", kind: "main big" }),
+  );
 
 function remembered(table, isFirst) {
   const details = { table: table.name };
-  const forget = iconButton("bin", "Forget this table", () =>
-    confirmFirst("Forget this table?", "Its seats, voices and learned deck are deleted. Past games stay.", "Forget it", () => command("forget", details)),
-  { class: "quiet" });
+  const forget = iconButton(
+    "bin",
+    "Forget this table",
+    () =>
+      confirmFirst(
+        "Forget this table?",
+        "Its seats, voices and learned deck are deleted. Past games stay.",
+        "Forget it",
+        () => command("forget", details),
+      ),
+    { class: "quiet" },
+  );
   if (table.problem) return h("section.panel.offer", note("warn", table.problem), forget);
   return offer(
     table,

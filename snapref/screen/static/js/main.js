@@ -18,8 +18,10 @@ const notice = (title, text) => frame(null, h(".middle", { role: "status" }, h("
 
 function screen({ view, connected, side }) {
   if (!view) return notice("One moment", "Looking for the referee.");
-  if (view.stage === "closed") return notice("All done. Thanks for playing!", view.farewell || "You can close this page.");
-  if (!connected) return notice("The referee has gone", "If snapref has stopped, start it again. Every ruling so far is kept.");
+  if (view.stage === "closed")
+    return notice("All done. Thanks for playing!", view.farewell || "You can close this page.");
+  if (!connected)
+    return notice("The referee has gone", "If snapref has stopped, start it again. Every ruling so far is kept.");
   return side ? side() : SCREENS[view.stage](view);
 }
 
@@ -30,7 +32,12 @@ function draw() {
     h("div", { key: `${page.view?.visit} ${Boolean(page.side)}`, class: page.busy && "busy" }, screen(page)),
     live && page.dialog?.(page.view),
     // A popover is the only thing that can lie over an open dialog.
-    page.toast && h(".toast", { key: page.toast, role: "alert", popover: "manual", mounted: (el) => el.showPopover?.() }, page.toast),
+    page.toast &&
+      h(
+        ".toast",
+        { key: page.toast, role: "alert", popover: "manual", mounted: (el) => el.showPopover?.() },
+        page.toast,
+      ),
   );
   restoreFocus();
   announce(live && page.view?.stage === "game" ? page.view : null);

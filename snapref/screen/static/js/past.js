@@ -26,49 +26,98 @@ const overview = (past) =>
   frame(
     [spring(), button("Back", goBack, { icon: "back" })],
     past.games.length
-      ? h("main.column.stack", h("h1", "Family records"), records(past), h("section.panel", h("h2", "Past games"), h("ul.list", past.games.map(gameRow))))
+      ? h(
+          "main.column.stack",
+          h("h1", "Family records"),
+          records(past),
+          h("section.panel", h("h2", "Past games"), h("ul.list", past.games.map(gameRow))),
+        )
       : h("main.middle", h("h1", "No games yet"), h("p.lead", "Your games and records will be here.")),
   );
 
 const record = (name, title, ...content) => h("section.panel.record", h("h3", icon(name), title), content);
-const holder = (best, value) => (best ? [h("p.figure", value(best.value)), h("p", h("b", nameOf(best.name)), h("span.soft", ` · ${day(best.started)}`))] : h("p.soft", "Not set yet"));
+const holder = (best, value) =>
+  best
+    ? [h("p.figure", value(best.value)), h("p", h("b", nameOf(best.name)), h("span.soft", ` · ${day(best.started)}`))]
+    : h("p.soft", "Not set yet");
 
 const records = (past) =>
   h(
     ".records",
-    record("cup", "Games won", h("ol.standings", past.standings.map((row) => h("li", h("b", nameOf(row.name)), h("span", h("b", row.won), ` of ${row.played}`))))),
-    record("clock", "Quickest ever", holder(past.fastest, (ms) => inSeconds(ms / 1000))),
-    record("card", "Biggest pile", holder(past.biggest_pile, (cards) => count(cards, "card"))),
+    record(
+      "cup",
+      "Games won",
+      h(
+        "ol.standings",
+        past.standings.map((row) => h("li", h("b", nameOf(row.name)), h("span", h("b", row.won), ` of ${row.played}`))),
+      ),
+    ),
+    record(
+      "clock",
+      "Quickest ever",
+      holder(past.fastest, (ms) => inSeconds(ms / 1000)),
+    ),
+    record(
+      "card",
+      "Biggest pile",
+      holder(past.biggest_pile, (cards) => count(cards, "card")),
+    ),
   );
 
-const outcome = (game) => (!game.finished ? "Not finished" : game.winner === null ? "A draw" : [nameOf(game.winner), " won"]);
+const outcome = (game) =>
+  !game.finished ? "Not finished" : game.winner === null ? "A draw" : [nameOf(game.winner), " won"];
 
 const gameRow = (game) =>
   h(
     "li.past-game",
-    h("div", h("b", game.title, ": ", outcome(game)), h(".row.soft", day(game.started), game.players.map((name) => tag(game.players, name)))),
+    h(
+      "div",
+      h("b", game.title, ": ", outcome(game)),
+      h(
+        ".row.soft",
+        day(game.started),
+        game.players.map((name) => tag(game.players, name)),
+      ),
+    ),
     button("Open", () => showGame(game)),
     iconButton("bin", "Delete this game", () => askToDelete(game), { class: "quiet" }),
   );
 
 function askToDelete(game) {
-  confirmFirst("Delete this game?", `Its log, pictures and sound (${game.megabytes} MB) go for good, and it leaves the records.`, "Delete", async () => {
-    await request(gameUrl(game), { method: "DELETE" });
-    showPastGames();
-  });
+  confirmFirst(
+    "Delete this game?",
+    `Its log, pictures and sound (${game.megabytes} MB) go for good, and it leaves the records.`,
+    "Delete",
+    async () => {
+      await request(gameUrl(game), { method: "DELETE" });
+      showPastGames();
+    },
+  );
 }
 
 async function showGame(summary) {
   const game = await request(gameUrl(summary));
   if (!game) return;
-  const watch = (ruling) => openDialog(() => photoFinish({ ruling, players: game.players, handicaps: game.handicaps, game: game.name, close: closeDialog }));
+  const watch = (ruling) =>
+    openDialog(() =>
+      photoFinish({ ruling, players: game.players, handicaps: game.handicaps, game: game.name, close: closeDialog }),
+    );
   const row = (ruling) =>
-    h("li", h("div", h("b", ruling.headline), h("p.soft", clock(ruling.t), " · ", ruling.reason)), ruling.has_finish && iconButton("flag", "Photo finish", () => watch(ruling)));
+    h(
+      "li",
+      h("div", h("b", ruling.headline), h("p.soft", clock(ruling.t), " · ", ruling.reason)),
+      ruling.has_finish && iconButton("flag", "Photo finish", () => watch(ruling)),
+    );
   set({
     side: () =>
       frame(
         [spring(), button("Back", showPastGames, { icon: "back" })],
-        h("main.column.stack", h("h1", game.title, ": ", outcome(game)), results(game.players, game.results), h("section.panel", h("h2", "Rulings"), h("ul.list", game.rulings.map(row)))),
+        h(
+          "main.column.stack",
+          h("h1", game.title, ": ", outcome(game)),
+          results(game.players, game.results),
+          h("section.panel", h("h2", "Rulings"), h("ul.list", game.rulings.map(row))),
+        ),
       ),
   });
 }

@@ -33,7 +33,7 @@ export function announce(view) {
   const justArrived = !current;
   current = id;
   hush();
-  if (justArrived || !view?.speech || !soundIsOn() || document.hidden) return;
+  if (justArrived || !view?.speech || !soundIsOn()) return;
   context.resume();
   waiting = setTimeout(() => speak(view.speech.text), 1000 * chime(context, view.speech.tune));
 }
@@ -45,7 +45,10 @@ function hush() {
 
 function speak(text) {
   // Any other voice would send the players' names to its maker.
-  const voices = (globalThis.speechSynthesis?.getVoices() ?? []).filter((voice) => voice.localService && voice.lang.startsWith("en"));
-  const voice = voices.find((each) => each.default) ?? voices.find((each) => each.lang === navigator.language) ?? voices[0];
+  const voices = (globalThis.speechSynthesis?.getVoices() ?? []).filter(
+    (voice) => voice.localService && voice.lang.startsWith("en"),
+  );
+  const voice =
+    voices.find((each) => each.default) ?? voices.find((each) => each.lang === navigator.language) ?? voices[0];
   if (voice) speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
 }

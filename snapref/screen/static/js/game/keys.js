@@ -33,4 +33,5 @@ function shortCut(key, view) {
   else if (view.ask[key - 1] !== undefined) command("answer", { player: view.ask[key - 1] });
 }
 
-export const isPaused = (view) => (view.timeline ? view.timeline.held : view.paused.some((why) => why === "players" || why === "sleep"));
+export const isPaused = (view) =>
+  view.timeline ? view.timeline.held : view.paused.some((why) => why === "players" || why === "sleep");

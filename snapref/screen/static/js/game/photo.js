@@ -39,7 +39,12 @@ export function photoFinish({ ruling, players, handicaps, game = "", close, keep
         extra || h("p.soft", ruling.reason),
         h(".spring"),
         note && h("p.soft", note),
-        h("a.button", { href: `/_/clip?${query}`, download: "photo-finish.mp4", onclick: keep }, icon("save"), "Save the clip"),
+        h(
+          "a.button",
+          { href: `/_/clip?${query}`, download: "photo-finish.mp4", onclick: keep },
+          icon("save"),
+          "Save the clip",
+        ),
         button("Carry on", close, { kind: "main" }),
       ),
     ),
@@ -49,6 +54,7 @@ export function photoFinish({ ruling, players, handicaps, game = "", close, keep
 async function open(element, query, close) {
   showModal(element);
   const mine = (reel = { query, element, index: 0 });
+  set();
   const finish = await request(`/_/finish?${query}`);
   if (reel !== mine) return;
   if (!finish) return close();
@@ -64,15 +70,48 @@ function player(players, handle) {
   const ms = Math.round((t - finish.onsets[0].t) * 1000);
   const arrived = finish.onsets.filter((onset) => onset.t <= t);
   const badge = (onset) =>
-    h("span.arrival", { class: seatClass(players.indexOf(onset.player)) }, onset.player === null ? h("b", "Somebody") : tag(players, onset.player));
+    h(
+      "span.arrival",
+      { class: seatClass(players.indexOf(onset.player)) },
+      onset.player === null ? h("b", "Somebody") : tag(players, onset.player),
+    );
   return [
-    h(".still", h("canvas", { role: "img", "aria-label": "The race", mounted: paint }), h(".arrivals", arrived.map(badge)), h("output.offset", `${ms > 0 ? "+" : ""}${ms} ms`)),
-    h(".scrub", waveform(players, finish, t),
-      h("input", { type: "range", "aria-label": "Frame", min: 0, max: finish.stills.length - 1, value: index, oninput: (event) => handle(() => stepTo(Number(event.target.value)))() })),
-    h(".row.transport",
-      iconButton("back", "One frame back", handle(() => stepTo(index - 1)), { disabled: index === 0 }),
-      button(playing ? "Hold" : "Slow motion", handle(playing ? () => stepTo(index) : play), { icon: playing ? "pause" : "play" }),
-      iconButton("next", "One frame on", handle(() => stepTo(index + 1)), { disabled: index === finish.stills.length - 1 })),
+    h(
+      ".still",
+      h("canvas", { role: "img", "aria-label": "The race", mounted: paint }),
+      h(".arrivals", arrived.map(badge)),
+      h("output.offset", `${ms > 0 ? "+" : ""}${ms} ms`),
+    ),
+    h(
+      ".scrub",
+      waveform(players, finish, t),
+      h("input", {
+        type: "range",
+        "aria-label": "Frame",
+        min: 0,
+        max: finish.stills.length - 1,
+        value: index,
+        oninput: (event) => handle(() => stepTo(Number(event.target.value)))(),
+      }),
+    ),
+    h(
+      ".row.transport",
+      iconButton(
+        "back",
+        "One frame back",
+        handle(() => stepTo(index - 1)),
+        { disabled: index === 0 },
+      ),
+      button(playing ? "Hold" : "Slow motion", handle(playing ? () => stepTo(index) : play), {
+        icon: playing ? "pause" : "play",
+      }),
+      iconButton(
+        "next",
+        "One frame on",
+        handle(() => stepTo(index + 1)),
+        { disabled: index === finish.stills.length - 1 },
+      ),
+    ),
   ];
 }
 
@@ -94,7 +133,10 @@ function play() {
     if (index !== reel.index || t >= end) stepTo(index, t < end ? run : null);
     requestAnimationFrame(advance);
   };
-  stepTo(stills.findIndex((still) => still.t === from), run);
+  stepTo(
+    stills.findIndex((still) => still.t === from),
+    run,
+  );
   requestAnimationFrame(advance);
 }
 

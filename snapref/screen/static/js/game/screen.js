@@ -26,7 +26,17 @@ export function gameScreen(view) {
     h(
       "main.game",
       { class: isOver && "over" },
-      isOver ? [winner(view, endButtons(view)), results(view.players, view.results)] : [h(".arena", { vars: { aspect: view.picture?.aspect ?? 16 / 9 } }, table(view), h(".telling", verdict(view), remarks(view))), seats(view)],
+      isOver
+        ? [winner(view, endButtons(view)), results(view.players, view.results)]
+        : [
+            h(
+              ".arena",
+              { vars: { aspect: view.picture?.aspect ?? 16 / 9 } },
+              table(view),
+              h(".telling", verdict(view), remarks(view)),
+            ),
+            seats(view),
+          ],
       h("footer", view.timeline && timeline(view), corrections(view)),
     ),
     view.photo && photo(view),
@@ -37,11 +47,30 @@ function bar(view) {
   const paused = isPaused(view);
   return [
     h("span.title", view.title),
-    view.seconds_left !== null && h("span.pill", { role: "timer", "aria-label": "Time left", class: view.seconds_left <= 30 && "soon" }, icon("clock"), clock(view.seconds_left)),
-    view.counted && h("span.pill.counted", h("small", "Count"), view.counted.last ? rankName(view.counted.last) : "–", h("small", `then ${rankName(view.counted.next)}`)),
+    view.seconds_left !== null &&
+      h(
+        "span.pill",
+        { role: "timer", "aria-label": "Time left", class: view.seconds_left <= 30 && "soon" },
+        icon("clock"),
+        clock(view.seconds_left),
+      ),
+    view.counted &&
+      h(
+        "span.pill.counted",
+        h("small", "Count"),
+        view.counted.last ? rankName(view.counted.last) : "–",
+        h("small", `then ${rankName(view.counted.next)}`),
+      ),
     spring(),
-    button(soundIsOn() ? "Sound is on" : "Turn sound on", () => switchSound(!soundIsOn()), { icon: soundIsOn() ? "sound" : "silent", kind: ["sound", soundIsOn() && "quiet"] }),
-    view.live && !view.over && button(paused ? "Play on" : "Pause", () => command("pause", { on: !paused }), { icon: paused ? "play" : "pause" }),
+    button(soundIsOn() ? "Sound is on" : "Turn sound on", () => switchSound(!soundIsOn()), {
+      icon: soundIsOn() ? "sound" : "silent",
+      kind: ["sound", soundIsOn() && "quiet"],
+    }),
+    view.live &&
+      !view.over &&
+      button(paused ? "Play on" : "Pause", () => command("pause", { on: !paused }), {
+        icon: paused ? "play" : "pause",
+      }),
     iconButton("more", "Menu", () => openDialog(menu)),
   ];
 }
@@ -59,8 +88,19 @@ function table(view) {
 }
 
 const remarks = (view) => [
+  view.live &&
+    !view.started &&
+    view.engine === "builtin" &&
+    modelOffer(view, "I am listening with the built-in engine. "),
   troubleNotes(view.troubles.filter((trouble) => !trouble.pauses)),
-  h(".notes", { role: "status" }, [view.remark, ...view.advice].filter(Boolean).slice(0, 1).map((text) => note("tip", text))),
+  h(
+    ".notes",
+    { role: "status" },
+    [view.remark, ...view.advice]
+      .filter(Boolean)
+      .slice(0, 1)
+      .map((text) => note("tip", text)),
+  ),
 ];
 
 const photo = (view) =>
@@ -83,17 +123,41 @@ const endButtons = (view) =>
 
 function menu(view) {
   const abandon = (label, name, how) =>
-    button(label, () => (view.started && !view.over ? confirmFirst(`${label}?`, "This game is not finished yet.", label, () => slowCommand(name)) : slowCommand(name)), { icon: how });
-  const option = (title, on, name) => h("li", h("b", title), toggle(title, on, (to) => command(name, { on: to })));
+    button(
+      label,
+      () =>
+        view.started && !view.over
+          ? confirmFirst(`${label}?`, "This game is not finished yet.", label, () => slowCommand(name))
+          : slowCommand(name),
+      { icon: how },
+    );
+  const option = (title, on, name) =>
+    h(
+      "li",
+      h("b", title),
+      toggle(title, on, (to) => command(name, { on: to })),
+    );
   return dialog(
     "Menu",
     {},
-    h("ul.list", option("Show matches, as a hint", view.hints, "show_hints"), option("Replay close races", view.auto_replay, "auto_replay")),
-    h(".menu",
-      view.has_exits && [abandon("Rematch", "rematch", "again"), abandon("Another game", "another_game", "card"), abandon("Leave the table", "leave", "back")],
-      button("How to play", () => openDialog(() => dialog(`How to play ${view.title}`, {}, howToPlay(view))), { icon: "bulb" }),
+    h(
+      "ul.list",
+      option("Show matches, as a hint", view.hints, "show_hints"),
+      option("Replay close races", view.auto_replay, "auto_replay"),
+    ),
+    h(
+      ".menu",
+      view.has_exits && [
+        abandon("Rematch", "rematch", "again"),
+        abandon("Another game", "another_game", "card"),
+        abandon("Leave the table", "leave", "back"),
+      ],
+      button("How to play", () => openDialog(() => dialog(`How to play ${view.title}`, {}, howToPlay(view))), {
+        icon: "bulb",
+      }),
       tabletButton(""),
-      quitButton("")),
+      quitButton(""),
+    ),
     view.engine === "builtin" && [h("p.soft", "This game listens with the built-in engine."), modelOffer(view)],
   );
 }

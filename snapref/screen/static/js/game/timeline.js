@@ -18,8 +18,16 @@ export function timeline({ timeline: { at, judged, duration, held, rushing }, ru
   const mark = (ruling) =>
     h(
       "button.stop",
-      { class: ruling.kind, vars: { x: ruling.t / duration }, title: ruling.headline, "aria-label": `${clock(ruling.t)}: ${ruling.headline}`, onclick: () => jump(ruling.t + AFTER_S) },
-      ruling.kind === "win" ? shape(players.indexOf(ruling.player)) : icon({ tie: "level", ask: "ask", miscall: "close" }[ruling.kind] ?? "flag"),
+      {
+        class: ruling.kind,
+        vars: { x: ruling.t / duration },
+        title: ruling.headline,
+        "aria-label": `${clock(ruling.t)}: ${ruling.headline}`,
+        onclick: () => jump(ruling.t + AFTER_S),
+      },
+      ruling.kind === "win"
+        ? shape(players.indexOf(ruling.player))
+        : icon({ tie: "level", ask: "ask", miscall: "close" }[ruling.kind] ?? "flag"),
     );
   const onclick = ({ clientX, currentTarget }) => {
     const box = currentTarget.getBoundingClientRect();
@@ -29,7 +37,12 @@ export function timeline({ timeline: { at, judged, duration, held, rushing }, ru
     ".timeline",
     { role: "group", "aria-label": "Timeline" },
     iconButton("back", "Previous ruling", () => jump(before.t + AFTER_S), { disabled: !before }),
-    iconButton(held ? "play" : "pause", held ? "Play the film" : "Hold the film", () => command("pause", { on: !held }), { class: "main" }),
+    iconButton(
+      held ? "play" : "pause",
+      held ? "Play the film" : "Hold the film",
+      () => command("pause", { on: !held }),
+      { class: "main" },
+    ),
     iconButton("next", "Next ruling", () => jump(after.t + AFTER_S), { disabled: !after }),
     h(".track", { vars: { at: at / duration, judged: judged / duration } }, h(".rail", { onclick }), stops.map(mark)),
     h("span.time", `${clock(at)} / ${clock(duration)}`),

@@ -9,7 +9,16 @@ import { nameOf, playerButton, seatClass, shape } from "../ui/players.js";
 import { nameCard } from "./corrections.js";
 import { isPaused } from "./keys.js";
 
-const ICONS = { tie: "level", ask: "ask", unsure: "ask", retract: "undo", redeal: "again", shuffle: "again", late: "clock", pile_stays: "level" };
+const ICONS = {
+  tie: "level",
+  ask: "ask",
+  unsure: "ask",
+  retract: "undo",
+  redeal: "again",
+  shuffle: "again",
+  late: "clock",
+  pile_stays: "level",
+};
 const LONG_HEADLINE = 24;
 const CONFETTI = 28;
 const BADGES = { win: "tick", miscall: "close", out: "minus", warning: "warn" };
@@ -19,16 +28,30 @@ export const verdict = (view) => h("section.verdict-place", { "aria-live": "poli
 function current(view) {
   const fault = view.troubles.find((trouble) => trouble.pauses);
   if (view.error) return stopped(view, "Something went wrong", view.error);
-  if (fault) return panel("fault", {}, emblem("warn"), large(fault.message), h("p.reason", fault.remedy), h("p.soft", "The game waits, and goes on by itself."));
+  if (fault)
+    return panel(
+      "fault",
+      {},
+      emblem("warn"),
+      large(fault.message),
+      h("p.reason", fault.remedy),
+      h("p.soft", "The game waits, and goes on by itself."),
+    );
   if (view.live && isPaused(view)) return paused(view);
   if (view.ask.length) return asking(view);
   if (view.hint) return panel("hint", {}, h(".fan", view.hint.cards.map(cardFace)), h("h1", view.hint.act));
   if (view.verdict && view.verdict.kind !== "ask") return ruled(view);
-  if (view.ended) return stopped(view, view.live ? "The camera has ended" : "That's the whole film", view.live ? "" : "Pick a ruling below to see it again.");
+  if (view.ended)
+    return stopped(
+      view,
+      view.live ? "The camera has ended" : "That's the whole film",
+      view.live ? "" : "Pick a ruling below to see it again.",
+    );
   return view.started ? turn(view) : ready(view);
 }
 
-const panel = (kind, props, ...content) => h(".verdict", { key: kind, ...props, class: [kind, props.class ?? "seat-none"] }, content);
+const panel = (kind, props, ...content) =>
+  h(".verdict", { key: kind, ...props, class: [kind, props.class ?? "seat-none"] }, content);
 const large = (text) => h("h1", { class: text.length > LONG_HEADLINE && "long" }, text);
 const emblem = (name) => h(".emblem", icon(name));
 
@@ -39,7 +62,9 @@ function ruled(view) {
   return panel(
     `ruled ${kind}`,
     { key: number, class: seatClass(seat), "data-ruling": key },
-    seat >= 0 ? h(".emblem", shape(seat), BADGES[kind] && h("span.badge", icon(BADGES[kind]))) : emblem(ICONS[kind] ?? "warn"),
+    seat >= 0
+      ? h(".emblem", shape(seat), BADGES[kind] && h("span.badge", icon(BADGES[kind])))
+      : emblem(ICONS[kind] ?? "warn"),
     large(headline),
     h("p.reason", reason),
     next && h("p.next", icon("next"), h("span", next)),
@@ -52,19 +77,36 @@ export const answers = (view) =>
   h(
     ".player-buttons",
     view.ask.map((player) => playerButton(view.players, player, () => command("answer", { player }))),
-    h("button.player-button.seat-none", { onclick: () => command("answer", { player: null }) }, h("span.tag", icon("level"), "A tie")),
+    h(
+      "button.player-button.seat-none",
+      { onclick: () => command("answer", { player: null }) },
+      h("span.tag", icon("level"), "A tie"),
+    ),
   );
 
 function asking(view) {
   const ask = view.rulings.findLast((ruling) => ruling.kind === "ask");
-  return panel("ask", { "data-ruling": ask?.key }, h("h1", "Who was first?"), h("p.reason", ask?.reason), answers(view), h("p.soft", ask?.next));
+  return panel(
+    "ask",
+    { "data-ruling": ask?.key },
+    h("h1", "Who was first?"),
+    h("p.reason", ask?.reason),
+    answers(view),
+    h("p.soft", ask?.next),
+  );
 }
 
 function turn(view) {
   const seat = view.players.indexOf(view.turn);
   if (seat < 0) return panel("turn", {}, emblem("clock"), large(view.waiting_for));
   const turningOver = view.seats.some((each) => each.turn_over);
-  return panel("turn", { class: seatClass(seat) }, h(".emblem", shape(seat)), large(view.turn), h("p.reason", turningOver ? view.waiting_for : "Your turn to flip"));
+  return panel(
+    "turn",
+    { class: seatClass(seat) },
+    h(".emblem", shape(seat)),
+    large(view.turn),
+    h("p.reason", turningOver ? view.waiting_for : "Your turn to flip"),
+  );
 }
 
 function ready(view) {
@@ -75,16 +117,35 @@ function ready(view) {
     { class: seatClass(seat) },
     h(".emblem", shape(seat)),
     large(view.mid_game ? "Watching" : `${view.turn} starts`),
-    view.live && h("p.reason", nameOf(view.dealer), " deals the cards, face down.", learning && " Flip in turn, and I will learn where you sit."),
+    view.live &&
+      h(
+        "p.reason",
+        nameOf(view.dealer),
+        " deals the cards, face down.",
+        learning && " Flip in turn, and I will learn where you sit.",
+      ),
   );
 }
 
 const paused = (view) =>
-  panel("paused", {}, emblem("pause"), h("h1", "Paused"), h("p.reason", view.paused.includes("sleep") && "The computer was asleep. ", "Shouts and slaps count for nothing."),
-    button("Play on", () => command("pause", { on: false }), { icon: "play", kind: "main big" }));
+  panel(
+    "paused",
+    {},
+    emblem("pause"),
+    h("h1", "Paused"),
+    h("p.reason", view.paused.includes("sleep") && "The computer was asleep. ", "Shouts and slaps count for nothing."),
+    button("Play on", () => command("pause", { on: false }), { icon: "play", kind: "main big" }),
+  );
 
 const stopped = (view, title, text) =>
-  panel("stopped", {}, emblem(view.error ? "warn" : "flag"), large(title), h("p.reason", text), view.has_exits && button("Back to the start", () => slowCommand("leave"), { kind: "main" }));
+  panel(
+    "stopped",
+    {},
+    emblem(view.error ? "warn" : "flag"),
+    large(title),
+    h("p.reason", text),
+    view.has_exits && button("Back to the start", () => slowCommand("leave"), { kind: "main" }),
+  );
 
 export function winner(view, buttons) {
   const end = view.rulings.findLast((ruling) => ruling.kind === "game_over");
@@ -95,6 +156,11 @@ export function winner(view, buttons) {
     h(".emblem", seat >= 0 ? [shape(seat), h("span.badge", icon("cup"))] : icon("level")),
     h("div", h("h1", end.headline), h("p.reason", end.reason)),
     h(".row", buttons),
-    h(".confetti", Array.from({ length: CONFETTI }, (_, piece) => h("span", { vars: { x: (piece * 0.618) % 1, late: (piece * 0.37) % 1 } }, shape(piece % 8)))),
+    h(
+      ".confetti",
+      Array.from({ length: CONFETTI }, (_, piece) =>
+        h("span", { vars: { x: (piece * 0.618) % 1, late: (piece * 0.37) % 1 } }, shape(piece % 8)),
+      ),
+    ),
   );
 }

@@ -5,10 +5,19 @@ import { seatClass, shape, tag } from "../ui/players.js";
 
 export function waveform(players, { start, end, waveform: peaks, onsets }, now) {
   const x = (t) => (t - start) / (end - start || 1);
-  const bars = peaks.map((peak, column) => `M${column + 0.5} ${-Math.max(peak, 0.02)}V${Math.max(peak, 0.02)}`).join("");
+  const bars = peaks
+    .map((peak, column) => `M${column + 0.5} ${-Math.max(peak, 0.02)}V${Math.max(peak, 0.02)}`)
+    .join("");
   const mark = ({ player, t, sigma_ms: sigma }, row) => {
     const seat = players.indexOf(player);
-    return h(".onset", { class: seatClass(seat), vars: { x: x(t), doubt: (2 * (sigma ?? 0)) / 1000 / (end - start || 1), row: row % 3 } }, shape(seat));
+    return h(
+      ".onset",
+      {
+        class: seatClass(seat),
+        vars: { x: x(t), doubt: (2 * (sigma ?? 0)) / 1000 / (end - start || 1), row: row % 3 },
+      },
+      shape(seat),
+    );
   };
   return h(
     ".wave",
@@ -22,13 +31,30 @@ export function waveform(players, { start, end, waveform: peaks, onsets }, now) 
 export function margin(players, { onsets, margin_ms: lead, sigma_ms: sigma }, handicaps) {
   const doubt = sigma === null ? "" : `, give or take ${Math.max(1, Math.round(sigma))} ms`;
   const summary =
-    lead === null ? h("p.margin", "Nobody else went for it.")
-    : onsets[0].bottom && lead < 1 ? h("p.margin", "The bottom hand was first", doubt && h("small", `The times are level${doubt}`))
-    : h("p.margin", h("b", `${Math.round(lead)} ms`), h("small", `between them${doubt}`));
+    lead === null
+      ? h("p.margin", "Nobody else went for it.")
+      : onsets[0].bottom && lead < 1
+        ? h("p.margin", "The bottom hand was first", doubt && h("small", `The times are level${doubt}`))
+        : h("p.margin", h("b", `${Math.round(lead)} ms`), h("small", `between them${doubt}`));
   const row = ({ player, t, bottom }, place) => {
     const handicap = handicaps[players.indexOf(player)];
-    return h("li", player === null ? h("b", "Somebody") : tag(players, player),
-      h("span", place ? `+${Math.round((t - onsets[0].t) * 1000)} ms` : bottom ? "underneath" : lead === null ? "" : lead < 1 ? "level" : "first", handicap > 0 && h("small", ` (handicap ${handicap} ms)`)));
+    return h(
+      "li",
+      player === null ? h("b", "Somebody") : tag(players, player),
+      h(
+        "span",
+        place
+          ? `+${Math.round((t - onsets[0].t) * 1000)} ms`
+          : bottom
+            ? "underneath"
+            : lead === null
+              ? ""
+              : lead < 1
+                ? "level"
+                : "first",
+        handicap > 0 && h("small", ` (handicap ${handicap} ms)`),
+      ),
+    );
   };
   return [summary, h("ol.order", onsets.map(row))];
 }

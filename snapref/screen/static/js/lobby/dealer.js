@@ -13,26 +13,49 @@ export function deal(view) {
   const { players, dealer, hands, leftovers } = view;
   return [
     h("h2", "The deal"),
-    h(".device",
-      select("Dealer", players.map((name) => [name, `${name} deals`]), dealer, (player) => command("choose_dealer", { player })),
-      view.live && button("Draw for it", () => slowCommand("draw_for_dealer", { on: true }), { icon: "card" })),
-    !view.mid_game && h("ul.hands", players.map((name, seat) => h("li", tag(players, name), h("b", count(hands[seat], "card"))))),
-    h("p.soft", leftovers > 0 && `Put the last ${leftovers === 1 ? "card" : count(leftovers, "card")} face up in the middle. `, nameOf(view.first), " goes first."),
+    h(
+      ".device",
+      select(
+        "Dealer",
+        players.map((name) => [name, `${name} deals`]),
+        dealer,
+        (player) => command("choose_dealer", { player }),
+      ),
+      view.live && button("Draw for it", () => slowCommand("draw_for_dealer", { on: true }), { icon: "card" }),
+    ),
+    !view.mid_game &&
+      h(
+        "ul.hands",
+        players.map((name, seat) => h("li", tag(players, name), h("b", count(hands[seat], "card")))),
+      ),
+    h(
+      "p.soft",
+      leftovers > 0 && `Put the last ${leftovers === 1 ? "card" : count(leftovers, "card")} face up in the middle. `,
+      nameOf(view.first),
+      " goes first.",
+    ),
   ];
 }
 
 export function drawDialog({ players, draw }) {
   const close = () => command("draw_for_dealer", { on: false });
   const drawn = (name) => draw.cards.find(({ player }) => player === name);
-  const row = (name) => h("li", tag(players, name), draw.waiting.includes(name) ? h("span.soft", "to draw") : cardFace(drawn(name).card));
+  const row = (name) =>
+    h("li", tag(players, name), draw.waiting.includes(name) ? h("span.soft", "to draw") : cardFace(drawn(name).card));
   const status =
-    draw.dealer !== null ? [nameOf(draw.dealer), " deals!"]
-    : !draw.ready ? "One moment…"
-    : [draw.again && "Level! Draw again. ", nameOf(draw.waiting[0]), ", lay a card face up in front of you."];
+    draw.dealer !== null
+      ? [nameOf(draw.dealer), " deals!"]
+      : !draw.ready
+        ? "One moment…"
+        : [draw.again && "Level! Draw again. ", nameOf(draw.waiting[0]), ", lay a card face up in front of you."];
   return dialog(
     "Highest card deals",
     { kind: "wide", close },
-    h(".drawing", tableView(draw.picture), h(".stack", h("h2", { role: "status" }, status), h("ul.list", players.map(row)), h("p.soft", "Aces are high."))),
+    h(
+      ".drawing",
+      tableView(draw.picture),
+      h(".stack", h("h2", { role: "status" }, status), h("ul.list", players.map(row)), h("p.soft", "Aces are high.")),
+    ),
     troubleNotes(draw.troubles),
     h(".actions", button("Done", close, { kind: draw.dealer !== null && "main" })),
   );

@@ -14,7 +14,11 @@ const GAMES = [
   ["slapjack", "Slapjack", "See a Jack? Slap it first!", ["JD"]],
 ];
 
-export const howToPlay = (view) => h("ol.how", view.how_to_play.map((sentence) => h("li", sentence)));
+export const howToPlay = (view) =>
+  h(
+    "ol.how",
+    view.how_to_play.map((sentence) => h("li", sentence)),
+  );
 
 export function lobbyScreen(view) {
   const midGame = toggle("Starts in the middle", view.mid_game, (on) => command("starts_mid_game", { on }));
@@ -22,15 +26,38 @@ export function lobbyScreen(view) {
     [spring(), view.live && tabletButton(), button("Back", () => command("back"), { icon: "back", kind: "quiet" })],
     h(
       "main.lobby.column",
-      h(".stack",
+      h(
+        ".stack",
         h("h1", view.live ? "What shall we play?" : "What are they playing?"),
-        h(".games", GAMES.map((game) => gameTile(view, ...game))),
-        view.live ? littleOnes(view) : h("section.panel", ruleRow("Starts in the middle", "The film begins during a game. I rule its races, but cannot count the cards.", midGame)),
-        houseRules(view)),
-      h(".stack.beside",
-        h("section.panel.stack", deal(view), button(view.live ? "Start the game" : "Referee the film", () => slowCommand("start"), { icon: "play", kind: "main big start" })),
+        h(
+          ".games",
+          GAMES.map((game) => gameTile(view, ...game)),
+        ),
+        view.live
+          ? littleOnes(view)
+          : h(
+              "section.panel",
+              ruleRow(
+                "Starts in the middle",
+                "The film begins during a game. I rule its races, but cannot count the cards.",
+                midGame,
+              ),
+            ),
+        houseRules(view),
+      ),
+      h(
+        ".stack.beside",
+        h(
+          "section.panel.stack",
+          deal(view),
+          button(view.live ? "Start the game" : "Referee the film", () => slowCommand("start"), {
+            icon: "play",
+            kind: "main big start",
+          }),
+        ),
         h("section.panel.stack", h("h2", `How to play ${view.title}`), howToPlay(view)),
-        view.game === "snap" && modelOffer(view)),
+        view.game === "snap" && modelOffer(view),
+      ),
     ),
     view.draw && drawDialog(view),
   );

@@ -19,12 +19,39 @@ export function cameraStep(view) {
     picture: [tableView(view.picture, {}, readCards(view.task.cards)), h("ul.gauges", view.gauges.map(gauge))],
     content: [
       h("h1", "Point the camera down"),
-      h(".mounting", h("img", { src: "/_/static/mounting.svg", alt: "A camera on a stand on the floor, looking down on the table" }),
-        h("p", "Fix it about a metre up, to a lamp, shelf or stand ", h("b", "off the table"), ", which slaps shake. Then lay ", h("b", "one card face up"), " in the middle.")),
-      h(".field", "Camera", h(".device",
-        select("Camera", [...devices(view.cameras, view.camera, view.camera_in_use), [PHONE, "A phone, over Wi-Fi…"]], view.camera, useCamera),
-        iconButton("again", "Look for devices again", () => slowCommand("look_for_devices")))),
-      h(".field", "Microphone", select("Microphone", devices(view.mics, view.mic, view.mic_in_use), view.mic, (mic) => slowCommand("use_mic", { mic }))),
+      h(
+        ".mounting",
+        h("img", { src: "/_/static/mounting.svg", alt: "A camera on a stand on the floor, looking down on the table" }),
+        h(
+          "p",
+          "Fix it about a metre up, to a lamp, shelf or stand ",
+          h("b", "off the table"),
+          ", which slaps shake. Then lay ",
+          h("b", "one card face up"),
+          " in the middle.",
+        ),
+      ),
+      h(
+        ".field",
+        "Camera",
+        h(
+          ".device",
+          select(
+            "Camera",
+            [...devices(view.cameras, view.camera, view.camera_in_use), [PHONE, "A phone, over Wi-Fi…"]],
+            view.camera,
+            useCamera,
+          ),
+          iconButton("again", "Look for devices again", () => slowCommand("look_for_devices")),
+        ),
+      ),
+      h(
+        ".field",
+        "Microphone",
+        select("Microphone", devices(view.mics, view.mic, view.mic_in_use), view.mic, (mic) =>
+          slowCommand("use_mic", { mic }),
+        ),
+      ),
       level("Microphone level", Math.max(0, ...view.levels)),
     ],
   };
@@ -36,7 +63,13 @@ export const devices = (names, chosen, inUse) => [
 ];
 
 const gauge = ({ title, value, grade, advice }) =>
-  h("li.gauge", { class: grade }, h("span.soft", title), h("b", icon(GRADE_ICONS[grade]), value), h("span.advice", advice));
+  h(
+    "li.gauge",
+    { class: grade },
+    h("span.soft", title),
+    h("b", icon(GRADE_ICONS[grade]), value),
+    h("span.advice", advice),
+  );
 
 function askForAddress() {
   const use = async (event) => {
@@ -44,10 +77,22 @@ function askForAddress() {
     if (await command("use_camera", { camera: event.target.elements.address.value })) closeDialog();
   };
   openDialog(() =>
-    dialog("A phone as the camera", {},
-      h("form.stack", { onsubmit: use },
+    dialog(
+      "A phone as the camera",
+      {},
+      h(
+        "form.stack",
+        { onsubmit: use },
         h("p", "Open an IP camera app on a phone that is on the same Wi-Fi, and type the video address that it shows."),
-        h("input", { type: "text", name: "address", "aria-label": "Video address", placeholder: "http://192.168.1.20:8080/video", spellcheck: "false" }),
-        h(".actions", button("Use this camera", null, { type: "submit", kind: "main" })))),
+        h("input", {
+          type: "text",
+          name: "address",
+          "aria-label": "Video address",
+          placeholder: "http://192.168.1.20:8080/video",
+          spellcheck: "false",
+        }),
+        h(".actions", button("Use this camera", null, { type: "submit", kind: "main" })),
+      ),
+    ),
   );
 }

@@ -19,21 +19,42 @@ export const deckStep = (view) => ({
 const offer = (view) => [
   h("h1", "All set!"),
   view.has_deck
-    ? note("good", "I have learned your deck. Lay a card to try me.", h(".row", button("Forget it", () => command("forget_deck"))))
+    ? note(
+        "good",
+        "I have learned your deck. Lay a card to try me.",
+        h(
+          ".row",
+          button("Forget it", () => command("forget_deck")),
+        ),
+      )
     : h("p.lead", "I read most decks straight away. Lay a King or a Queen to try me. If I get it wrong, teach me."),
   h("h3", "Learn my deck"),
-  h(".row", button("Show one suit", teach("S"), { icon: "card" }), button("Show the whole deck", teach("SHDC"), { icon: "card" })),
+  h(
+    ".row",
+    button("Show one suit", teach("S"), { icon: "card" }),
+    button("Show the whole deck", teach("SHDC"), { icon: "card" }),
+  ),
   modelOffer(view),
 ];
 
 const lesson = ({ asked, shown, of, ready, problem }) => [
   h("h1", "Learn my deck"),
   asked
-    ? h(".prompt.seat-none.asked", { key: asked, role: "status" }, cardFace(asked), h("p", ready ? ["Lay the ", h("b", cardName(asked)), " in the middle, and take your hand away."] : "One moment…"))
+    ? h(
+        ".prompt.seat-none.asked",
+        { key: asked, role: "status" },
+        cardFace(asked),
+        h(
+          "p",
+          ready ? ["Lay the ", h("b", cardName(asked)), " in the middle, and take your hand away."] : "One moment…",
+        ),
+      )
     : problem && note("warn", problem),
   progress("Cards shown", shown / of),
-  h(".row",
+  h(
+    ".row",
     button("One back", () => command("teach_other", { card: "last" }), { icon: "undo", disabled: !shown }),
     of > RANKS.length && button("We lack it", () => command("teach_other", { card: "next" }), { disabled: !asked }),
-    button("Stop", teach(""), { kind: "quiet" })),
+    button("Stop", teach(""), { kind: "quiet" }),
+  ),
 ];

@@ -25,12 +25,20 @@ export function playersStep(view) {
       "li",
       shape(seat),
       h("input", {
-        type: "text", value: name, maxlength: 100, autocomplete: "off", spellcheck: "false",
-        "aria-label": `Name of player ${seat + 1}`, placeholder: `Player ${seat + 1}`,
+        type: "text",
+        value: name,
+        maxlength: 100,
+        autocomplete: "off",
+        spellcheck: "false",
+        "aria-label": `Name of player ${seat + 1}`,
+        placeholder: `Player ${seat + 1}`,
         oninput: (event) => set({ names: typed(page.view).with(seat, event.target.value) }),
         mounted: (input) => (seat === 0 || (page.names && !name)) && input.focus(),
       }),
-      names.length > LEAST && iconButton("close", `Remove player ${seat + 1}`, () => set({ names: names.toSpliced(seat, 1) }), { class: "quiet" }),
+      names.length > LEAST &&
+        iconButton("close", `Remove player ${seat + 1}`, () => set({ names: names.toSpliced(seat, 1) }), {
+          class: "quiet",
+        }),
     );
   const skip = async () => (await saveNames(view)) && slowCommand("skip");
   return {
@@ -40,7 +48,12 @@ export function playersStep(view) {
       h("p.lead", "Go round the table clockwise."),
       h("ol.names", names.map(row)),
       h(".row", names.length < MOST && button("Add a player", () => set({ names: [...names, ""] }), { icon: "plus" })),
-      view.before_play && h("p.soft", "In a hurry? I can learn your seats and voices as you play. ", h("button.link", { onclick: skip }, "Skip the rest")),
+      view.before_play &&
+        h(
+          "p.soft",
+          "In a hurry? I can learn your seats and voices as you play. ",
+          h("button.link", { onclick: skip }, "Skip the rest"),
+        ),
     ],
   };
 }

@@ -34,7 +34,12 @@ export function setupScreen(view) {
   const canSkip = !done && OPTIONAL.includes(view.step);
   const label = at + 1 === NAMES.length ? "Finish" : canSkip ? "Skip" : "Next";
   return frame(
-    [spring(), trail(at, goTo), spring(), view.before_play ? button("Cancel", () => slowCommand("leave"), { icon: "close", kind: "quiet" }) : quitButton()],
+    [
+      spring(),
+      trail(at, goTo),
+      spring(),
+      view.before_play ? button("Cancel", () => slowCommand("leave"), { icon: "close", kind: "quiet" }) : quitButton(),
+    ],
     h(
       "main.setup",
       h(".stack.seeing", picture, troubleNotes(view.troubles)),
@@ -58,6 +63,11 @@ const trail = (at, goTo) =>
     "nav.trail",
     { "aria-label": "Steps" },
     NAMES.map((step, index) =>
-      h("button", { class: index < at && "behind", "aria-current": index === at ? "step" : null, onclick: () => goTo(step) }, h("b", index + 1), h("span.label", STEPS[step][0])),
+      h(
+        "button",
+        { class: index < at && "behind", "aria-current": index === at ? "step" : null, onclick: () => goTo(step) },
+        h("b", index + 1),
+        h("span.label", STEPS[step][0]),
+      ),
     ),
   );

@@ -16,19 +16,43 @@ export const ticked = (text) => h("span.ticked", icon("tick"), text);
 export function seatsStep(view) {
   const { players, seats, to_place: waiting } = view;
   const marks = seats.map(({ name: player, at, pile, placed }, seat) => [
-    movable(seat, ["seat", !placed && "unplaced"], at, (to) => command("move_seat", { player, at: to }), tag(players, player)),
-    pile && movable(seat, "spot", pile, (to) => command("place", { player, pile: to }), shape(seat), h("span.unseen", `Pile of ${player}`)),
+    movable(
+      seat,
+      ["seat", !placed && "unplaced"],
+      at,
+      (to) => command("move_seat", { player, at: to }),
+      tag(players, player),
+    ),
+    pile &&
+      movable(
+        seat,
+        "spot",
+        pile,
+        (to) => command("place", { player, pile: to }),
+        shape(seat),
+        h("span.unseen", `Pile of ${player}`),
+      ),
   ]);
   const ontap = waiting !== null && ((pile) => command("place", { player: waiting, pile }));
   const row = ({ name, placed }) =>
-    h("li", tag(players, name), placed && [ticked("Seated"), button("Again", () => command("lay_again", { players: [name] }), { kind: "quiet" })]);
+    h(
+      "li",
+      tag(players, name),
+      placed && [ticked("Seated"), button("Again", () => command("lay_again", { players: [name] }), { kind: "quiet" })],
+    );
   return {
     done: waiting === null,
     picture: tableView(view.picture, { ontap }, marks),
     content: [
       h("h1", "Where do you sit?"),
       waiting === null
-        ? h("p.lead", "Everybody is seated. If a name or a pile is in the wrong place, drag it.")
+        ? [
+            h("p.lead", "Everybody is seated. If a name or a pile is in the wrong place, drag it."),
+            h(
+              ".row",
+              button("Seat everybody again", () => command("lay_again", { players }), { icon: "again" }),
+            ),
+          ]
         : [
             prompt(players, waiting, h("p", view.task.ready ? "Lay a card face up in front of you." : "One moment…")),
             h("p.soft", "Or tap the picture where that card would go."),

@@ -13,10 +13,18 @@ export function slapStep(view) {
     picture: seatedPicture(view),
     content: [
       h("h1", "One good slap"),
-      h(".prompt.seat-none", h("p", "Slap the middle of the table, and leave your hand there."), level("Microphone level", Math.max(0, ...view.levels))),
-      h("div", { role: "status" },
-        slaps > 0 ? note("good", h("b", "Got it! "), measured, slaps < 3 && " Slap again to make it more exact.")
-          : unseen && note("warn", "I heard that, but saw no hand land. Try again, in the middle of the picture.")),
+      h(
+        ".prompt.seat-none",
+        h("p", "Slap the middle of the table, and leave your hand there."),
+        level("Microphone level", Math.max(0, ...view.levels)),
+      ),
+      h(
+        "div",
+        { role: "status" },
+        slaps > 0
+          ? note("good", h("b", "Got it! "), measured, slaps < 3 && " Slap again to make it more exact.")
+          : unseen && note("warn", "I heard that, but saw no hand land. Try again, in the middle of the picture."),
+      ),
       h("p.soft", "Cameras run a little behind microphones. Seeing and hearing the same slap tells me by how much."),
     ],
   };

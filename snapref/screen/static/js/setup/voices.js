@@ -10,13 +10,21 @@ import { seatMark, tableView } from "../ui/table.js";
 import { devices, level } from "./camera.js";
 import { prompt, ticked } from "./seats.js";
 
-const WAYS = [["voices", "Voices"], ["buzzers", "Buzzers"], ["microphones", "A mic each"]];
+const WAYS = [
+  ["voices", "Voices"],
+  ["buzzers", "Buzzers"],
+  ["microphones", "A mic each"],
+];
 const CHANNELS = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => [number, `Channel ${number}`]);
 
 const tellApartBy = (way) => slowCommand("tell_apart_by", { way });
 
 export const seatedPicture = (view, active) =>
-  tableView(view.picture, {}, view.seats.map(({ name, at }) => seatMark(view.players, name, at, name === active)));
+  tableView(
+    view.picture,
+    {},
+    view.seats.map(({ name, at }) => seatMark(view.players, name, at, name === active)),
+  );
 
 export function voicesStep(view) {
   const way = view.told_apart_by;
@@ -33,16 +41,30 @@ export function voicesStep(view) {
 
 function byVoice(view) {
   const { players, task } = view;
-  const dots = Array.from({ length: task.of }, (_, index) => h("span", { class: index < task.shouts && "got" }, index < task.shouts ? icon("tick") : index + 1));
+  const dots = Array.from({ length: task.of }, (_, index) =>
+    h("span", { class: index < task.shouts && "got" }, index < task.shouts ? icon("tick") : index + 1),
+  );
   const row = ({ name, heard, key }) =>
-    h("li", tag(players, name), heard && ticked("Heard"), key && h("kbd", keyName(key)),
-      (heard || key) && button(heard ? "Again" : "Shout", () => command("shout_again", { player: name }), { kind: "quiet" }),
-      iconButton("keys", `A key for ${name}, in place of calling`, () => askForKey(name, key), { class: "quiet" }));
+    h(
+      "li",
+      tag(players, name),
+      heard && ticked("Heard"),
+      key && h("kbd", keyName(key)),
+      (heard || key) &&
+        button(heard ? "Again" : "Shout", () => command("shout_again", { player: name }), { kind: "quiet" }),
+      iconButton("keys", `A key for ${name}, in place of calling`, () => askForKey(name, key), { class: "quiet" }),
+    );
   return [
     task.player &&
-      prompt(players, task.player, h("p", "Shout “Snap!” three times, as you would in a game."),
-        h(".dots", { role: "img", "aria-label": `${task.shouts} of ${task.of} heard` }, dots), level("Microphone level", Math.max(0, ...view.levels))),
-    !task.player && (view.alike.length ? tooAlike(view) : note("good", "I can tell you all apart.")),
+      prompt(
+        players,
+        task.player,
+        h("p", "Shout “Snap!” three times, as you would in a game."),
+        h(".dots", { role: "img", "aria-label": `${task.shouts} of ${task.of} heard` }, dots),
+        level("Microphone level", Math.max(0, ...view.levels)),
+      ),
+    !task.player &&
+      (view.alike.length ? tooAlike(view) : !view.troubles.length && note("good", "I can tell you all apart.")),
     h("ul.list", view.seats.map(row)),
   ];
 }
@@ -52,14 +74,26 @@ const tooAlike = (view) =>
     "warn",
     view.alike.map(([one, other]) => h("p", h("b", nameOf(one), " and ", nameOf(other), " sound too alike."))),
     "I would often have to ask who called.",
-    h(".row",
+    h(
+      ".row",
       button("Use buzzers", () => tellApartBy("buzzers"), { icon: "keys" }),
-      view.before_play && button("Play Slapjack", () => command("prefer_slapjack"), { icon: "card" })),
+      view.before_play && button("Play Slapjack", () => command("prefer_slapjack"), { icon: "card" }),
+    ),
   );
 
 const byKey = (view) => [
   h("p.soft", "Each player presses their own key in place of calling. Put the keyboard where everybody can reach it."),
-  h("ul.list", view.seats.map(({ name, key }) => h("li", tag(view.players, name), h("kbd", keyName(key)), button("Change", () => askForKey(name, key), { kind: "quiet" })))),
+  h(
+    "ul.list",
+    view.seats.map(({ name, key }) =>
+      h(
+        "li",
+        tag(view.players, name),
+        h("kbd", keyName(key)),
+        button("Change", () => askForKey(name, key), { kind: "quiet" }),
+      ),
+    ),
+  ),
 ];
 
 function askForKey(player, old) {
@@ -70,16 +104,35 @@ function askForKey(player, old) {
     use(keyOf(event));
   };
   openDialog(() =>
-    dialog("Choose a buzzer", { onkeydown }, h("p.lead", nameOf(player), ", press the key that you want."), old && h(".actions", button("No buzzer", () => use(null)))),
+    dialog(
+      "Choose a buzzer",
+      { onkeydown },
+      h("p.lead", nameOf(player), ", press the key that you want."),
+      old &&
+        h(
+          ".actions",
+          button("No buzzer", () => use(null)),
+        ),
+    ),
   );
 }
 
 function byMicrophone(view) {
   const hasDevices = view.seats.some((seat) => seat.mic);
   const row = ({ name: player, mic, channel }, seat) =>
-    h("li.own-mic", tag(view.players, player),
+    h(
+      "li.own-mic",
+      tag(view.players, player),
       level(`Level of ${player}`, view.levels[hasDevices ? seat : channel - 1]),
-      select(`Microphone of ${player}`, devices(view.mics, mic), mic, (to) => slowCommand("set_own_mic", { player, mic: to, channel: channel ?? 1 })),
-      select(`Channel of ${player}`, CHANNELS, channel ?? 1, (to) => slowCommand("set_own_mic", { player, mic, channel: to })));
-  return [h("p.soft", "The loudest microphone names the caller. Take turns to speak: your own bar should jump the most."), h("ul.list", view.seats.map(row))];
+      select(`Microphone of ${player}`, devices(view.mics, mic), mic, (to) =>
+        slowCommand("set_own_mic", { player, mic: to, channel: channel ?? 1 }),
+      ),
+      select(`Channel of ${player}`, CHANNELS, channel ?? 1, (to) =>
+        slowCommand("set_own_mic", { player, mic, channel: to }),
+      ),
+    );
+  return [
+    h("p.soft", "The loudest microphone names the caller. Take turns to speak: your own bar should jump the most."),
+    h("ul.list", view.seats.map(row)),
+  ];
 }

@@ -21,7 +21,11 @@ export const choice = (label, options, value, choose) =>
   );
 
 export const toggle = (label, on, change) =>
-  h("button.toggle", { type: "button", role: "switch", "aria-label": label, "aria-checked": on, onclick: () => change(!on) }, h("span", on && icon("tick")));
+  h(
+    "button.toggle",
+    { type: "button", role: "switch", "aria-label": label, "aria-checked": on, onclick: () => change(!on) },
+    h("span", on && icon("tick")),
+  );
 
 export function stepper(label, value, change, { min = 0, max = 999, step = 1, unit } = {}) {
   const allowed = (wanted) => Math.min(max, Math.max(min, Math.round(Number(wanted) || 0)));
@@ -38,7 +42,10 @@ export function stepper(label, value, change, { min = 0, max = 999, step = 1, un
 
 /** A drop-down list of [value, label] pairs. */
 export function select(label, options, value, choose) {
-  const chosen = Math.max(0, options.findIndex(([option]) => option === value));
+  const chosen = Math.max(
+    0,
+    options.findIndex(([option]) => option === value),
+  );
   const onchange = ({ target }) => {
     const [option] = options[target.value];
     target.value = chosen; // Until the referee has agreed.
@@ -86,7 +93,12 @@ export const dialog = (title, { kind, close = closeDialog, ...props }, ...conten
       onpointerdown: (event) => event.target === event.currentTarget && close(),
       ...props,
     },
-    h(".sheet", { tabindex: -1, autofocus: true }, h("header", h("h2", title), iconButton("close", "Close", close)), content),
+    h(
+      ".sheet",
+      { tabindex: -1, autofocus: true },
+      h("header", h("h2", title), iconButton("close", "Close", close)),
+      content,
+    ),
   );
 
 export function confirmFirst(title, text, label, act) {
@@ -95,6 +107,11 @@ export function confirmFirst(title, text, label, act) {
     act();
   };
   openDialog(() =>
-    dialog(title, {}, h("p", text), h(".actions", button("Cancel", closeDialog), button(label, yes, { kind: "danger" }))),
+    dialog(
+      title,
+      {},
+      h("p", text),
+      h(".actions", button("Cancel", closeDialog), button(label, yes, { kind: "danger" })),
+    ),
   );
 }

@@ -37,4 +37,5 @@ const PATHS = {
   keys: "M3 6h18v12H3zM7 10h.2M12 10h.2M17 10h.2M8 14.5h8",
 };
 
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));

@@ -19,7 +19,11 @@ export const seatClass = (seat) => (seat >= 0 ? `seat-${seat}` : "seat-none");
 export const shapePath = (seat) => SHAPES[seat] ?? SHAPES[0];
 
 export const shape = (seat) =>
-  h("svg.shape", { class: seatClass(seat), viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: shapePath(seat) }));
+  h(
+    "svg.shape",
+    { class: seatClass(seat), viewBox: "0 0 24 24", "aria-hidden": true },
+    h("path", { d: shapePath(seat) }),
+  );
 
 export const nameOf = (name) => h("bdi.name", name);
 

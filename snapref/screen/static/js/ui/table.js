@@ -16,8 +16,13 @@ export function tableView(picture, { blank = "Waiting for the camera", ontap } =
     { vars: { aspect: picture?.aspect ?? 16 / 9 } },
     h(
       ".picture",
-      { class: ontap && "tappable", onclick: ontap && ((event) => event.target.closest("button") || ontap(pointOf(event))) },
-      picture ? h("canvas", { role: "img", "aria-label": "The table", mounted: keepPainting }) : h(".blank", icon("camera"), blank),
+      {
+        class: ontap && "tappable",
+        onclick: ontap && ((event) => event.target.closest("button") || ontap(pointOf(event))),
+      },
+      picture
+        ? h("canvas", { role: "img", "aria-label": "The table", mounted: keepPainting })
+        : h(".blank", icon("camera"), blank),
       picture && marks,
     ),
   );
@@ -37,7 +42,6 @@ async function paint(canvas, shown) {
   const response = await fetch(`/_/picture?unless=${encodeURIComponent(shown)}`);
   if (response.status !== 200) return shown;
   const bitmap = await createImageBitmap(await response.blob());
-  Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
   canvas.getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
   return response.headers.get("X-Picture");
 }
@@ -60,7 +64,12 @@ export const seatMark = (players, name, [x, y], isTurn) =>
 export function cardMark({ outline, card }, label, onclick) {
   const x = Math.min(0.95, Math.max(...outline.map((corner) => corner[0])));
   const y = outline.reduce((sum, corner) => sum + corner[1], 0) / outline.length;
-  return h(onclick ? "button.mark.pile" : ".mark.pile", { vars: { x, y }, onclick }, cardFace(card), label && h("small", label));
+  return h(
+    onclick ? "button.mark.pile" : ".mark.pile",
+    { vars: { x, y }, onclick },
+    cardFace(card),
+    label && h("small", label),
+  );
 }
 
 /** A mark that can be dragged, or moved with the arrow keys. */

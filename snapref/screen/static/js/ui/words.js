@@ -10,4 +10,10 @@ export function clock(seconds) {
 export const inSeconds = (seconds) => (seconds === null ? "–" : `${seconds.toFixed(2)} s`);
 
 export const day = (stamp) =>
-  new Date(stamp).toLocaleString(undefined, { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  new Date(stamp).toLocaleString(undefined, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });

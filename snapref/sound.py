@@ -1,6 +1,6 @@
 """Sound with its time, and the short sound files that hold sample calls."""
 
-import os
+import io
 import wave
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.errors import BadInput
+from calibration.text import write_atomically
 
 Samples = NDArray[np.float32]
 """Full scale is -1 to 1."""
@@ -68,20 +69,8 @@ def load_sound(path: Path) -> Block:
 
 def save_sound(block: Block, path: Path) -> None:
     """Writes a WAV file, whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                with wave.open(file, "wb") as sound:
-                    sound.setparams((block.samples.shape[1], 2, block.rate, 0, "NONE", ""))
-                    sound.writeframes(to_pcm(block.samples))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(
-            f"{path}: cannot be written ({error.strerror}); free some space or choose another place"
-        ) from None
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((block.samples.shape[1], 2, block.rate, 0, "NONE", ""))
+        sound.writeframes(to_pcm(block.samples))
+    write_atomically(path, file.getvalue())

@@ -87,7 +87,7 @@ class BuiltinRecogniser:
 
 
 def _held_hiss(sound: str) -> str:
-    """The model lets an "s" last only 30 ms, and so finds one in the silence before "nap". Twice that is still short."""
+    """The model lets an "s" last only 30 ms, and so finds one in the silence before "nap". This doubles it."""
     return f"S {sound}" if sound.startswith("S ") else sound
 
 

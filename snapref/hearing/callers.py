@@ -63,6 +63,12 @@ class Callers:
                 return replace(verdict, callers=nearest[-1:] if alone else nearest, crowded=len(nearest) > 1)
         return verdict
 
+    def own_sounds(self, track: Track, start: float, end: float) -> list[Samples]:
+        """The channels of those who are calling, the first caller's first."""
+        channels = track.channels(start, end)
+        callers = nearest_callers(channels, self._miked) if self._miked else ()
+        return [channels[:, self._miked.index(caller.player)] for caller in callers if caller.player]
+
     def remember(self, track: Track, word: str, start: float, end: float, *, mixed: bool) -> None:
         """Keeps a call's sound, in case the players say whose it was."""
         sample = None if mixed else Sample.cut(track, start, end, 0.0)

@@ -6,10 +6,12 @@ from dataclasses import replace
 from snapref.hearing.callers import Callers
 from snapref.hearing.edges import LOOK_BACK_S, Onset, find_end, find_onset
 from snapref.hearing.engine import Word
+from snapref.hearing.impacts import ImpactFinder
 from snapref.hearing.phrases import SAME_SHOUT_DB, Phrase, PhraseFinder
 from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.hearing.track import STEP_S, Track
 from snapref.hearing.transcriber import Transcriber
+from snapref.hearing.vocabulary import is_hissed
 from snapref.hearing.voices import CLOSE, USUAL, Caller, Verdict
 from snapref.hearing.voicing import Voicing
 
@@ -18,8 +20,8 @@ SLOWED = 1.2
 CONFIRMED = 0.8
 """The least confidence of a recognised call that is also just like its caller's samples."""
 VOWEL_DB = 15.0
-SLAP_DB = 3.0
-"""An impact within this of the voice's level hides part of the word."""
+LATE_START_S = 0.12
+"""The most by which a recogniser misses the start of a word."""
 MISSED_RIVAL_S = 0.7
 """When a shout that was nearly a call came this soon before a call, that may have been the winner."""
 RIVAL_S = 0.5
@@ -34,11 +36,14 @@ _SLACK_S = 0.06
 
 
 class CallMaker:
-    def __init__(self, track: Track, voicing: Voicing, transcriber: Transcriber, callers: Callers) -> None:
+    def __init__(
+        self, track: Track, voicing: Voicing, impacts: ImpactFinder, transcriber: Transcriber, callers: Callers
+    ) -> None:
         self.vocabulary = transcriber.vocabulary
         self._track = track
         self._voicing = voicing
-        self._phrases = PhraseFinder(transcriber, track, voicing)
+        self._phrases = PhraseFinder(transcriber, voicing, impacts)
+        self._impacts = impacts
         self._callers = callers
         self._done = self._near_miss = -10.0
         self._reported: deque[HeardCall] = deque(maxlen=4)
@@ -49,10 +54,16 @@ class CallMaker:
         if phrase := self._phrases.first_call(words, self._done):
             return phrase, False
         near = self._phrases.nearly_a_call(words)
+        if not complete and loud[-1] - loud[0] > TWO_CALLS_S + 0.2:
+            onset, end = self._span(loud, earliest, self._track.now)
+            if phrase := self._run_on(words, onset.position, end):
+                return phrase, False
         if not complete or (len(words) > 2 and not near):
-            return None, len(words) > 1 and not near and loud[-1] - loud[0] > TWO_CALLS_S
+            may_be_blurred = self._callers.words and len(words) <= 2 and loud[-1] - loud[0] < TWO_CALLS_S
+            return None, len(words) > 1 and not near and not may_be_blurred
         slower = self._words(start, slowed=SLOWED)
-        phrase = self._phrases.first_call(slower, self._done) or self._blurred(words + slower, start, loud, earliest)
+        phrase = self._phrases.first_call(slower, self._done) or self._blurred(words, slower, start, loud, earliest)
+        phrase = phrase or self._in_own_channel(start)
         if phrase is None and near and len(words) <= 2:
             self._near_miss = loud[-1]
         return phrase, False
@@ -100,19 +111,21 @@ class CallMaker:
         start = max(0.0, start, self._done - _SLACK_S)
         return self._phrases.words(start, self._track.now, lenient=lenient, slowed=slowed)
 
-    def _span(self, vowels: list[float], earliest: float, latest: float) -> tuple[Onset, float]:
-        onset = find_onset(self._track, vowels[0] - STEP_S, max(earliest, self._done - 2 * _SLACK_S))
+    def _span(self, vowels: list[float], earliest: float, latest: float, word: str = "") -> tuple[Onset, float]:
+        onset = find_onset(
+            self._track, vowels[0] - STEP_S, max(earliest, self._done - _SLACK_S), hissed=is_hissed(word)
+        )
         return onset, max(onset.position + 0.1, find_end(self._track, vowels[-1], latest))
 
     def _first_word(self, phrase: Phrase, earliest: float) -> tuple[Onset, float]:
         vowels = self._voicing.near_peak(VOWEL_DB, max(phrase.start, self._done), phrase.first_end) or [
             phrase.first_end
         ]
-        level = self._voicing.peak(phrase.start, phrase.first_end)
-        before = vowels[0] - LOOK_BACK_S, phrase.start - _SLACK_S
-        if self._voicing.strike(*before) > level - VOWEL_DB and self._voicing.peak(*before) < level - VOWEL_DB:
-            earliest = max(earliest, phrase.start)  # The sound runs back into a slap, or a card put down hard.
-        return self._span(vowels, earliest, phrase.first_end + _SLACK_S)
+        after_slap = any(
+            at < phrase.start - _SLACK_S for at in self._impacts.slaps(phrase.start - LOOK_BACK_S, phrase.first_end)
+        )
+        earliest = max(earliest, phrase.start - (0 if after_slap else LATE_START_S))
+        return self._span(vowels, earliest, phrase.first_end + _SLACK_S, phrase.call[0])
 
     def _with_rival(
         self, phrase: Phrase, onset: Onset, end: float, verdict: Verdict, shout_begin: float, earliest: float
@@ -122,7 +135,7 @@ class CallMaker:
         vowels = self._voicing.near_peak(SAME_SHOUT_DB, max(shout_begin, onset.position - RIVAL_S), latest)
         if not vowels:
             return onset, verdict
-        wide, wide_end = self._span(vowels, earliest, latest)
+        wide, wide_end = self._span(vowels, earliest, latest, phrase.call[0])
         sooner = wide.position < onset.position - _SLACK_S and vowels[0] < onset.position + _SLACK_S
         if sooner or (wide_end > end + _SLACK_S and verdict.callers[0].player is None):
             both = self._callers.judge(self._track, phrase.call[0], wide.position, wide_end)
@@ -130,34 +143,46 @@ class CallMaker:
                 return wide, both
         return onset, verdict
 
-    def _blurred(self, words: list[Word], start: float, loud: list[float], earliest: float) -> Phrase | None:
+    def _blurred(
+        self, words: list[Word], slower: list[Word], start: float, loud: list[float], earliest: float
+    ) -> Phrase | None:
         """A call that a second voice or a slap has blurred, or that is just like the player's own sample calls."""
         onset, end = self._span(loud, earliest, self._track.now)
         if self._voicing.peak(start, end) < self._voicing.noise + CLEAR_OF_NOISE_DB:
             return None
-        near = self._phrases.nearly_a_call(words)
+        near = self._phrases.nearly_a_call(words + slower)
         verdicts = {word: self._callers.judge(self._track, word, onset.position, end) for word in self._callers.words}
         word, verdict = min(verdicts.items(), key=lambda each: each[1].misfit, default=("", Verdict()))
-        if phrase := self._two_at_once(words, onset.position, end):
+        if phrase := self._run_on(words, onset.position, end):
             return phrase
-        called = word in (each.text for each in words)
-        if verdict.crowded and (called or (len(verdict.callers) > 1 and (near or verdict.misfit < USUAL))):
-            if self.vocabulary.longest_call([word]):
-                return Phrase((word,), onset.position, end, end, DOUBTFUL, blurred=True)
-        slapped = self._voicing.strike(loud[0] - LOOK_BACK_S, loud[-1]) > self._voicing.peak(start, end) - SLAP_DB
+        called = word in (each.text for each in words + slower)
+        fitting = called or (len(verdict.callers) > 1 and (near or verdict.misfit < USUAL))
+        if verdict.crowded and fitting and self.vocabulary.longest_call([word]):
+            return Phrase((word,), onset.position, end, end, DOUBTFUL, blurred=True)
+        slapped = bool(self._impacts.slaps(start, self._track.now))
         if (slapped and near) or verdict.misfit < CLOSE:
             phrase = self._phrases.first_call(self._words(start, lenient=True), self._done)
             return phrase and replace(phrase, blurred=True)
         return None
 
-    def _two_at_once(self, words: list[Word], start: float, end: float) -> Phrase | None:
-        """Two players who start "snap pot" together have drifted apart by the second word, and make mush of it."""
-        if len(words) < 2 or words[0].text not in self._callers.words:
+    def _in_own_channel(self, start: float) -> Phrase | None:
+        """Where voices are mush in the mix, each is clear in the caller's own microphone."""
+        start, now = max(0.0, start, self._done - _SLACK_S), self._track.now
+        for sound in self._callers.own_sounds(self._track, start, now):
+            if phrase := self._phrases.first_call(self._phrases.words_in(sound, start), self._done):
+                return phrase
+        return None
+
+    def _run_on(self, words: list[Word], start: float, end: float) -> Phrase | None:
+        """A call word that other speech follows at once. It counts if it was shouted like the samples, or by two."""
+        if len(words) < 2 or (word := words[0]).text not in self._callers.words:
             return None
-        longer = [call for call in self.vocabulary.phrases if call[:-1] == (words[0].text,)]
-        verdict = self._callers.judge(self._track, words[0].text, start, words[0].end)
-        if len(longer) == 1 and verdict.level:
-            return Phrase(longer[0], start, words[0].end, end, DOUBTFUL, blurred=True)
+        verdict = self._callers.judge(self._track, word.text, start, word.end)
+        longer = [call for call in self.vocabulary.phrases if call[:-1] == (word.text,)]
+        if len(longer) == 1 and verdict.level:  # Two who start "snap pot" together make mush of the second word.
+            return Phrase(longer[0], start, word.end, end, DOUBTFUL, blurred=True)
+        if verdict.misfit < CLOSE and self.vocabulary.longest_call([word.text]):
+            return Phrase((word.text,), start, word.end, word.end, DOUBTFUL, blurred=True)
         return None
 
 

@@ -33,12 +33,12 @@ def columns_of(seats: Sequence[Seat]) -> dict[str, int]:
 
 
 def nearest_callers(channels: Samples, players: Sequence[str]) -> tuple[Caller, ...]:
-    """Shares out each instant and pitch of the sound, so that two voices at once are each found in their own channel."""
+    """Shares out each instant and pitch of the sound, so that each of two voices is found in its own channel."""
     power = np.stack([power_spectra(channel, _WINDOW, _HOP) * _SPEECH for channel in channels.T])
     runner_up, loudest = np.sort(power, axis=0)[-2:]
     own = np.sum(power * (power > runner_up * 10 ** (NEARER_DB / 10)), axis=2)
     totals = own.sum(axis=1)
-    if not channels.any(axis=0).all() or totals.sum() <= OWNED_SHARE * loudest.sum():
+    if totals.sum() <= OWNED_SHARE * loudest.sum():
         return ()
     calling = np.flatnonzero(totals >= totals.max() * 10 ** (-SECOND_VOICE_DB / 10)).tolist()
     starts = {place: _start(own[place], loudest.sum(axis=1)) for place in calling}

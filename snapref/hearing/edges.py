@@ -22,7 +22,10 @@ LOOK_ON_S = 0.25
 """From the last voiced sound, for a final consonant."""
 INNER_GAP_S = 0.03
 """A word may be this silent inside, between a consonant and its vowel."""
-HISS_S, HISS_GAP_S = 0.05, 0.1
+BELOW_HISS_DB = 24.0
+HISS_BALANCE_DB = 3.0
+"""In a hiss, no lower band is this much louder than the high one."""
+HISS_S, HISS_GAP_S = 0.04, 0.1
 """A hiss this long may be further from its vowel, as the "n" of "snap" can be lost in noise."""
 CLOSURE_S = 0.16
 """The silence before the last sound of "snap" or "cat"."""
@@ -35,23 +38,25 @@ class Onset:
     sigma_s: float
 
 
-def find_onset(track: Track, vowel: float, earliest: float) -> Onset:
-    """Walks back from the start of a word's vowel for as long as its sound lasts."""
-    limit = max(vowel - LOOK_BACK_S, earliest)
-    start = min(limit, vowel - LOOK_BACK_S) - _BACKGROUND_S
+def find_onset(track: Track, vowel: float, earliest: float, *, hissed: bool = False) -> Onset:
+    """Walks back from the start of a word's vowel for as long as its sound lasts.
+
+    A word that is `hissed` starts with an "s", which is timed in the high band alone, clear of other people's talk.
+    """
+    start = vowel - LOOK_BACK_S - _BACKGROUND_S
     levels = _levels(track, start, vowel + 0.15)
-    first, last = round((limit - start) / _HOP_S), round((vowel - start) / _HOP_S)
-    background = np.percentile(levels[: max(last, 1)], 30, axis=0)
+    last = round((vowel - start) / _HOP_S)
+    first = min(round((max(vowel - LOOK_BACK_S, earliest) - start) / _HOP_S), last)
+    background = np.percentile(levels[:last], 30, axis=0)
     threshold = _threshold(levels[min(first, len(levels) - 1) :], background)
-    sounding = (levels > threshold).any(axis=1)[first : last + 1]
-    length = _run(sounding[::-1], INNER_GAP_S)
-    hissing = (levels[first : last + 1 - length, -1] > threshold[-1])[::-1]
-    gap = int(np.argmax(hissing)) if hissing.any() else 0
-    if length < len(sounding) and gap * _HOP_S <= HISS_GAP_S and (hiss := _run(hissing[gap:], 0)) * _HOP_S >= HISS_S:
-        length += gap + hiss
-    position = max(limit, start + (last + 1 - length) * _HOP_S + _HOP_S / 2)
-    ran_into_other_sound = length >= len(sounding) - 1
-    return Onset(position, 0.05 if ran_into_other_sound else 0.01)
+    backwards = levels[first : last + 1][::-1]
+    length = _hiss_length(backwards, background[-1]) if hissed else 0
+    if not length:
+        length = _run((backwards > threshold).any(axis=1), INNER_GAP_S)
+        beyond = _hiss_length(backwards[length:], background[-1], within_s=HISS_GAP_S + HISS_S)
+        length += beyond if beyond and backwards[length : length + beyond, -1].max() > threshold[-1] else 0
+    ran_into_other_sound = length >= len(backwards) - 1
+    return Onset(max(earliest, start + (last + 1.5 - length) * _HOP_S), 0.05 if ran_into_other_sound else 0.01)
 
 
 def find_end(track: Track, vowel_end: float, latest: float) -> float:
@@ -62,6 +67,18 @@ def find_end(track: Track, vowel_end: float, latest: float) -> float:
     threshold = _threshold(levels, background)
     sounding = (levels > threshold).any(axis=1)[round((vowel_end - start) / _HOP_S) - 1 :]
     return vowel_end + _run(sounding, CLOSURE_S) * _HOP_S
+
+
+def _hiss_length(backwards: np.ndarray, background: float, within_s: float = LOOK_BACK_S) -> int:
+    """How many frames back the loudest hiss begins, or 0 if there is none."""
+    high = backwards[:, -1]
+    hissing = np.where(high > backwards[:, :-1].max(axis=1) - HISS_BALANCE_DB, high, -np.inf)[
+        : round(within_s / _HOP_S)
+    ]
+    if np.sum(hissing > background + ABOVE_BACKGROUND_DB) * _HOP_S < HISS_S:
+        return 0
+    peak = int(hissing.argmax())
+    return peak + _run(high[peak:] > max(high[peak] - BELOW_HISS_DB, background + ABOVE_BACKGROUND_DB), 2 * _HOP_S)
 
 
 def _threshold(levels: np.ndarray, background: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from snapref.hearing.spectra import band_matrix, power_spectra
 from snapref.hearing.track import RATE, STEP, Track, decibels, steps
+from snapref.sound import Samples
 
 _HOP = RATE // 1000
 _WINDOW = 4 * _HOP
@@ -23,6 +24,10 @@ RISE_DB = 10.0
 ABOVE_NOISE_DB = 15.0
 APART_S = 0.03
 """Closer rises are the bounces of one hand."""
+SLAP_S = 0.09
+SLAP_FADES = 3.0
+"""By the second half of that time a slap has lost its power by this factor, and a vowel has not."""
+_FRAME = 5 * _HOP
 NOISE_MEMORY_S = 2.0
 SILENCE = 1e-9
 """The least power that noise is taken to have: about that of the last bit of 16."""
@@ -30,10 +35,39 @@ SILENCE = 1e-9
 
 class ImpactFinder:
     def __init__(self, track: Track) -> None:
-        self.last = -1.0
-        """The position of the latest impact."""
+        self.recent: deque[float] = deque(maxlen=20)
         self._track = track
         self._powers: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
+
+    @property
+    def last(self) -> float:
+        return self.recent[-1] if self.recent else -1.0
+
+    def slaps(self, start: float, end: float) -> list[float]:
+        """The impacts between two positions that are about as loud as all else there, unlike a word's consonants."""
+        power = _envelope(self._track.mix(start, end))
+        rest, fading = power.copy(), {}
+        for at in self.recent:
+            during = _frames(at - start)
+            if at >= start and during.stop <= len(power):
+                strike, tail = np.array_split(power[during], 2)
+                if strike.max() > SLAP_FADES * tail.mean():
+                    fading[at], rest[during] = strike.max(), 0
+        return [at for at, peak in fading.items() if peak > rest.max() / 2]
+
+    def without_slaps(self, start: float, end: float) -> Samples:
+        """The sound between two positions, with each slap turned down to below the rest of it."""
+        sound = self._track.mix(start, end)
+        power = _envelope(sound)
+        during = np.zeros(len(power), bool)
+        for at in self.slaps(start, end):
+            during[_frames(at - start)] = True
+        if not during.any():
+            return sound
+        ceiling = power[~during].max(initial=SILENCE) / 8
+        gain = np.where(during, np.sqrt(np.minimum(1, ceiling / (power + SILENCE))), 1)
+        smooth = np.interp(np.arange(len(sound)) / _FRAME - 0.5, np.arange(len(gain)), gain)
+        return np.asarray(sound * smooth, np.float32)
 
     def step(self) -> tuple[float, float] | None:
         """The position and strength of an impact in the latest step."""
@@ -59,5 +93,15 @@ class ImpactFinder:
         )
         if strength < ABOVE_NOISE_DB or position - self.last < APART_S:
             return None
-        self.last = position
+        self.recent.append(position)
         return position, strength
+
+
+def _frames(slap: float) -> slice:
+    """Those of an envelope that a slap fills."""
+    first = int(slap * RATE / _FRAME)
+    return slice(max(0, first - 1), first + round(SLAP_S * RATE / _FRAME))
+
+
+def _envelope(sound: Samples) -> Samples:
+    return np.asarray(np.mean(sound[: len(sound) // _FRAME * _FRAME].reshape(-1, _FRAME) ** 2, axis=1))

@@ -38,7 +38,9 @@ class Listener:
         self._impacts = ImpactFinder(self._track)
         self._voicing = Voicing(self._track)
         self._calls = self._transcriber and ShoutFollower(
-            self._track, self._voicing, CallMaker(self._track, self._voicing, self._transcriber, self._callers)
+            self._track,
+            self._voicing,
+            CallMaker(self._track, self._voicing, self._impacts, self._transcriber, self._callers),
         )
         self._last = Report(float("-inf"), (), float("-inf"), float("-inf"))
 

@@ -13,9 +13,9 @@ from snapref.sound import Samples
 _BANDS = 40
 _COEFFICIENTS = 30
 _WINDOW = 512
-DEPTH_DB = 45.0
+DEPTH_DB = 40.0
 """What lies further below a word's loudest part is taken for silence."""
-PACE_COST = 0.1
+PACE_COST = 0.5
 """For holding or skipping a frame, in the units of a misfit."""
 BALANCES_DB = (-9.0, -3.0, 3.0, 9.0)
 """How much louder one of two voices may be."""

@@ -20,6 +20,8 @@ AFTERMATH_DB = 15.0
 PATIENCE_S = 0.4
 """After the first vowel of a shout that goes on, when it is first listened to."""
 RETRY_S = 0.24
+MURMUR_S = 0.42
+"""How long after a word a soft voice is given to turn into a sentence."""
 LONGEST_SHOUT_S = 1.5
 """From the first vowel. With no call in it by then, it is talk."""
 LONGEST_WAIT_S = 3.0
@@ -95,7 +97,7 @@ class ShoutFollower:
         vowel_end = next((at for at, then in zip(loud, [*loud[1:], now], strict=True) if then - at > DIP_S), now)
         due = shout.due if shout.phrase else max(shout.due, min(vowel_end + PATIENCE_S, loud[0] + LONGEST_SHOUT_S))
         overdue = now - shout.begin > LONGEST_WAIT_S or (not shout.phrase and now - loud[0] >= LONGEST_SHOUT_S)
-        if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished or not shout.promised)):
+        if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished or not shout.phrase)):
             return self._examine(shout, paused=paused, last_chance=overdue)
         return []
 
@@ -110,6 +112,13 @@ class ShoutFollower:
         end = self._maker.end_of(phrase)
         if not (paused or last_chance or (now - phrase.end >= 2 * DIP_S and now - end >= PAUSE_S / 2)):
             return []
+        if (
+            not (last_chance or shout.promised or phrase.next_call)
+            and now < end + MURMUR_S
+            and self._murmur(shout, end)
+        ):
+            shout.due = end + MURMUR_S
+            return []
         calls = shout.promised or self._maker.calls(phrase, shout.begin, self.until)
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._track.time(end))) for call in calls]
         if phrase.guessed:
@@ -118,9 +127,13 @@ class ShoutFollower:
             first_report, shout.promised = not shout.promised, calls
             return [replace(call, may_grow=True) for call in calls] if first_report else []
         self._maker.close(phrase, calls)
-        self._settled = now
+        self._settled, self.until = now, max(self.until, min(phrase.end, now) - DIP_S)
         self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._voicing.peak(shout.begin, now))
         return calls
+
+    def _murmur(self, shout: _Shout, after: float) -> bool:
+        """Whether a soft voice has begun since a word: a sentence may go on from it."""
+        return self._voiced(shout, SAME_SHOUT_DB)[-1] > max(after + STEP_S, self._track.now - 2 * DIP_S)
 
     def _listen(self, shout: _Shout, *, paused: bool) -> bool:
         """Brings the shout's phrase up to date. True if it is plainly the start of a sentence."""

@@ -6,6 +6,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from snapref.hearing.track import RATE
 from snapref.sound import Samples
 
+CHIME_S = 0.2
+CHIME_BINS, CHIME_SHARE = 9, 0.97
+"""A steady tone fills three bins of a spectrum, so these hold nearly all of three tones."""
+
 
 def power_spectra(samples: Samples, window: int, hop: int) -> Samples:
     """One row for each frame, which starts at sample `row * hop`. A row adds up to the frame's mean square."""
@@ -34,3 +38,11 @@ def mel_matrix(window: int, bands: int, low: float, high: float, *, emphasis: fl
 def cosines(bands: int, coefficients: int) -> Samples:
     """Multiply log spectra by this for their cepstra."""
     return np.asarray(np.cos(np.pi * (np.arange(bands)[:, None] + 0.5) * np.arange(coefficients) / bands), np.float32)
+
+
+def is_chime(samples: Samples) -> bool:
+    """Whether a sound is a few steady tones, like a doorbell or a toy. No voice holds its pitch so well."""
+    if len(samples) < CHIME_S * RATE:
+        return False
+    power = np.sort(np.abs(np.fft.rfft(samples * np.hanning(len(samples)))) ** 2)
+    return bool(power[-CHIME_BINS:].sum() > CHIME_SHARE * power.sum())

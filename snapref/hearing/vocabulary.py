@@ -13,9 +13,9 @@ SAME_CALL = {"pool": "pot"}
 NEAR_WORDS = 60
 NEAR_WORDS_EACH = 20
 """The most of them, in all and for one call."""
-_TABLE_TALK = """a ah and card come did do eight first five four go got ha he here hey i is it me mine mom my nine no not
-now oh okay on one ouch said seven she six so ten that the there this three turn two wait we what why wow yay yeah yes
-you your"""
+_TABLE_TALK = """a ah and card come did do eight first five four go gone got ha has he here hey i is it match me mine
+mom my nine no not now oh okay on one ouch said seven she six so ten that the there this three turn two wait we what
+why wow yay yeah yes you your"""
 _LIKE_SNAP = "cap clap map snake stamp step stop tap"
 """Common words that differ from "snap" in two sounds, yet are taken for it."""
 
@@ -67,6 +67,14 @@ class Vocabulary:
         taken = {sound for word in self.words for sound in pronunciations(word)}
         by_sound = {pronunciations(word)[0]: word for word in words if taken.isdisjoint(pronunciations(word))}
         return tuple(by_sound.values())
+
+
+def is_hissed(word: str) -> bool:
+    return any(sound.startswith(("S ", "SH ")) for sound in pronunciations(word))
+
+
+def rhymes(word: str, other: str) -> bool:
+    return any(one.split()[-2:] == two.split()[-2:] for one in pronunciations(word) for two in pronunciations(other))
 
 
 def unknown_word(word: str) -> BadInput:

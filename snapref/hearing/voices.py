@@ -13,13 +13,13 @@ CLOSE, USUAL, FAR = 3.3, 3.6, 5.0
 STRANGER = 6.0
 CLEAR_LEAD = (1.12, 1.3)
 """A voice is named when the next best misfits by this factor more: the first for a USUAL fit, the second for a FAR."""
-TWO_VOICES = (0.87, 0.8)
+TWO_VOICES = (0.88, 0.82)
 """Two prints always fit a little better than one. This much better, there were two voices."""
-MAYBE_TWO_VOICES = 0.925
-ONLY_ONE_LEAD = 1.5
+MAYBE_TWO_VOICES = 0.94
+ONLY_ONE_LEAD = 1.4
 """Of two voices at once, neither gets such a lead."""
 WELL_APART_S = 0.14
-ORDERED_S = 0.08
+ORDERED_S = 0.1
 """A smaller gap between overlapping voices is within the error of the fit."""
 TAKES_USED = 6
 """The latest of each player and word, so that shouts from play take over from calmer samples."""

@@ -53,7 +53,6 @@ class Voicing:
         self._levels = deque([NO_VOICE] * KEPT_STEPS, KEPT_STEPS)
         self._lows: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
         self._highs: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
-        self._strikes: deque[tuple[float, float]] = deque(maxlen=30)
         self._unconfirmed: list[float] = []
         self._strike = self._ringing = NO_VOICE
 
@@ -90,10 +89,6 @@ class Voicing:
             low, high = min(low, level), None if high is None else max(high, level)
         return count
 
-    def strike(self, start: float, end: float) -> float:
-        """The level of the loudest impact between two positions."""
-        return max((level for at, level in self._strikes if start <= at <= end), default=NO_VOICE)
-
     def step(self, last_impact: float) -> None:
         spectrum = np.abs(np.fft.rfft(self._track.latest(_WINDOW) * _TAPER, _PADDED)) ** 2
         low, high = (10 * math.log10(power + SILENCE) for power in (spectrum @ _BANDS).tolist())
@@ -128,7 +123,6 @@ class Voicing:
             return False
         if since < RINGING_S and level < min(self._ringing + SWELL_DB, self._strike - FADING_DB_PER_S * since):
             if since <= STRIKE_S + STEP_S:
-                self._strikes.append((impact, self._strike))
                 self._unconfirmed = []
             self._ringing = min(self._ringing, level)
             return True

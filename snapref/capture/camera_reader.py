@@ -1,14 +1,16 @@
 """Reads a camera without pause, so that no picture waits in a driver, and reopens it when it fails."""
 
+from contextlib import closing
+
 import cv2
-import numpy as np
 
 from snapref.capture import remedies
 from snapref.capture.cameras import Webcam
-from snapref.capture.events import DeviceError, Trouble
+from snapref.capture.events import DeviceError, Dropped, Trouble
 from snapref.capture.pictures import MAX_SIDE_PX, CameraFrame, fitted, working_size
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
 from snapref.capture.streams import Stream
+from snapref.capture.taking import Taker
 from snapref.capture.watch import PictureWatch
 from vision.frame import Image
 
@@ -49,11 +51,8 @@ class CameraReader(Reader):
     def _run(self) -> None:
         while not self._stopping.is_set():
             try:
-                capture = self._camera.open()
-                try:
-                    self._read(capture)
-                finally:
-                    capture.release()
+                with closing(self._camera.open(self._now)) as taker:
+                    self._read(taker)
             except DeviceError as error:
                 gone = self._size is not None and error.trouble.kind == "missing"
                 self._error = self._camera.trouble("unplugged") if gone else error.trouble
@@ -61,18 +60,18 @@ class CameraReader(Reader):
                 self._error = self._camera.trouble("missing" if self._size is None else "unplugged")
             self._stopping.wait(RETRY_S)
 
-    def _read(self, capture: cv2.VideoCapture) -> None:
+    def _read(self, taker: Taker) -> None:
         """Returns, or raises, when the camera should be opened afresh."""
-        self._watch.compressed = self._camera.is_compressed(capture)
+        self._watch.compressed = taker.compressed
         opened = self._now()
         last = None
         while not self._stopping.is_set():
-            grabbed = capture.grab()
-            t = self._now()  # Before decoding, which takes longer for some pictures than for others.
-            ok, image = capture.retrieve() if grabbed else (False, None)
-            if ok:
+            t, image, dropped = taker.take()
+            if dropped:
+                self._deliver(self, Dropped(t, frames=dropped))
+            if image is not None:
                 last = t if last is None else max(t, last + _SMALLEST_STEP_S)
-                self._accept(last, np.asarray(image, np.uint8))
+                self._accept(last, image)
                 if t - opened > _WARM_UP_S and self._needs_reopening():
                     return
             elif last is None:

@@ -13,6 +13,8 @@ from calibration.table import Table
 from snapref.capture import remedies
 from snapref.capture.events import DeviceError, FaultKind, Trouble
 from snapref.capture.names import best_match, told_apart
+from snapref.capture.reader import Clock
+from snapref.capture.taking import Taker
 
 _BACKENDS = {"darwin": (cv2.CAP_AVFOUNDATION,), "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF)}
 """DirectShow opens in a moment, where Media Foundation can take many seconds but drives some cameras faster."""
@@ -66,7 +68,7 @@ class Webcam:
         if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
             cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
 
-    def open(self) -> cv2.VideoCapture:
+    def open(self, now: Clock) -> Taker:
         backend = _backends()[self._backend]
         self._found = self._find(_listed(backend))
         self.name = self._found.name
@@ -75,7 +77,7 @@ class Webcam:
             self.try_another_way()
             raise DeviceError(self.diagnose())
         self._configure(capture)
-        return capture
+        return Taker(capture, now)
 
     def worked(self) -> None:
         """From now on only this camera will do: the laptop's own must not stand in for it."""
@@ -84,9 +86,6 @@ class Webcam:
     def try_another_way(self) -> bool:
         self._backend = (self._backend + 1) % len(_backends())
         return self._backend > 0
-
-    def is_compressed(self, capture: cv2.VideoCapture) -> bool:
-        return False
 
     def diagnose(self) -> Trouble:
         """Why a camera that is listed gives no pictures."""

@@ -11,9 +11,12 @@ import cv2
 from snapref.capture import remedies
 from snapref.capture.events import DeviceError, FaultKind, Trouble
 from snapref.capture.names import public_name, with_scheme
+from snapref.capture.reader import Clock
+from snapref.capture.taking import JpegTaker, Taker
 
 _TIMEOUT_MS = 4000
 _ASKING_S = 1.0
+_UNDECODED = -1
 _FFMPEG_OPTIONS = "rtsp_flags;prefer_tcp|analyzeduration;100000|fpsprobesize;0|http_proxy;none"
 """Left alone, FFmpeg studies a stream for seconds before its first picture, and sends a home camera to a proxy."""
 _STATUS_FAULTS: dict[int, FaultKind] = {401: "refused", 403: "refused", 409: "busy", 429: "busy", 503: "busy"}
@@ -27,23 +30,22 @@ class Stream:
         self.name: str | None = public_name(address)
         os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", _FFMPEG_OPTIONS)
 
-    def open(self) -> cv2.VideoCapture:
+    def open(self, now: Clock) -> Taker:
         settings = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
         settings += [cv2.CAP_PROP_N_THREADS, 1]  # Each further thread holds a picture back.
         capture = cv2.VideoCapture(self._address, cv2.CAP_FFMPEG, settings)
         if not capture.isOpened():
             raise DeviceError(self.diagnose())
-        return capture
+        codec = int(capture.get(cv2.CAP_PROP_FOURCC)).to_bytes(8, "little", signed=True)[:4]
+        if codec.upper() not in (b"MJPG", b"MJPE", b"JPEG"):
+            return Taker(capture, now, compressed=True)
+        return JpegTaker(capture, now) if capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED) else Taker(capture, now)
 
     def worked(self) -> None:
         """An address always means the same camera."""
 
     def try_another_way(self) -> bool:
         return False
-
-    def is_compressed(self, capture: cv2.VideoCapture) -> bool:
-        codec = int(capture.get(cv2.CAP_PROP_FOURCC)).to_bytes(8, "little", signed=True)[:4]
-        return codec.upper() not in (b"MJPG", b"MJPE", b"JPEG")
 
     def diagnose(self) -> Trouble:
         """OpenCV does not say why it failed, so a web address is asked once more."""

@@ -1,5 +1,6 @@
 """The real OpenCV, reading a stream on loopback."""
 
+import time
 from contextlib import closing
 
 import numpy as np
@@ -34,11 +35,13 @@ def test_a_stream_is_measured_and_let_go(phone):
     until(lambda: phone.viewers == 0)
 
 
-def test_motion_jpeg_is_not_given_the_patience_of_compressed_video(phone):
-    stream = Stream(phone.url)
-    capture = stream.open()
-    assert not stream.is_compressed(capture)
-    capture.release()
+def test_a_busy_computer_drops_pictures_rather_than_fall_behind_the_sound(phone):
+    phone.picture = lambda n: jpeg(np.full((16, 16, 3), min(n, 250), np.uint8), 100)
+    with closing(Stream(phone.url).open(time.perf_counter)) as taker:
+        until(lambda: taker._dropped >= 10)
+        _, image, dropped = taker.take()
+    assert dropped >= 10
+    assert image.mean() == pytest.approx(min(dropped, 250), abs=2)
 
 
 def test_a_still_table_in_h264_joined_between_key_frames_is_not_frozen(phone, tmp_path):
@@ -123,13 +126,11 @@ def test_a_picture_past_the_limit_is_refused(phone):
         assert "8192" in wait_for_fault(live, "refused").message
 
 
-def test_a_phone_that_comes_back_on_its_side_is_not_stretched(phone):
+def test_a_phone_turned_on_its_side_is_not_stretched(phone):
     upright = jpeg(np.full((360, 180, 3), 200, np.uint8))
     with LiveSource(phone.url, mics=()) as live:
         first_frame(live)
-        phone.plugged = False
-        until(lambda: phone.viewers == 0)
-        phone.picture, phone.plugged = lambda n: upright, True
+        phone.picture = lambda n: upright
         turned = wait_for(live, lambda event: isinstance(event, Frame) and not event.image[0, 0].any())
     assert turned.image.shape == (180, 320, 3)
     assert np.count_nonzero(turned.image[90, :, 0]) == 90

@@ -141,8 +141,12 @@ class Pipeline:
         outline = tuple((float(x), float(y)) for x, y in watcher.in_picture(stack.top.outline) / self._frame_size)
         state = self._clerk.state
         cards = state.piles[stack.owner] if stack.owner else state.centre if stack.kind == "centre" else ()
-        kind = "centre" if stack.kind == "centre" else "own" if cards or (not state.pots and stack.owner) else "pot"
-        return PileView(outline, (cards or stack.cards)[-1], stack.owner if kind == "own" else None, kind)
+        card = (cards or stack.cards)[-1]
+        if stack.kind == "centre":
+            return PileView(outline, card, None, "centre")
+        if stack.owner and (cards or stack.won):
+            return PileView(outline, card, stack.owner, "own")
+        return PileView(outline, card, None, "pot")
 
 
 def _earlier_by(report: Report, delay: float) -> Report:

@@ -1,7 +1,5 @@
 """Traces arms back to the edge of the picture, where their players sit."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
@@ -11,29 +9,8 @@ from vision.motion import Glimpse
 _EDGE_PX = 3
 _BRIDGE = np.ones((7, 7), np.uint8)  # joins a hand to its sleeve across a cuff of the table's colour
 _MIN_AREA = 0.004  # of the picture: a child's fingers at the widest view
+_GRAZING = 2.2  # times its thickness that an arm lies along the edge
 _MIN_LENGTH = 1.6  # a blob so much longer than wide points the way that it came
-
-
-@dataclass(frozen=True)
-class Arm:
-    entry: Point
-    """Where it crosses the edge of the picture."""
-    hand: Point
-    """Its far end."""
-    area: int
-
-
-def arms_in(glimpse: Glimpse) -> list[Arm]:
-    """Every arm that is moving, largest first."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(_bridged(glimpse.covered))
-    arms = []
-    for label in range(1, count):
-        if stats[label, cv2.CC_STAT_AREA] >= _MIN_AREA * labels.size:
-            blob = labels == label
-            stirring = np.argwhere(blob & (glimpse.moving > 0))[:, ::-1]
-            if len(stirring) >= _MIN_AREA * labels.size and (arm := _trace(blob, stirring.mean(axis=0))):
-                arms.append(arm)
-    return sorted(arms, key=lambda arm: -arm.area)
 
 
 def arm_on(glimpse: Glimpse, outline: Outline) -> Point | None:
@@ -43,15 +20,14 @@ def arm_on(glimpse: Glimpse, outline: Outline) -> Point | None:
     counts = np.bincount(labels[near.window][near.inside], minlength=2)[1:]
     if not counts.any():
         return None
-    arm = _trace(labels == counts.argmax() + 1, outline.mean(axis=0))
-    return arm.entry if arm else None
+    return _trace(labels == counts.argmax() + 1, outline.mean(axis=0))
 
 
 def _bridged(covered: Mask) -> Mask:
     return np.asarray(cv2.morphologyEx(covered, cv2.MORPH_CLOSE, _BRIDGE), np.uint8)
 
 
-def _trace(blob: np.ndarray, start: np.ndarray) -> Arm | None:
+def _trace(blob: np.ndarray, start: np.ndarray) -> Point | None:
     """Of the places where a blob leaves the picture, its arm's is the nearest to `start` that is wide enough."""
     points = np.argwhere(blob)[:, ::-1]
     rim = blob.astype(np.uint8)
@@ -61,10 +37,20 @@ def _trace(blob: np.ndarray, start: np.ndarray) -> Arm | None:
     if len(widths):
         crossings = middles[1:][widths >= widths.max() / 3]
         entry = crossings[np.linalg.norm(crossings - start, axis=1).argmin()]
+        if len(crossings) == 1 and (direction := _grazing(points, entry, widths.max() / _EDGE_PX)) is not None:
+            entry = np.array(to_edge((blob.shape[1] / 2, blob.shape[0] / 2), direction, blob.shape))
     elif (entry := _pointed_from(points, start, blob.shape)) is None:
         return None
-    hand = points[np.linalg.norm(points - entry, axis=1).argmax()]
-    return Arm((float(entry[0]), float(entry[1])), (float(hand[0]), float(hand[1])), len(points))
+    return float(entry[0]), float(entry[1])
+
+
+def _grazing(points: np.ndarray, crossing: np.ndarray, length: float) -> np.ndarray | None:
+    """The way back to the player, for an arm that runs along the picture's edge and so crosses it far from them."""
+    middle = points.mean(axis=0)
+    spreads, axes = np.linalg.eigh(np.cov((points - middle).T))
+    thickness, along = 4 * np.sqrt(max(spreads[0], 0)), float(axes[:, 1] @ (crossing - middle))
+    long_and_slanting = spreads[1] > _GRAZING**2 * spreads[0] and length > _GRAZING * thickness
+    return np.asarray(axes[:, 1] * np.sign(along)) if long_and_slanting and abs(along) > thickness / 4 else None
 
 
 def _pointed_from(points: np.ndarray, start: np.ndarray, shape: tuple[int, ...]) -> np.ndarray | None:

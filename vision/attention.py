@@ -9,9 +9,9 @@ from vision.geometry import Footprint, Mask, Point, Window, window_round
 from vision.motion import Glimpse
 from vision.paper import Paper
 
-_CHANGED = 22  # levels; less is a soft shadow
+_CHANGED = 15  # levels; a white card on a white cloth changes little more
 _SHARP = 10  # levels between a pixel's change and its neighbours'
-_WORTH_A_LOOK = 0.05  # share of a card-sized square that must be new: two pips
+_WORTH_A_LOOK = 0.04  # share of a card-sized square that must be new: two pips
 _MOSTLY_STILL = 0.3  # share of that square that may move: the hand, but not the card
 _WIDEST_INK = 0.3  # card widths; a wider gap in the paper is a hand or the table
 _FRINGE = np.ones((5, 5), np.uint8)  # round an arm, where its blur and its darkest shadow lie
@@ -45,7 +45,7 @@ class Attention:
         window = np.s_[max(0, top - _STEP) : top + height + _STEP, max(0, left - _STEP) : left + width + _STEP]
         cardlike = np.zeros_like(new)
         cardlike[window] = self._cardlike(glimpse.levels[window], card_width) & self._sharply_changed(glimpse, window)
-        new &= cardlike & ~cv2.dilate(glimpse.covered, _FRINGE)
+        new &= np.asarray(cv2.subtract(cardlike, cv2.dilate(glimpse.covered, _FRINGE[:3, :3])), np.uint8)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
         box = (max(1, round(card_width / _STEP)),) * 2

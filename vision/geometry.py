@@ -22,6 +22,10 @@ def width_of(outline: Outline) -> float:
     return float(min(sides[0] + sides[2], sides[1] + sides[3]) / 2)
 
 
+def upright_card(centre: Point, width: float) -> Outline:
+    return np.asarray(np.array([[-0.5, -0.7], [0.5, -0.7], [0.5, 0.7], [-0.5, 0.7]]) * width + centre, np.float32)
+
+
 def overlap(first: Outline, second: Outline) -> float:
     """The share of the smaller outline that lies in the other."""
     hulls = [cv2.convexHull(outline) for outline in (first, second)]

@@ -14,7 +14,7 @@ from vision.motion import Glimpse
 _IN_PLACE = 0.45  # share of a card's new pixels that show once it is down, with a hand still on it
 _MIN_NEW = 0.02  # share of a card's pixels; fewer tell nothing
 _STIRRED = 0.1  # share of a card that is covered once something has come over it
-_SAME_PATTERN = 0.85  # correlation
+SAME_PATTERN = 0.85  # correlation
 _ARM_LOOKS = 3
 
 
@@ -30,10 +30,11 @@ def gone_back(place: Footprint, now: Glimpse, with_card: Image, without: Image) 
     return float(back[telling].mean()) if telling.any() else 0.0
 
 
-def same_pattern(place: Footprint, levels: Image, other: Image) -> bool:
-    """Whether a place shows the same thing in two pictures, in whatever light."""
+def correlation(place: Footprint, levels: Image, other: Image) -> float:
+    """How alike a place is in two pictures, in whatever light."""
     first, second = (place.pixels(each)[:, 1].astype(np.float32) for each in (levels, other))
-    return len(first) > 1 and min(first.std(), second.std()) > 1 and np.corrcoef(first, second)[0, 1] > _SAME_PATTERN
+    patterned = len(first) > 1 and min(first.std(), second.std()) > 1
+    return float(np.corrcoef(first, second)[0, 1]) if patterned else 0.0
 
 
 def stirred_since(history: Sequence[Glimpse], place: Footprint) -> Glimpse:
@@ -42,7 +43,7 @@ def stirred_since(history: Sequence[Glimpse], place: Footprint) -> Glimpse:
     for glimpse in reversed(history):
         busy = place.share(glimpse.covered) > _STIRRED or place.share(glimpse.moving) > _STIRRED
         if stirred and not busy:
-            if not same_pattern(place, history[-1].levels, glimpse.levels):
+            if correlation(place, history[-1].levels, glimpse.levels) < SAME_PATTERN:
                 return glimpse
             stirred = False  # that was only a hand going by
         stirred |= busy

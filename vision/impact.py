@@ -16,13 +16,16 @@ from vision.spokes import ALONG, STEP, Profile
 USUAL_REST = -0.9  # card widths beyond the card's middle at which slapping fingertips stop
 _REST_SIGMA = 0.45  # from a child's hand to an adult's
 _TIP_SIGMA = 0.1  # card widths, for a hand at rest
-_TIP_SIGMA_PER_WIDTH = 0.12  # and more for each width still to go, as no real hand keeps its speed
+_TIP_SIGMA_PER_WIDTH = 0.07  # and more for each width still to go, as no real hand keeps its speed
 _SPEEDS = np.geomspace(2, 70, 40)  # card widths a second: 0.13 to 4.4 m/s
 _MOMENT_STEP_S = 0.002
 _SHIFTS = np.arange(0, 26)  # in steps along the arm
 _WRIST = 1.0  # nearer than this to the pile, cards confuse the arm's look
 _MIN_COMMON = 6  # steps of arm that two frames must both show to be compared
 _LOOK_NOISE = 0.012  # the mismatch of one arm with itself a frame later
+_FAIR_MATCH = 0.07  # the mismatch of an arm with its blurred self
+_LOOK_WEIGHT = 2.0
+_SPREAD = 0.8  # the real errors against those that the weights foretell, on 160 simulated slaps
 _LEAST_SIGMA_S = 0.004  # blur and rolling shutters allow no better
 
 
@@ -44,7 +47,7 @@ def time_arrival(times: Sequence[float], profiles: Sequence[Profile]) -> Arrival
     weights = np.exp(cost.min() - cost)
     weights /= weights.sum()
     t = float(weights.sum(axis=1) @ moments)
-    sigma = float(np.sqrt(weights.sum(axis=1) @ (moments - t) ** 2))
+    sigma = _SPREAD * float(np.sqrt(weights.sum(axis=1) @ (moments - t) ** 2))
     return Arrival(t, float(np.hypot(sigma, _LEAST_SIGMA_S)), float(np.exp(weights.sum(axis=0) @ np.log(_SPEEDS))))
 
 
@@ -80,6 +83,6 @@ def _mismatches(profile: Profile, rest: Profile) -> NDArray[np.float64]:
             errors[shift] = gaps.mean()
     if np.isnan(errors).all():
         return np.zeros(len(_SHIFTS))
-    costs = 2 * np.log(errors + _LOOK_NOISE)
+    costs = _LOOK_WEIGHT * np.log(errors + _LOOK_NOISE)
     # A shift that cannot be checked is as likely as a fair match.
-    return np.asarray(np.where(np.isnan(costs), min(np.nanmedian(costs), 2 * np.log(6 * _LOOK_NOISE)), costs))
+    return np.asarray(np.where(np.isnan(costs), min(np.nanmedian(costs), _LOOK_WEIGHT * np.log(_FAIR_MATCH)), costs))

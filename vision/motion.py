@@ -126,7 +126,7 @@ class Motion:
         still = contrast.over(self._still_s, _THING_RESTS_S)
         stale = self._stale_arms(glimpse.covered)
         arms = cv2.dilate(glimpse.covered & ~stale, _SQUARE, iterations=3)
-        cv2.accumulateWeighted(glimpse.levels, self._exact_table, _FOLLOW, still & ~arms)
+        cv2.accumulateWeighted(glimpse.levels, self._exact_table, _FOLLOW, cv2.subtract(still, arms))
         if stale.any():
             cv2.accumulateWeighted(glimpse.levels, self._exact_table, 1.0, cv2.dilate(stale, _SQUARE))
             self._arms, self._examined = self._arms & ~stale, None

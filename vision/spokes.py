@@ -20,10 +20,12 @@ _ANGLES = np.linspace(0, 2 * np.pi, 96, endpoint=False, dtype=np.float32)
 _RADII = np.arange(0.0, 10.0, 0.2, dtype=np.float32)
 
 _RING = (2.2, 3.4)  # where wrists and forearms lie, clear of one another, when their hands are on the pile
+_BEYOND = (3.8, 4.6)  # where only forearms are
 _RING_FILLED = 0.6
 _ARM_WIDTH = (0.3, 2.5)  # a small child's wrist; wider than the widest sleeve is two arms
 _HAND_HALF_WIDTH = 0.85
 _OVERSHOOT = 1.7  # the furthest that an adult's fingertips go beyond the middle of a card that they slap
+_OUTSIDE = 1.2  # a hand whose sleeve goes unseen still reaches out this far
 _FINGER = 0.25
 _GAP = 0.5  # a stretch of arm, such as a cuff, may go unseen
 _STRIP = np.meshgrid(ALONG, _ACROSS, indexing="ij")
@@ -55,17 +57,24 @@ class Spokes:
         self._seen = self._inside(self._x, self._y)
         edge = np.where(self._seen, _RADII, 0).max(axis=1, keepdims=True)
         self._ring = self._seen & (np.minimum(_RING[0], 0.6 * edge) <= _RADII) & (_RING[1] >= _RADII)
+        self._ring_radius = (self._ring * _RADII).sum(axis=1) / np.maximum(self._ring.sum(axis=1), 1)
+        self._beyond = self._seen & (np.minimum(_BEYOND[0], edge - 0.3) <= _RADII) & (_BEYOND[1] >= _RADII)
 
     def angles(self, glimpse: Glimpse) -> list[float]:
         """The direction of each arm that points at the pile from near by."""
-        filled = (self._polar(glimpse.covered) & self._ring).sum(axis=1) > _RING_FILLED * self._ring.sum(axis=1)
-        angles = []
+        polar = self._polar(glimpse.covered)
+        if not polar.any():
+            return []
+        filled = (polar & self._ring).sum(axis=1) > _RING_FILLED * self._ring.sum(axis=1)
+        parts = []
         for run in _runs(filled):
-            width = len(run) * (_ANGLES[1] * sum(_RING) / 2)
+            width = self._ring_radius[run % len(_ANGLES)].sum() * _ANGLES[1]
             if width >= _ARM_WIDTH[0] and len(run) < len(_ANGLES) / 2:
-                parts = np.array_split(run, int(width / _ARM_WIDTH[1]) + 1)
-                angles += [float(part.mean() * _ANGLES[1]) % (2 * np.pi) for part in parts]
-        return angles
+                parts += np.array_split(run, int(width / _ARM_WIDTH[1]) + 1)
+        if len(parts) > 1:  # fingers that reach far past the pile are no second arm
+            leaving = (polar & self._beyond).any(axis=1)
+            parts = [part for part in parts if leaving[part % len(_ANGLES)].any()]
+        return [float(part.mean() * _ANGLES[1]) % (2 * np.pi) for part in parts]
 
     def entry(self, glimpse: Glimpse, angle: float) -> Point:
         """Follows an arm outwards, round its elbow, to the edge of the picture."""
@@ -82,7 +91,7 @@ class Spokes:
     def front(self, glimpse: Glimpse, angle: float) -> float:
         """Where the arm at an angle ends, or meets other hands."""
         arm, _, in_view = self._strip(glimpse, angle)
-        return _front(np.count_nonzero(arm, axis=1) * STEP >= _FINGER, in_view)
+        return _front(np.count_nonzero(arm, axis=1) * STEP >= _FINGER, in_view, _RING[0])
 
     def profile(self, glimpse: Glimpse, angle: float, others: Sequence[float] = ()) -> Profile:
         """The arm at an angle, leaving out wherever the arms at the other angles could be."""
@@ -99,7 +108,7 @@ class Spokes:
         widths = arm.sum(axis=1) * STEP
         look = np.column_stack([widths, (colours * arm[..., None]).sum(axis=1) * (STEP / 64)]).astype(np.float32)
         look[~in_view | crowded] = np.nan
-        front = _front(widths >= _FINGER, in_view)
+        front = _front(widths >= _FINGER, in_view, _OUTSIDE)
         free = front < ALONG[in_view].max(initial=0) - STEP and not crowded[np.abs(ALONG - front) < 2.5 * STEP].any()
         return Profile(front if free else None, front, look)
 
@@ -121,14 +130,15 @@ class Spokes:
         return np.asarray((x >= 0) & (y >= 0) & (x <= self._shape[1] - 1) & (y <= self._shape[0] - 1))
 
 
-def _front(filled: NDArray[np.bool_], in_view: NDArray[np.bool_]) -> float:
+def _front(filled: NDArray[np.bool_], in_view: NDArray[np.bool_], outside: float) -> float:
     """The inner end of the stretch of arm that comes from outside."""
     positions = ALONG[filled & in_view]
     edge = float(ALONG[in_view].max(initial=0))
-    if not len(positions) or positions[-1] < min(_RING[0], 0.6 * edge):
+    outside = min(outside, 0.6 * edge)
+    if not len(positions) or positions[-1] < outside:
         return edge
     stretches = np.split(positions, np.flatnonzero(np.diff(positions) > _GAP) + 1)
-    return float(max((s for s in stretches if s[-1] >= min(_RING[0], 0.6 * edge)), key=len)[0])
+    return float(max((s for s in stretches if s[-1] >= outside), key=len)[0])
 
 
 def _runs(circle: NDArray[np.bool_]) -> list[NDArray[np.intp]]:

@@ -5,15 +5,31 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vision.evidence import Chances, Top
-from vision.frame import Image
-from vision.geometry import Footprint, Outline, Point, displacement
+from vision.geometry import Footprint, Outline, Point, centre_of, displacement, overlap
 from vision.lens import Sighting
+from vision.motion import Glimpse
 
-SAME_PLACE = 0.1  # card widths that the finder's corners stray by between views of a card that has not moved
+TOP = 0.5  # the reader's probability that no card lies on this one
+SURE = 0.9  # of a card, or of its rank
+_SAME_PLACE = 0.1  # card widths that the finder's corners stray by between views of a card that has not moved
+_SAME_PILE = 0.15  # share of a card that another overlaps when it lies on it, and not just beside it
 _SAME_CARD = 0.35  # chance that two readings name one card; a doubt between two suits gives 0.5
 _LEANS = 0.2  # a reading with no likelier card than this says nothing
 _LEAST = 1e-4  # no single view may rule a card out
+_CLEAR_VIEW_WEIGHT = 3
 _BURIED_KEPT = 60
+
+
+def rank_is_sure(chances: Chances) -> bool:
+    return bool(chances.sum(axis=1).max() >= SURE)
+
+
+def same_rank(first: Chances, second: Chances) -> bool:
+    return bool(first.sum(axis=1).argmax() == second.sum(axis=1).argmax())
+
+
+def same_pile(first: Outline, second: Outline) -> bool:
+    return overlap(first, second) > _SAME_PILE
 
 
 @dataclass(eq=False)
@@ -21,28 +37,26 @@ class Spot:
     id: int
     outline: Outline
     place: Footprint
+    look: Glimpse
+    """The frame in which its outline was last taken."""
     landed: float
-    hidden_since: float
-    arm: Point | None
-    before: Image | None
-    """The plan just before this card came; None if it was there from the start."""
-    table: Image | None
-    """The plan before any card of this pile came."""
-    look: Image
-    """The plan when this card was last read."""
+    before: Glimpse | None
+    """The last frame before it came; None if it was there from the start."""
+    before_pile: Glimpse | None
+    """The same for the first card of its pile."""
     buried: list[Top] = field(default_factory=list)
     seen: float = 0.0
-    """When it was last read."""
+    """When it was last found."""
     looked: float = 0.0
     """When it was last looked for."""
     views: int = 0
+    fruitless: int = 0
+    """Looks since it was last found or stirred."""
     misses: int = 0
-    """Looks since it was last found in which nothing hid it."""
+    """Those of them in which nothing hid its place."""
     clearly_seen: bool = False
     stirred: bool = False
-    """Something has passed over it since it was last read."""
-    fruitless: int = 0
-    """Looks since it was last found."""
+    """Something has passed over it since it was last found."""
     hidden: bool = False
     """Something that cannot be read rests on it."""
     weak: bool = False
@@ -51,51 +65,57 @@ class Spot:
     _weight: float = 0.0
 
     @property
+    def at(self) -> Point:
+        return centre_of(self.outline)
+
+    @property
     def chances(self) -> Chances:
         """A weighted mean of the views: they share their faults, so more of them must not mean more certainty."""
         chances = np.exp(self._evidence / self._weight)
         return np.asarray(chances / chances.sum(), np.float32)
 
     @property
-    def sureness(self) -> float:
-        return float(self.chances.max())
+    def sure(self) -> bool:
+        return bool(self.chances.max() >= SURE)
 
     @property
     def top(self) -> Top:
         return Top(self.id, self.outline, self.chances)
 
-    def add(self, t: float, sighting: Sighting, clear: bool) -> None:
-        weight = sighting.top_prob * float(sighting.chances.max()) * (3 if clear else 1) + _LEAST
+    @property
+    def is_bared(self) -> bool:
+        return any(self.lies_at(old.outline) and self.could_be(old.chances) for old in self.buried)
+
+    def add(self, glimpse: Glimpse, sighting: Sighting, place: Footprint, clear: bool) -> None:
+        weight = sighting.top_prob * float(sighting.chances.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST
         self._evidence += weight * np.log(sighting.chances + _LEAST)
         self._weight += weight
-        self.seen = self.looked = t
         self.views += 1
-        self.misses = self.fruitless = 0
+        self.weak = sighting.top_prob < TOP
+        if clear or not self.clearly_seen or sighting.chances.max() >= SURE:
+            self.outline, self.place, self.look = sighting.outline, place, glimpse
         self.clearly_seen |= clear
-        self.stirred = self.hidden = False
+        self.found(glimpse.t)
 
-    def lies_at(self, outline: Outline) -> bool:
-        return displacement(self.outline, outline) < SAME_PLACE
+    def found(self, t: float) -> None:
+        self.seen = self.looked = t
+        self.stirred, self.hidden, self.fruitless, self.misses = False, False, 0, 0
 
-    def could_be(self, chances: Chances) -> bool:
-        return same_card(self.chances, chances)
+    def stir(self) -> None:
+        self.stirred, self.hidden, self.fruitless, self.misses = True, False, 0, 0
+
+    def move_to(self, other: "Spot") -> None:
+        self.outline, self.place, self.look = other.outline, other.place, other.look
+        self.found(other.seen)
 
     def bury(self, other: "Spot") -> None:
         self.buried = [*self.buried, *other.buried, other.top][-_BURIED_KEPT:]
-        self.table = other.table
+        self.before_pile = other.before_pile
 
-    @property
-    def is_bared(self) -> bool:
-        return any(
-            displacement(old.outline, self.outline) < SAME_PLACE and self.could_be(old.chances) for old in self.buried
-        )
+    def lies_at(self, outline: Outline) -> bool:
+        return displacement(self.outline, outline) < _SAME_PLACE
 
-
-def same_card(first: Chances, second: Chances) -> bool:
-    """Whether two readings agree, for as much as either says: an unsure one agrees with what it leans to."""
-    least = min(float(first.max()), float(second.max()))
-    return least >= _LEANS and float((first * second).sum()) >= _SAME_CARD * least
-
-
-def same_rank(first: Chances, second: Chances) -> bool:
-    return bool(first.sum(axis=1).argmax() == second.sum(axis=1).argmax())
+    def could_be(self, chances: Chances) -> bool:
+        """Whether two readings agree, for as much as either says: an unsure one agrees with what it leans to."""
+        least = min(float(self.chances.max()), float(chances.max()))
+        return least >= _LEANS and float((self.chances * chances).sum()) >= _SAME_CARD * least

@@ -57,7 +57,7 @@ class Steadier:
         if len(self._landmarks) < _MIN_LANDMARKS:
             return False
         change = cv2.absdiff(levels[self._rows, self._columns, 1], table[self._rows, self._columns, 1])
-        return np.count_nonzero(change.max(axis=1) > _SLIPPED_LEVELS) > _SLIPPED * len(change)
+        return bool((change.max(axis=1) > _SLIPPED_LEVELS).mean() > _SLIPPED)
 
     def follow(self, picture: Image) -> bool:
         """Fits the picture to the plan afresh. True if it has moved."""

@@ -27,6 +27,7 @@ _EARLY_S = 0.12  # before it is due to be measured, the soonest that a hand can 
 _LONGEST_ARRIVAL_S = 0.3
 _PATH_S = 0.17  # how much of the way in is measured
 _FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
+_BLUR_ALLOWANCE = 1.15  # blurred fingertips are seen early, so they seem slower
 _GONE_S = 0.12
 _HOVER_S = 1.5
 _HOVER_RADIUS = 1.0
@@ -137,7 +138,16 @@ class TouchWatcher:
         if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
             return []
         arrival = time_arrival([glimpse.t for glimpse in path], profiles)
+        fronts = [spokes.front(each, reach.angle) for each in path] if others else [each.front for each in profiles]
+        speed = min(arrival.speed, _seen_speed(path, fronts))
         fingers = np.ones((round(_FINGER_GAP * spokes.card_width) | 1,) * 2, np.uint8)
         hand = np.asarray(cv2.morphologyEx(now.covered, cv2.MORPH_CLOSE, fingers), np.uint8)
         entry, cover = spokes.entry(now, reach.angle), Footprint(pile, hand.shape).share(hand)
-        return [Touch(arrival.t, arrival.sigma_s, entry, arrival.speed, cover, bool(others))]
+        return [Touch(arrival.t, arrival.sigma_s, entry, speed, cover, bool(others))]
+
+
+def _seen_speed(path: Sequence[Glimpse], fronts: Sequence[float]) -> float:
+    """The most that the fingertips bear out for two frames running: one jump may be the mask's and not the hand's."""
+    speeds = -np.diff(fronts) / np.maximum(np.diff([glimpse.t for glimpse in path]), 1e-3)
+    pairs = (min((first + second) / 2, 2 * min(first, second)) for first, second in pairwise(speeds))
+    return _BLUR_ALLOWANCE * float(max(pairs, default=0))

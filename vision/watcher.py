@@ -7,14 +7,15 @@ import numpy as np
 from vision.cards import CardReader
 from vision.evidence import Evidence, Top
 from vision.frame import Frame
-from vision.geometry import Outline, Point
+from vision.geometry import Outline, Point, upright_card
 from vision.lens import Lens
 from vision.motion import Motion
 from vision.piles import PileTracker
+from vision.spot import Spot
 from vision.touches import TouchWatcher
 
-_CARD = np.array([[-0.5, -0.7], [0.5, -0.7], [0.5, 0.7], [-0.5, 0.7]], np.float32)
-_HAND_NEAR = 1.8  # card widths from the pile to the middle of a hand on it
+# In card widths.
+_HAND_NEAR = 1.8  # from the pile to the middle of a hand on it
 _PLACE_RADIUS = 3.2  # from a player's pile to their deck
 
 
@@ -24,7 +25,8 @@ class Watcher:
     def __init__(self, first: Frame, reader: CardReader, card_width: float | None = None) -> None:
         self._motion = Motion(first)
         self._lens = Lens(reader, self._motion.size, card_width)
-        self._piles: PileTracker | None = None
+        self._lens.focus(first, self._motion.see(first))
+        self._piles = PileTracker(self._motion.history, self._lens)
         self._touches = TouchWatcher(self._motion.history)
         self.now = first.t
 
@@ -43,12 +45,12 @@ class Watcher:
 
     @property
     def tops(self) -> list[Top]:
-        return self._piles.tops if self._piles else []
+        return [spot.top for spot in self._piles.tops.known]
 
     @property
     def until(self) -> float:
         """Nothing that happened before this is still to be reported, unless a hand hides it."""
-        return min(self._piles.until, self._touches.until) if self._piles else self.now
+        return min(self._piles.until, self._touches.until)
 
     @property
     def advice(self) -> tuple[str, ...]:
@@ -56,25 +58,25 @@ class Watcher:
 
     def see(self, frame: Frame, centre: Point | None = None) -> list[Evidence]:
         """Takes the next frame. Hands are watched at the pile nearest to `centre`, if one is given."""
-        glimpse = self._motion.see(frame)
-        self.now = frame.t
-        self._lens.focus(frame, glimpse)
-        self._piles = self._piles or PileTracker(self._motion.history, self._lens)
+        if frame.t > self.now:
+            self._lens.focus(frame, self._motion.see(frame))
+            self.now = frame.t
         found: list[Evidence] = list(self._piles.update())
         if centre is not None:
             found += self._touches.update(self._pile_at(centre), self.card_width)
         return found
 
     def in_doubt(self, top_id: int) -> bool:
-        return self._piles is not None and self._piles.in_doubt(top_id)
+        """Whether something has been over a top card since it was last seen, so that another may lie on it."""
+        return (spot := self._spot(top_id)) is not None and spot.stirred
 
     def is_hidden(self, top_id: int) -> bool:
         """Whether something that cannot be read has come to rest on a top card."""
-        return self._piles is not None and self._piles.is_hidden(top_id)
+        return (spot := self._spot(top_id)) is not None and spot.hidden
 
     def last_seen(self, top_id: int) -> float | None:
         """When a top card was last found where it lies; None once it has been covered or taken."""
-        return self._piles.last_seen(top_id) if self._piles else None
+        return spot.seen if (spot := self._spot(top_id)) else None
 
     def sees_hand(self, point: Point) -> bool:
         return bool(self._lens.survey(point, _HAND_NEAR, "hand"))
@@ -92,10 +94,10 @@ class Watcher:
         to_picture = self._motion.history[-1].to_picture
         return np.asarray(outline @ to_picture[:, :2].T + to_picture[:, 2], np.float32)
 
+    def _spot(self, top_id: int) -> Spot | None:
+        return next((spot for spot in self._piles.tops.known if spot.id == top_id), None)
+
     def _pile_at(self, centre: Point) -> Outline:
-        near = [
-            outline
-            for outline in (self._piles.outlines if self._piles else [])
-            if dist(outline.mean(axis=0), centre) < self.card_width
-        ]
-        return near[-1] if near else _CARD * self.card_width + np.array(centre, np.float32)
+        spots = (*self._piles.tops.known, *self._piles.tops.new)
+        near = [spot.outline for spot in spots if dist(spot.at, centre) < self.card_width]
+        return near[-1] if near else upright_card(centre, self.card_width)

@@ -40,7 +40,7 @@ class Arbiter:
 
     @property
     def stacks(self) -> list[Stack]:
-        return [stack for stack in self._stacks if stack.on_table and stack.cards]
+        return [stack for stack in self._stacks if stack.on_table and (stack.flip or self._books.is_in_play(stack))]
 
     def see(self, evidence: Iterable[Evidence]) -> None:
         for each in sorted(evidence, key=lambda each: not isinstance(each, Touch)):
@@ -114,7 +114,7 @@ class Arbiter:
             case Landing():
                 return self._flips.is_ready(evidence)
             case Touch():
-                return self._slaps.is_ready(evidence, self._together_with(evidence))
+                return self._slaps.is_ready(evidence)
             case HeardCall():
                 return self._calls.is_ready(evidence) or self._eyes.now - evidence.end > _DEAF_S
         return True
@@ -125,7 +125,7 @@ class Arbiter:
             return
         match evidence:
             case Landing():
-                self._land(evidence, t)
+                self._land(evidence, max(evidence.t, self._clerk.last_logged))  # one that a hand hid is found late
             case Clearing():
                 self._flips.clear(evidence, t)
             case Touch():

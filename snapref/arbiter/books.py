@@ -87,12 +87,10 @@ class Books:
     def spare(self, *observations: Observation) -> None:
         """Before these put somebody out, looks whether that player's place is really empty."""
         for ruling in self._clerk.outcome(*observations):
-            if ruling.kind == "out" and ruling.player and ruling.player not in self._spared:
-                if self._has_deck(ruling.player):
-                    self._spared.add(ruling.player)  # once only: it may be the box, or a neighbour's deck
-                    self._recount(
-                        observations[0].t, draw={ruling.player: 1 + (self._clerk.state.draw[ruling.player] or 0)}
-                    )
+            player = ruling.player if ruling.kind == "out" else None
+            if player and player not in self._spared and self._has_deck(player):
+                self._spared.add(player)  # once only: it may be the box, or a neighbour's deck
+                self._recount(observations[0].t, draw=self._given(player, 1))
 
     def _check_flipper(self, t: float, player: str, onto: Stack | None) -> None:
         state = self._clerk.state

@@ -20,6 +20,7 @@ class Clerk:
         self.settled = 0.0
         """The referee has been told that nothing earlier is still to come."""
         self.last_claim = -inf
+        self.last_logged = max((each.t for each in referee.observations), default=0.0)
         self.rulings = referee.rulings
         """Those that stand: a new list whenever they change."""
 
@@ -34,6 +35,7 @@ class Clerk:
         if observation.id is None:
             observation = replace(observation, id=next(self._ids))
         self._keep([observation, *self.referee.observe(observation)])
+        self.last_logged = max(self.last_logged, observation.t)
         if isinstance(observation, Call | Slap):
             self.last_claim = max(self.last_claim, observation.t)
         return observation

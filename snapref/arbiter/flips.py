@@ -57,7 +57,7 @@ class Flips:
         return None
 
     def make_up_for_missed(self, t: float, player: str, reached: Collection[str | None]) -> None:
-        """A player whose turn seems to have been skipped, but who has been at the pile, flipped a card that went unread."""
+        """A player who seems to have been skipped, but who has been at the pile, flipped a card that went unread."""
         skipped = self._clerk.state.turn
         if skipped is None or skipped == player or self._clerk.in_race(t):
             return
@@ -71,7 +71,9 @@ class Flips:
 
     def clear(self, clearing: Clearing, t: float) -> None:
         if stack := self._stacks.under(clearing.top.id):
-            taker = self._seating.owner_of(clearing.arm)
+            winner = stack.won.player if stack.won else None
+            as_ruled = winner is not None and self._seating.could_be(clearing.arm, winner)
+            taker = winner if as_ruled else self._seating.owner_of(clearing.arm)
             stack.lifted_at, stack.lifted_by = clearing.t, taker
             if stack.cards:
                 self._books.turned_over(t, stack)

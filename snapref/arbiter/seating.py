@@ -13,6 +13,7 @@ from vision.spokes import turn_between
 
 _CLEARLY_NEARER = radians(6)  # an arm about as near to two seats is nobody's
 _SAME_SEAT = radians(28)  # how far one player's arms stray; eight seats are 45 degrees apart
+_FAR_FROM_SEAT = radians(42)  # further than an arm strays as it reaches across to a neighbour's pile
 _USUAL_PILE = 0.35  # of the way from a seat to the middle of the table
 _FOLLOW = 0.5  # how far a pile's place moves towards each card that lands on it
 
@@ -52,6 +53,9 @@ class Seating:
             unseated = [player for player in self._players if player not in self.seats]
             return unseated[0] if len(unseated) == 1 else None
         return name
+
+    def could_be(self, arm: Point | None, player: str) -> bool:
+        return arm is None or player not in self.seats or self._turn(arm, self.seats[player]) <= _FAR_FROM_SEAT
 
     def flipper(self, arm: Point | None, turn: str | None) -> str | None:
         """Whose arm made a flip. While seats are being learned, a new arm is that of the next player to have a turn."""

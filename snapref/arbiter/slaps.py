@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from snapref.arbiter.books import Books
 from snapref.arbiter.clerk import Clerk
@@ -13,8 +14,9 @@ from snapref.rules import Call, Correction, Observation, Slap
 from vision.evidence import Landing, Touch
 
 # Speeds are in card widths a second, of which 16 are 1 m/s. Real reaches that were no slaps peaked at 19.
-_SLAP = 22.0
-_SLAP_IF_HEARD = 16.0
+_SLAP = 23.0
+_SLAP_IF_HEARD = 20.0
+_SLAP_ON_HANDS = 14.0
 _SLAP_ON_A_MATCH = 5.0  # a small child's pat wins a Jack, but would never cost a card
 _COVERS = 0.4  # share of the top card; a hand that hides less is beside the pile, or laying a card
 _GRAZES = 0.2  # enough, for a fast hand on a match
@@ -23,6 +25,7 @@ _COVERS_A_FLIP = 0.6  # a card that is being laid still shows beside a hand that
 _LAYS_WITHIN_S = 0.2  # between a hand's arrival and the landing of its card
 _SLAMS_WITHIN_S = 0.1
 _SHOW_CARD_S = 0.25  # after a touch, any card that it laid in view has been noticed
+_QUIET_SLAP_S = 0.13  # a miscall that was not heard waits this long, in case it is a brisk flip
 _LIFT_S = 2.5  # how long a hand that may be hiding a card is waited for
 TOGETHER_S = 0.03  # beyond the tie window, touches so close are put in order together
 
@@ -38,18 +41,20 @@ class Slaps:
         self.clock = SlapClock()
         self._touches: list[Touch] = []
         self._laying: list[Touch] = []
+        self._landed = -inf
         self._with_hands: list[Touch] = []
         self._penalised: tuple[Touch, Slap] | None = None
 
     def notice(self, touch: Touch) -> None:
         """Takes a touch as soon as it is seen, while its hand is still there to be confirmed."""
         self._touches = [*self._touches[-16:], touch]
-        if touch.cover >= _COVERS and touch.speed >= _SLAP_IF_HEARD and not touch.on_hands:
-            if not self._clerk.state.match_stands and self._eyes.sees_hand(self._seating.middle):
-                self._with_hands = [*self._with_hands[-4:], touch]
+        may_cost = is_slap(touch, heard=True) and not touch.on_hands and not self._clerk.state.match_stands
+        if may_cost and self._eyes.sees_hand(self._seating.middle):
+            self._with_hands = [*self._with_hands[-4:], touch]
 
     def explain(self, landing: Landing, waiting: Sequence[Touch]) -> Landing:
         """Finds the hand that laid a card. If the card stayed hidden under it, it landed when the hand did."""
+        self._landed = landing.t
         unjudged = [touch for touch in self._touches if touch in waiting or not is_slap(touch)]
         near = [t for t in unjudged if abs(t.t - landing.t) <= (_SLAMS_WITHIN_S if is_slap(t) else _LAYS_WITHIN_S)]
         earlier = [touch for touch in unjudged if landing.hidden_since <= touch.t < landing.t]
@@ -74,15 +79,17 @@ class Slaps:
         between = [touch for touch in self._touches if start < touch.t < landing.t - _LAYS_WITHIN_S]
         return {self._seating.owner_of(touch.arm) for touch in between if not is_slap(touch)}
 
-    def is_ready(self, touch: Touch, together: Sequence[Touch]) -> bool:
+    def is_ready(self, touch: Touch) -> bool:
         if not self._may_be_slap(touch):
             return True
         waited = self._eyes.until - touch.t
-        if len(together) > 1 and waited < self._clerk.game.rules.tie_ms / 1000:
+        if waited < self._clerk.game.rules.tie_ms / 1000:
             return False
         may_flip = self._seating.owner_of(touch.arm) in (self._clerk.state.turn, None)
-        if is_slap(touch) and not (may_flip and touch.cover < _COVERS_A_FLIP) and not self._may_be_covered(touch):
-            return self._eyes.now - touch.t >= self._clerk.game.rules.tie_ms / 1000
+        may_lay = may_flip and touch.cover < _COVERS_A_FLIP and not self._clerk.state.match_stands
+        if is_slap(touch) and not may_lay and not self._may_be_covered(touch):
+            harmless = self._clerk.state.match_stands or self._clerk.in_race(touch.t)
+            return harmless or waited >= _QUIET_SLAP_S or bool(self.clock.impacts_near(touch.t, touch.t))
         if self._clerk.state.match_stands and not may_flip:
             return waited >= _SHOW_CARD_S
         return waited >= _LIFT_S or (waited >= _SHOW_CARD_S and not self._top_unseen_since(touch.t))
@@ -104,10 +111,10 @@ class Slaps:
 
     def _may_be_slap(self, touch: Touch) -> bool:
         state = self._clerk.state
-        if touch in self._laying:
+        if touch in self._laying or (not is_slap(touch) and abs(touch.t - self._landed) <= _LAYS_WITHIN_S):
             return False
         if state.match_stands and touch.on_hands:  # then the cover may be the other hand's
-            return touch.speed >= _SLAP_IF_HEARD
+            return touch.speed >= _SLAP_ON_HANDS
         if state.match_stands:
             return touch.speed >= (_SLAP_ON_A_MATCH if touch.cover >= _COVERS else _SLAP) and touch.cover >= _GRAZES
         in_play = bool(state.centre) and not state.ask
@@ -144,9 +151,9 @@ class Slaps:
 
     def _withdraw_if_laid(self, landing: Landing) -> None:
         """A new card under the hand that was penalised shows that it was slamming that card down."""
-        if self._penalised and landing.covers:
-            touch, slap = self._penalised
-            if touch is self._touches[-1] and landing.hidden_since <= touch.t and slap.id is not None:
-                if self._seating.owner_of(landing.arm) in (slap.player, None) and landing.t - touch.t <= _LIFT_S:
-                    self._clerk.log(Correction(self._eyes.now, (slap.id,), cancel=True, source="seen"))
-        self._penalised = None
+        penalised, self._penalised = self._penalised, None
+        if penalised and landing.covers:
+            touch, slap = penalised
+            under_it = touch is self._touches[-1] and landing.hidden_since <= touch.t >= landing.t - _LIFT_S
+            if under_it and slap.id is not None and self._seating.owner_of(landing.arm) in (slap.player, None):
+                self._clerk.log(Correction(self._eyes.now, (slap.id,), cancel=True, source="seen"))

@@ -13,6 +13,7 @@ from vision.evidence import Chances, Landing, Top
 
 # The odds of seeing again a card of a pile that hands have been at, against any one new card.
 _TOP_AGAIN = 20.0
+_TOP_SHIFTED = 0.5  # in play, a pile is seldom put down somewhere else
 _BARED = 10.0
 _BARED_IN_PLAY = 0.03  # nothing is being cleared away, so a buried card is more likely a misread new one
 _KEPT = 24  # far more piles than a table holds
@@ -80,19 +81,22 @@ class Stacks:
 
     def source_of(self, landing: Landing, clearing_up: bool) -> Stack | None:
         """The pile that a card was already part of, if it is more likely that than a new card."""
-        best, best_share = None, 0.5
-        for stack in self._stacks:
-            covered = stack.top.id in landing.covers
-            gone = not stack.on_table or self._eyes.last_seen(stack.top.id) is None
-            if covered or gone or (clearing_up and self._eyes.in_doubt(stack.top.id)):
-                buried = _BARED if clearing_up or landing.bared or not stack.on_table else _BARED_IN_PLAY
-                top = np.maximum(mask_of(stack.cards[-1:]), stack.top.chances * (stack.top.chances > 0.5))
-                known = np.maximum(top, mask_of(stack.cards))
-                odds = np.maximum(top * (_BARED_IN_PLAY if covered and not clearing_up else _TOP_AGAIN), known * buried)
-                again, new = (float((landing.top.chances * each).sum()) for each in (odds, 1 - known))
-                if (share := again / (again + new + 1e-9)) > best_share:
-                    best, best_share = stack, share
-        return best
+        shares = {stack: self._share(stack, landing, clearing_up) for stack in self._stacks}
+        best = max(shares, key=shares.__getitem__, default=None)
+        return best if best and shares[best] > 0.5 else None
+
+    def _share(self, stack: Stack, landing: Landing, clearing_up: bool) -> float:
+        """The probability that a card is one of this pile's, and not a new one."""
+        covered = stack.top.id in landing.covers
+        if not covered and self._eyes.last_seen(stack.top.id) is not None and not self._eyes.in_doubt(stack.top.id):
+            return 0.0  # nothing has touched it
+        handled = clearing_up or not stack.on_table
+        top_odds = _TOP_AGAIN if handled else _BARED_IN_PLAY if covered else _TOP_SHIFTED
+        buried_odds = _BARED if handled or landing.bared else _BARED_IN_PLAY
+        top = np.maximum(mask_of(stack.cards[-1:]), stack.top.chances * (stack.top.chances > 0.5))
+        known = np.maximum(top, mask_of(stack.cards))
+        again = float((landing.top.chances * np.maximum(top * top_odds, known * buried_odds)).sum())
+        return again / (again + float((landing.top.chances * (1 - known)).sum()) + 1e-9)
 
     def move(self, stack: Stack, landing: Landing) -> None:
         """A known card has come to rest: its pile has been shifted, put on another, or partly taken away."""

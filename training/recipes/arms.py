@@ -4,7 +4,6 @@ from collections import deque
 from functools import cache
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -12,7 +11,7 @@ from torch.nn import functional
 
 from training.recipes.layers import conv, export
 from training.recipes.loop import Losses, half_precision
-from training.scenes.paint import Random, pick
+from training.scenes.paint import Random, pick, resized
 from training.scenes.reaches import SIZE, Reaches
 from training.scenes.shards import Library
 from training.scenes.stock import training_stock
@@ -63,7 +62,7 @@ def reaches(rng: Random) -> Reaches:
 def step(net: nn.Module, rng: Random, _: Library) -> Losses:
     for _fresh in range(max(FRESH, BATCH - len(POOL))):
         picture, table, alpha = reaches(rng).pair()
-        POOL.append((np.dstack([picture, table]), cv2.resize(alpha, (SIZE // 2,) * 2, interpolation=cv2.INTER_AREA)))
+        POOL.append((np.dstack([picture, table]), resized(alpha, SIZE // 2, SIZE // 2)))
     pairs, alphas = (np.stack(each) for each in zip(*(pick(rng, POOL) for _sample in range(BATCH)), strict=True))
     turn, mirror = int(rng.integers(4)), pick(rng, [1, -1])
     pairs, alphas = (np.ascontiguousarray(np.rot90(each, turn, (1, 2))[:, ::mirror]) for each in (pairs, alphas))

@@ -101,7 +101,9 @@ class Reaches:
         tip = SIZE / 2 + rng.normal(0, SIZE / 6, 2) - turned(angle)[1] * size * pick(rng, [0.5, 0.5, 1, 1, 1.5, 2.5, 4])
         arm = pick(rng, self._arms).placed(size, tip.astype(np.float32), angle)
         if rng.random() < 0.4:
-            arm[..., :3] = np.minimum(arm[..., :3] * np.exp(rng.normal(0.1, 0.2) + rng.normal(0, 0.05, 3)), arm[..., 3:])
+            arm[..., :3] = np.minimum(
+                arm[..., :3] * np.exp(rng.normal(0.1, 0.2) + rng.normal(0, 0.05, 3)), arm[..., 3:]
+            )
         return self._blurred(arm, card_px) if rng.random() < 0.35 else arm
 
     def _blurred(self, sprite: Floats, card_px: float) -> Floats:

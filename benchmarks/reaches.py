@@ -1,0 +1,99 @@
+"""On real clips of ordinary reaches: whether each is given to the right side, and whether any is taken for a slap.
+
+The clips have no piles. The survey model finds the hand, and a pile is supposed to lie where that went furthest.
+"""
+
+import json
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import dist
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from snapref.arbiter.slaps import is_slap
+from snapref.capture import FileSource
+from vision.arms import arm_on
+from vision.evidence import Touch
+from vision.frame import Frame
+from vision.geometry import Outline, Point, centre_of, upright_card, width_of
+from vision.motion import Glimpse, Motion
+from vision.survey import Surveyor
+from vision.touches import TouchWatcher
+
+CARD_WIDTHS = {"chess": 0.085, "dice": 0.2, "blackjack": 0.1}
+"""63 mm as a share of the picture's width, going by the palms in each scene."""
+LOOKS = 8
+SLACK_S = 0.3
+
+
+@dataclass(frozen=True)
+class Reach:
+    clip: str
+    start: float
+    side: str
+    given_to: str | None
+    fastest: float
+    slap: bool
+
+
+def side_of(entry: Point, shape: tuple[int, ...]) -> str:
+    gaps = {"left": entry[0], "right": shape[1] - entry[0], "top": entry[1], "bottom": shape[0] - entry[1]}
+    return min(gaps, key=gaps.__getitem__)
+
+
+def traced_hands(seen: Sequence[tuple[Frame, Glimpse]], card_width: float) -> Iterator[tuple[Outline, Point]]:
+    """A card's place under each hand that is found, and where its arm enters the picture."""
+    for frame, glimpse in seen[:: max(1, len(seen) // LOOKS)]:
+        found = Surveyor().survey(frame.image, card_width * frame.width)
+        if hand := next((each for each in found if each.kind == "hand"), None):
+            x, y = cv2.invertAffineTransform(glimpse.to_picture) @ np.array([*hand.centre, 1])
+            place = upright_card((x, y), card_width * glimpse.covered.shape[1])
+            if entry := arm_on(glimpse, place):
+                yield place, entry
+
+
+def touches_on(pile: Outline, glimpses: Sequence[Glimpse]) -> list[Touch]:
+    history: list[Glimpse] = []
+    watcher, found = TouchWatcher(history), []
+    for glimpse in glimpses:
+        history.append(glimpse)
+        found += watcher.update(pile, width_of(pile))
+    return [touch for touch in found if isinstance(touch, Touch)]
+
+
+def measure(folder: Path) -> Iterator[Reach]:
+    for row in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+        if row["kind"] != "clip":
+            continue
+        name, frames = Path(row["file"]).name, list(FileSource(folder / row["file"]).frames())
+        motion = Motion(frames[0])
+        seen = [(frame, motion.see(frame)) for frame in frames]
+        for label in row["labels"]["hands"]:
+            start, end = label["t"]
+            during = [each for each in seen if start <= each[0].t <= end]
+            hands = list(traced_hands(during, CARD_WIDTHS[name.split("_")[0]]))
+            sides = Counter(side_of(entry, motion.size[::-1]) for _, entry in hands)
+            furthest = max(hands, key=lambda hand: dist(centre_of(hand[0]), hand[1]), default=None)
+            around = [glimpse for _, glimpse in seen if start - SLACK_S <= glimpse.t <= end + SLACK_S]
+            touches = touches_on(furthest[0], around) if furthest else []
+            fastest = max((touch.speed for touch in touches), default=0.0)
+            slap = any(is_slap(touch, heard=True) for touch in touches)
+            yield Reach(name, start, label["side"], max(sides, key=sides.__getitem__, default=None), fastest, slap)
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m benchmarks.reaches", description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds labels.jsonl and clips/")
+    reaches = list(measure(parser.parse_args().folder))
+    for each in reaches:
+        print(f"{each.clip:24}{each.start:6.1f} s  {each.side:7}{each.given_to or '-':7}{each.fastest:4.0f} widths/s")
+    right, slaps = sum(each.side == each.given_to for each in reaches), sum(each.slap for each in reaches)
+    print(f"{right} of {len(reaches)} reaches given to the right side; {slaps} taken for a slap")
+
+
+if __name__ == "__main__":
+    main()

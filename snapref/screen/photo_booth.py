@@ -14,7 +14,7 @@ from snapref.screen.stage import View
 from snapref.screen.story import Story
 from snapref.screen.timeline import Timeline
 from snapref.screen.wording import RACES, ruling_view
-from snapref.session import Session
+from snapref.session import Session, Snapshot
 
 CLOSE_MS = 200
 """About the shortest gap at which the slower player knows that they were slower."""
@@ -66,11 +66,11 @@ class PhotoBooth:
             self._showing = None
             self._freeze(False)
 
-    def tick(self, watched: bool) -> None:
+    def tick(self, watched: bool, now: Snapshot) -> None:
         if self._showing and (not watched or self._is_stale(self._showing)):
             self.close()
-        elif not self._showing:
-            self._look_for_close_race(watched)
+        elif watched and self.automatic and not self._showing:
+            self._look_for_close_race(now)
 
     def _is_stale(self, showing: _Showing) -> bool:
         moment = self._story.moment
@@ -85,12 +85,13 @@ class PhotoBooth:
             return first  # A ruling that came of a correction begins its moment later.
         return None
 
-    def _look_for_close_race(self, watched: bool) -> None:
+    def _look_for_close_race(self, now: Snapshot) -> None:
         race = self._fresh_race()
-        if race is None or not (watched and self.automatic) or (self._timeline and not self._timeline.is_playing):
+        if race is None or (self._timeline and not self._timeline.is_playing(now)):
             return
         if race != self._considered:
-            if self._is_settled(race) and not self._shares_race(race):
+            # A race that is long past, as in a resumed game, is left alone.
+            if SETTLING_S <= now.now - race.t <= SETTLING_S + SHOWING_S and not self._shares_race(race):
                 self._considered = race
                 self._developing = self._darkroom.submit(self._session.photo_finish, race)
         elif self._developing and self._developing.done():
@@ -98,10 +99,6 @@ class PhotoBooth:
             finish = None if developed.exception() else developed.result()  # The game matters more than its replay.
             if finish and finish.stills and finish.margin_ms is not None and finish.margin_ms <= CLOSE_MS:
                 self.show(race, SHOWING_S)
-
-    def _is_settled(self, race: Ruling) -> bool:
-        """False again once the race is long past, as it is in a resumed game."""
-        return SETTLING_S <= self._session.snapshot().now - race.t <= SETTLING_S + SHOWING_S
 
     def _shares_race(self, ruling: Ruling) -> bool:
         """The answer to an `ask` is not a new race."""

@@ -1,22 +1,21 @@
 """The scoreboard's screen: follows one game, and takes the players' word about it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from calibration.errors import BadInput
 from snapref.recording import PhotoFinish
-from snapref.rules import Card, Game, Id, Line, Recount, Ruling
+from snapref.rules import Card, Game, Id, Recount, Ruling
 from snapref.screen import scoreboard
 from snapref.screen.announcer import Announcer
+from snapref.screen.follower import Follower
 from snapref.screen.photo_booth import PhotoBooth
 from snapref.screen.pictures import Picture, picture_of, shape_of
 from snapref.screen.results import results_view
 from snapref.screen.stage import Stage, View, command
-from snapref.screen.story import Story
 from snapref.screen.timeline import Timeline
 from snapref.screen.wording import ruling_view, speech_view
 from snapref.session import Session, Snapshot, rematch
@@ -53,21 +52,21 @@ class Playing(Stage):
         self._stops_session = stops_session
         self._closed = False
         self._buzzer_words: str | None = None
-        self._story = Story(self._game)
+        self._follower = Follower(session, soon, self._read_log)
+        self._story = self._follower.story
         self._announcer = Announcer(self._game)
         self._timeline = None if session.live else Timeline(session)
         self._booth = PhotoBooth(session, self._story, self._timeline)
-        self._from_log = self._read_log()
-        self._unsubscribe = session.subscribe(lambda lines: soon(partial(self._follow, lines)))
+        self._read_log()
 
     def view(self) -> View:
-        now = self._session.snapshot()
+        now = self._follower.now
         past = self._timeline and self._timeline.past(now)
         shown, story = past or (now, self._story)
         moment = story.moment
         return {
             **scoreboard.game_view(self._game),
-            **scoreboard.table_view(self._game, shown, self._session.table(), self._hints),
+            **scoreboard.table_view(self._game, shown, self._follower.table, self._hints),
             **scoreboard.story_view(story, shown),
             **self._from_log,
             "live": self._session.live,
@@ -80,11 +79,12 @@ class Playing(Stage):
         }
 
     def tick(self, watched: bool) -> None:
+        now = self._follower.now
         if self._timeline:
-            self._timeline.tick()
+            self._timeline.tick(now)
         elif self._game.words:
-            self._buzzer_words = _buzzer_words(self._game, self._session.snapshot())
-        self._booth.tick(watched)
+            self._buzzer_words = _buzzer_words(self._game, now)
+        self._booth.tick(watched, now)
 
     def picture(self) -> Picture | None:
         return (self._timeline and self._timeline.picture()) or picture_of(self._session.frame)
@@ -101,7 +101,7 @@ class Playing(Stage):
         if self._closed:
             return
         self._closed = True
-        self._unsubscribe()
+        self._follower.close()
         self._booth.close()
         if self._stops_session:
             self._session.stop()
@@ -187,19 +187,13 @@ class Playing(Stage):
         if self._exits:
             self._exits.home()
 
-    def _follow(self, lines: Sequence[Line]) -> None:
-        self._story.add(lines)
-        self._from_log = self._read_log()
-
-    def _read_log(self) -> View:
-        """The parts of the view that change only when the log does."""
-        rulings = self._story.rulings
-        over = any(ruling.kind == "game_over" for ruling in rulings)
-        flips = self._story.flips()
-        return {
+    def _read_log(self) -> None:
+        """Makes the parts of the view that change only when the log does."""
+        rulings, flips, statistics = self._story.rulings, self._story.flips(), self._follower.statistics
+        self._from_log: View = {
             "rulings": [ruling_view(ruling) for ruling in rulings],
             "flips": scoreboard.flips_view(flips, CORRECTABLE_FLIPS),
-            "results": results_view(self._game, self._session.statistics()) if over else None,
+            "results": results_view(self._game, statistics) if statistics else None,
         }
 
     def _ruling(self, key: str) -> Ruling:

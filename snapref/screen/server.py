@@ -1,5 +1,6 @@
 """Runs the web server beside the referee, on a thread of its own."""
 
+import logging
 import socket
 import threading
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(
         app,
         lifespan="off",
+        log_config=None,
         log_level="error",
         access_log=False,
         proxy_headers=False,
@@ -35,6 +37,9 @@ def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
     try:
         yield
     finally:
-        server.should_exit = True
+        # A request that is cut off by quitting is no fault, and must not fill the terminal.
+        log = logging.getLogger("uvicorn.error")
+        log.disabled = server.should_exit = True
         thread.join(timeout=5)
+        log.disabled = thread.is_alive()
         listener.close()

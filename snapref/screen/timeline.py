@@ -21,10 +21,9 @@ class Timeline:
         self._ticked = time.monotonic()
         self._recall = lru_cache(1)(self._judge_until)
 
-    @property
-    def is_playing(self) -> bool:
+    def is_playing(self, now: Snapshot) -> bool:
         """Going forward at real speed, into what has not been seen yet."""
-        return not self._holds and self._cursor is None and not self._is_rushing(self._session.snapshot())
+        return not self._holds and self._cursor is None and not self._is_rushing(now)
 
     def view(self, now: Snapshot) -> View:
         return {
@@ -66,11 +65,11 @@ class Timeline:
                 self._cursor = 0.0
         self._apply()
 
-    def tick(self) -> None:
+    def tick(self, now: Snapshot) -> None:
         before, self._ticked = self._ticked, time.monotonic()
         if self._cursor is not None and not self._holds:
             t = self._cursor + self._ticked - before
-            self._cursor = t if t < self._session.snapshot().now else None
+            self._cursor = t if t < now.now else None
             self._apply()
 
     def _judge_until(self, t: float, log_length: int) -> tuple[State, Story]:

@@ -10,6 +10,7 @@ from snapref.screen.photo_booth import SETTLING_S, SHOWING_S, PhotoBooth
 from snapref.screen.story import Story
 
 WIN = Ruling(10.0, "win", "north", 2, claims=(1,))
+NOW = SimpleNamespace(now=WIN.t + SETTLING_S)
 
 
 class Race:
@@ -21,18 +22,15 @@ class Race:
         self.story = Story(Game("snap", ("north", "south")), [WIN])
         self.booth = PhotoBooth(self, self.story, None, lambda: self.clock)
 
-    def snapshot(self):
-        return SimpleNamespace(now=WIN.t + SETTLING_S)
-
     def photo_finish(self, ruling):
         self.developed += 1
         return SimpleNamespace(stills=[0], margin_ms=self.margin_ms)
 
     def settle(self, watched=True):
-        self.booth.tick(watched)
+        self.booth.tick(watched, NOW)
         while self.booth._developing:
             time.sleep(0.001)
-            self.booth.tick(watched)
+            self.booth.tick(watched, NOW)
         return self
 
 
@@ -54,7 +52,7 @@ def test_nothing_replays_for_nobody_or_when_switched_off():
     "end",
     [
         lambda race: setattr(race, "clock", SHOWING_S),
-        lambda race: race.booth.tick(watched=False),
+        lambda race: race.booth.tick(False, NOW),
         lambda race: race.story.add([Flip(13.0, "south", None)]),
         lambda race: race.story.add([Retract(13.0, WIN)]),
         lambda race: race.booth.close(),

@@ -20,7 +20,7 @@ import { timeline } from "./timeline.js";
 import { answers, verdict, winner } from "./verdict.js";
 
 export function gameScreen(view) {
-  const isOver = view.over && view.results;
+  const isOver = view.over && view.results && view.rulings.some((ruling) => ruling.kind === "game_over");
   return frame(
     bar(view),
     h(

@@ -6,16 +6,17 @@ import numpy as np
 from pocketsphinx import Decoder
 
 from snapref.hearing.dictionary import model_path, pronunciations
+from snapref.hearing.edges import has_hiss
 from snapref.hearing.engine import Word
 from snapref.hearing.reports import DOUBTFUL
 from snapref.hearing.spectra import cosines, mel_matrix, power_spectra
 from snapref.hearing.track import RATE
-from snapref.hearing.vocabulary import Vocabulary, unknown_word
+from snapref.hearing.vocabulary import Vocabulary, is_hissed, unknown_word
 from snapref.sound import Samples
 
 # The model takes each 10 ms for fresh evidence, so its odds are far too steep, and these have to match them.
 NEAR_WORD_ODDS = 1e-10
-TALK_ODDS = 1e-12
+TALK_ODDS = 1e-11
 LENIENT_TALK_ODDS = 1e-25
 NEXT_WORD_ODDS = 1e-16
 EVEN_ODDS = 1e-2
@@ -39,7 +40,7 @@ class BuiltinRecogniser:
     def __init__(self, vocabulary: Vocabulary) -> None:
         if missing := [word for word in vocabulary.words if not pronunciations(word)]:
             raise unknown_word(missing[0])
-        beams = {"beam": 1e-60, "pbeam": 1e-60, "wbeam": 1e-45}
+        beams = {"beam": 1e-60, "pbeam": 1e-60, "wbeam": 1e-45, "maxhmmpf": 500}
         weights = {"lw": 1.0, "wip": 1.0, "silprob": 0.1, "fillprob": 1e-8}
         self._decoder = Decoder(
             hmm=model_path("en-us"), lm=None, dict=None, bestpath=False, loglevel="FATAL", **beams, **weights
@@ -58,7 +59,12 @@ class BuiltinRecogniser:
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
         cepstra = _cepstra(samples)
         words = self._decode(cepstra, "lenient" if lenient else "strict")
-        if lenient or self._call_words.isdisjoint(word.text for word in words):
+        if lenient:
+            return words
+        words = [
+            word if _hiss_is_there(word, samples) else replace(word, text=_without_hiss(word.text)) for word in words
+        ]
+        if self._call_words.isdisjoint(word.text for word in words):
             return words
         sure = {word.text for word in self._decode(cepstra, "even")}
         return [replace(word, confidence=SURE) if word.text in sure else word for word in words]
@@ -89,6 +95,15 @@ class BuiltinRecogniser:
 def _held_hiss(sound: str) -> str:
     """The model lets an "s" last only 30 ms, and so finds one in the silence before "nap". This doubles it."""
     return f"S {sound}" if sound.startswith("S ") else sound
+
+
+def _hiss_is_there(word: Word, samples: Samples) -> bool:
+    """The model will find "snap" in a laugh, which has nothing like an "s" in it."""
+    return not is_hissed(word.text) or has_hiss(samples, word.start - 0.1, (word.start + word.end) / 2)
+
+
+def _without_hiss(word: str) -> str:
+    return word.removeprefix("sh").removeprefix("s")
 
 
 def _middle(frame: int) -> float:

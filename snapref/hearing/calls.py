@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from enum import Enum, auto
 
 from snapref.hearing.callers import Callers
 from snapref.hearing.edges import LOOK_BACK_S, Onset, find_end, find_onset
@@ -35,6 +36,14 @@ OVERLAP_SIGMA_S = 0.03
 _SLACK_S = 0.06
 
 
+class NoCall(Enum):
+    YET = auto()
+    HALF = auto()
+    """The first of a call's two words has been heard."""
+    TALK = auto()
+    """It is plainly the start of a sentence."""
+
+
 class CallMaker:
     def __init__(
         self, track: Track, voicing: Voicing, impacts: ImpactFinder, transcriber: Transcriber, callers: Callers
@@ -48,25 +57,21 @@ class CallMaker:
         self._done = self._near_miss = -10.0
         self._reported: deque[HeardCall] = deque(maxlen=4)
 
-    def phrase(self, start: float, loud: list[float], earliest: float, *, complete: bool) -> tuple[Phrase | None, bool]:
-        """The first call since `start`, and whether none is to be hoped for. `loud` is where the shout's vowels are."""
+    def phrase(self, start: float, loud: list[float], earliest: float, *, complete: bool) -> Phrase | NoCall:
+        """The first call since `start`. `loud` is where the shout's vowels are, and `complete` that it has paused."""
         words = self._words(start)
         if phrase := self._phrases.first_call(words, self._done):
-            return phrase, False
-        near = self._phrases.nearly_a_call(words)
-        if not complete and loud[-1] - loud[0] > TWO_CALLS_S + 0.2:
-            onset, end = self._span(loud, earliest, self._track.now)
-            if phrase := self._run_on(words, onset.position, end):
-                return phrase, False
-        if not complete or (len(words) > 2 and not near):
-            may_be_blurred = self._callers.words and len(words) <= 2 and loud[-1] - loud[0] < TWO_CALLS_S
-            return None, len(words) > 1 and not near and not may_be_blurred
-        slower = self._words(start, slowed=SLOWED)
-        phrase = self._phrases.first_call(slower, self._done) or self._blurred(words, slower, start, loud, earliest)
-        phrase = phrase or self._in_own_channel(start)
-        if phrase is None and near and len(words) <= 2:
-            self._near_miss = loud[-1]
-        return phrase, False
+            return phrase
+        if words and self.vocabulary.is_half_a_call(words[-1].text):
+            return NoCall.HALF
+        others = sum(not self._phrases.nearly_a_call([word]) for word in words)
+        near, length = others < min(len(words), 2), loud[-1] - loud[0]
+        if complete and (near or len(words) <= 2):
+            return self._second_look(words, start, loud, earliest) or NoCall.YET
+        if len(words) > 1 and length > TWO_CALLS_S / 2 and not near and (phrase := self._run_on(words, loud, earliest)):
+            return phrase
+        may_be_blurred = self._callers.words and len(words) <= 2 and length < TWO_CALLS_S
+        return NoCall.YET if len(words) < 2 or near or may_be_blurred else NoCall.TALK
 
     def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:
         """A call with its second word, if that has come. Little else follows so closely, so it need not be clear."""
@@ -143,24 +148,29 @@ class CallMaker:
                 return wide, both
         return onset, verdict
 
-    def _blurred(
-        self, words: list[Word], slower: list[Word], start: float, loud: list[float], earliest: float
-    ) -> Phrase | None:
+    def _second_look(self, words: list[Word], start: float, loud: list[float], earliest: float) -> Phrase | None:
+        slower = self._words(start, slowed=SLOWED)
+        phrase = self._phrases.first_call(slower, self._done) or self._in_own_channel(start)
+        if self._voicing.peak(start, loud[-1]) > self._voicing.noise + CLEAR_OF_NOISE_DB:
+            phrase = (
+                phrase or self._run_on(words, loud, earliest) or self._blurred(words + slower, start, loud, earliest)
+            )
+        if phrase is None and self._phrases.nearly_a_call(words) and len(words) <= 2:
+            self._near_miss = loud[-1]
+        return phrase
+
+    def _blurred(self, words: list[Word], start: float, loud: list[float], earliest: float) -> Phrase | None:
         """A call that a second voice or a slap has blurred, or that is just like the player's own sample calls."""
         onset, end = self._span(loud, earliest, self._track.now)
-        if self._voicing.peak(start, end) < self._voicing.noise + CLEAR_OF_NOISE_DB:
-            return None
-        near = self._phrases.nearly_a_call(words + slower)
+        near = self._phrases.nearly_a_call(words)
         verdicts = {word: self._callers.judge(self._track, word, onset.position, end) for word in self._callers.words}
         word, verdict = min(verdicts.items(), key=lambda each: each[1].misfit, default=("", Verdict()))
-        if phrase := self._run_on(words, onset.position, end):
-            return phrase
-        called = word in (each.text for each in words + slower)
+        called = word in (each.text for each in words)
         fitting = called or (len(verdict.callers) > 1 and (near or verdict.misfit < USUAL))
         if verdict.crowded and fitting and self.vocabulary.longest_call([word]):
             return Phrase((word,), onset.position, end, end, DOUBTFUL, blurred=True)
-        slapped = bool(self._impacts.slaps(start, self._track.now))
-        if (slapped and near) or verdict.misfit < CLOSE:
+        slapping_game = len(self.vocabulary.phrases) == 1  # In the others, what seems a slap is a "p" or a laugh.
+        if (slapping_game and near and self._impacts.slaps(start, self._track.now)) or verdict.misfit < CLOSE:
             phrase = self._phrases.first_call(self._words(start, lenient=True), self._done)
             return phrase and replace(phrase, blurred=True)
         return None
@@ -173,10 +183,12 @@ class CallMaker:
                 return phrase
         return None
 
-    def _run_on(self, words: list[Word], start: float, end: float) -> Phrase | None:
+    def _run_on(self, words: list[Word], loud: list[float], earliest: float) -> Phrase | None:
         """A call word that other speech follows at once. It counts if it was shouted like the samples, or by two."""
         if len(words) < 2 or (word := words[0]).text not in self._callers.words:
             return None
+        onset, end = self._span(loud, earliest, self._track.now, word.text)
+        start = min(onset.position, word.end - LATE_START_S)
         verdict = self._callers.judge(self._track, word.text, start, word.end)
         longer = [call for call in self.vocabulary.phrases if call[:-1] == (word.text,)]
         if len(longer) == 1 and verdict.level:  # Two who start "snap pot" together make mush of the second word.

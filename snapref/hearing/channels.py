@@ -17,7 +17,8 @@ SECOND_VOICE_DB = 12.0
 OWNED_SHARE = 0.25
 """With less of the sound belonging to anybody, the caller is as near to one microphone as to another."""
 BELOW_PEAK_DB = 24.0
-ORDERED_S = 0.03
+ORDERED_S = 0.06
+"""A weak hiss can be lost for nearly this long under a neighbour's strong one."""
 _WINDOW = 320
 _HOP = 80
 _SPEECH = band_matrix(_WINDOW, (200, 8000))[:, 0]

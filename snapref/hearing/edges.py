@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from snapref.hearing.spectra import band_matrix, power_spectra
 from snapref.hearing.track import RATE, Track, decibels
+from snapref.sound import Samples
 
 _HOP = RATE // 200
 _HOP_S = _HOP / RATE
@@ -44,7 +45,7 @@ def find_onset(track: Track, vowel: float, earliest: float, *, hissed: bool = Fa
     A word that is `hissed` starts with an "s", which is timed in the high band alone, clear of other people's talk.
     """
     start = vowel - LOOK_BACK_S - _BACKGROUND_S
-    levels = _levels(track, start, vowel + 0.15)
+    levels = _levels(track.mix(start, vowel + 0.15))
     last = round((vowel - start) / _HOP_S)
     first = min(round((max(vowel - LOOK_BACK_S, earliest) - start) / _HOP_S), last)
     background = np.percentile(levels[:last], 30, axis=0)
@@ -52,7 +53,7 @@ def find_onset(track: Track, vowel: float, earliest: float, *, hissed: bool = Fa
     backwards = levels[first : last + 1][::-1]
     length = _hiss_length(backwards, background[-1]) if hissed else 0
     if not length:
-        length = _run((backwards > threshold).any(axis=1), INNER_GAP_S)
+        length = _run(np.max(backwards - threshold, axis=1) > 0, INNER_GAP_S)
         beyond = _hiss_length(backwards[length:], background[-1], within_s=HISS_GAP_S + HISS_S)
         length += beyond if beyond and backwards[length : length + beyond, -1].max() > threshold[-1] else 0
     ran_into_other_sound = length >= len(backwards) - 1
@@ -62,11 +63,17 @@ def find_onset(track: Track, vowel: float, earliest: float, *, hissed: bool = Fa
 def find_end(track: Track, vowel_end: float, latest: float) -> float:
     """Walks on from the end of a word's last vowel."""
     start = vowel_end - 0.6
-    levels = _levels(track, start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest)))
+    levels = _levels(track.mix(start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest))))
     background = np.percentile(levels, 10, axis=0)
     threshold = _threshold(levels, background)
-    sounding = (levels > threshold).any(axis=1)[round((vowel_end - start) / _HOP_S) - 1 :]
+    sounding = np.max(levels - threshold, axis=1)[round((vowel_end - start) / _HOP_S) - 1 :] > 0
     return vowel_end + _run(sounding, CLOSURE_S) * _HOP_S
+
+
+def has_hiss(sound: Samples, start: float, end: float) -> bool:
+    levels = _levels(sound)
+    inside = levels[max(0, round(start / _HOP_S)) : round(end / _HOP_S)]
+    return _hiss_length(inside[::-1], np.percentile(levels[:, -1], 10), end - start) > 0
 
 
 def _hiss_length(backwards: np.ndarray, background: float, within_s: float = LOOK_BACK_S) -> int:
@@ -87,9 +94,9 @@ def _threshold(levels: np.ndarray, background: np.ndarray) -> np.ndarray:
     return np.asarray(np.maximum(peaks - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB))
 
 
-def _levels(track: Track, start: float, end: float) -> np.ndarray:
+def _levels(sound: Samples) -> np.ndarray:
     """In dB, for each band and 5 ms. The median takes out clicks and keeps edges where they are."""
-    levels = decibels(power_spectra(track.mix(start, end), _WINDOW, _HOP) @ _BANDS)
+    levels = decibels(power_spectra(sound, _WINDOW, _HOP) @ _BANDS)
     return np.asarray(np.median(sliding_window_view(np.pad(levels, ((2, 2), (0, 0)), "edge"), 5, axis=0), axis=2))
 
 

@@ -72,29 +72,35 @@ class ImpactFinder:
     def step(self) -> tuple[float, float] | None:
         """The position and strength of an impact in the latest step."""
         sound = self._track.latest(STEP + _LAG + _BEFORE_MS * _HOP + _WINDOW)
-        slope = sound[-STEP - _LAG :] - 0.9 * sound[-STEP - _LAG - 1 : -1]  # Hum and rumble do not count.
+        slope = _slope(sound[-STEP - _LAG - 1 :])
         power = float(slope @ slope) / len(slope)
         before = self._powers[-2] if len(self._powers) > 1 else power
         self._powers.append(power)
-        if power < 1.5 * before or power < 4 * max(min(self._powers), SILENCE):
+        noise = max(min(self._powers), SILENCE)
+        start = _sudden_rise(sound) if power > max(1.5 * before, 4 * noise) else None  # Few steps are worth a look.
+        if start is None:
             return None
-        frames = power_spectra(sound, _WINDOW, _HOP) @ _BANDS
-        earlier = sliding_window_view(frames, _BEFORE_MS - 3, axis=0).mean(axis=2)[: STEP // _HOP]
-        later = sliding_window_view(frames[_BEFORE_MS + 2 :], _AFTER_MS, axis=0).mean(axis=2)[: STEP // _HOP]
-        rise = (decibels(later + SILENCE) - decibels(earlier + SILENCE)).mean(axis=1)
-        if rise.max() < RISE_DB:
-            return None
-        start = (_BEFORE_MS + int(np.argmax(rise >= RISE_DB)) + 2) * _HOP
-        hit = np.diff(sound[start - 1 :]) + 0.1 * sound[start - 1 : -1]
-        hit = hit[:_LAG]
-        strength = float(10 * np.log10(np.mean(hit**2) / max(min(self._powers), SILENCE) + SILENCE))
-        position = (
-            self._track.now - (len(sound) - start - int(np.argmax(np.abs(hit) >= 0.2 * np.abs(hit).max()))) / RATE
-        )
+        hit = np.abs(_slope(sound[start - 1 : start + _LAG]))
+        strength = float(10 * np.log10(np.mean(hit**2) / noise + SILENCE))
+        position = self._track.now - (len(sound) - start - int(np.argmax(hit >= 0.2 * hit.max()))) / RATE
         if strength < ABOVE_NOISE_DB or position - self.last < APART_S:
             return None
         self.recent.append(position)
         return position, strength
+
+
+def _sudden_rise(sound: Samples) -> int | None:
+    """The sample just before the first rise in a step, which has some sound on each side of it."""
+    frames = power_spectra(sound, _WINDOW, _HOP) @ _BANDS
+    earlier = sliding_window_view(frames, _BEFORE_MS - 3, axis=0).mean(axis=2)[: STEP // _HOP]
+    later = sliding_window_view(frames[_BEFORE_MS + 2 :], _AFTER_MS, axis=0).mean(axis=2)[: STEP // _HOP]
+    risen = (decibels(later + SILENCE) - decibels(earlier + SILENCE)).mean(axis=1) >= RISE_DB
+    return (_BEFORE_MS + int(risen.argmax()) + 2) * _HOP if risen.any() else None
+
+
+def _slope(sound: Samples) -> Samples:
+    """Leaves out hum and rumble."""
+    return np.asarray(sound[1:] - 0.9 * sound[:-1], np.float32)
 
 
 def _frames(slap: float) -> slice:

@@ -20,6 +20,7 @@ PACE_COST = 0.5
 BALANCES_DB = (-9.0, -3.0, 3.0, 9.0)
 """How much louder one of two voices may be."""
 MAX_FRAMES = 45
+"""Of a sample call: 0.9 s. A sound to be judged may be twice as long."""
 UNSAID_COST = 4.0
 """The misfit of a print of which nothing was heard at all."""
 

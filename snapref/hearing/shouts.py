@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from snapref.hearing.calls import CallMaker
+from snapref.hearing.calls import CallMaker, NoCall
 from snapref.hearing.edges import LOOK_BACK_S
 from snapref.hearing.phrases import SAME_SHOUT_DB, STANDS_OUT_DB, Phrase
 from snapref.hearing.reports import HeardCall
@@ -41,7 +41,7 @@ class _Shout:
     heard_to: float = 0.0
     """The last voiced sound that `phrase` takes account of."""
     unfinished: bool = False
-    """A second word was still being said when it was last listened to."""
+    """It had not paused when it was last listened to."""
     phrase: Phrase | None = None
     promised: list[HeardCall] = field(default_factory=list)
     """Reported already as calls that may grow."""
@@ -97,28 +97,36 @@ class ShoutFollower:
         vowel_end = next((at for at, then in zip(loud, [*loud[1:], now], strict=True) if then - at > DIP_S), now)
         due = shout.due if shout.phrase else max(shout.due, min(vowel_end + PATIENCE_S, loud[0] + LONGEST_SHOUT_S))
         overdue = now - shout.begin > LONGEST_WAIT_S or (not shout.phrase and now - loud[0] >= LONGEST_SHOUT_S)
-        if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished or not shout.phrase)):
+        if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished)):
             return self._examine(shout, paused=paused, last_chance=overdue)
         return []
 
     def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._track.now
-        hopeless = self._listen(shout, paused=paused)
+        found = self._listen(shout, paused=paused)
         shout.due = now + RETRY_S
-        if (phrase := shout.phrase) is None:
-            if paused or last_chance or hopeless:
-                self._shout, self._talk_end, self._settled = None, self._voiced(shout, STANDS_OUT_DB)[-1], now
+        if isinstance(found, NoCall):
+            self._wait_or_drop(shout, found, paused=paused, last_chance=last_chance)
             return []
+        phrase = shout.phrase = found
         end = self._maker.end_of(phrase)
-        if not (paused or last_chance or (now - phrase.end >= 2 * DIP_S and now - end >= PAUSE_S / 2)):
-            return []
-        if (
-            not (last_chance or shout.promised or phrase.next_call)
-            and now < end + MURMUR_S
-            and self._murmur(shout, end)
-        ):
+        if last_chance or self._is_over(shout, phrase, end, paused=paused):
+            return self._report(shout, phrase, end, paused=paused, last_chance=last_chance)
+        return []
+
+    def _is_over(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
+        """Whether a call has ended, and no soft voice may yet make it the start of a sentence."""
+        now = self._track.now
+        if not paused and (now - phrase.end < 2 * DIP_S or now - end < PAUSE_S / 2):
+            return False
+        murmur = self._voiced(shout, SAME_SHOUT_DB)[-1] > max(end + STEP_S, now - 2 * DIP_S)
+        if murmur and now < end + MURMUR_S and not (shout.promised or phrase.next_call):
             shout.due = end + MURMUR_S
-            return []
+            return False
+        return True
+
+    def _report(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool, last_chance: bool) -> list[HeardCall]:
+        now = self._track.now
         calls = shout.promised or self._maker.calls(phrase, shout.begin, self.until)
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._track.time(end))) for call in calls]
         if phrase.guessed:
@@ -131,23 +139,23 @@ class ShoutFollower:
         self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._voicing.peak(shout.begin, now))
         return calls
 
-    def _murmur(self, shout: _Shout, after: float) -> bool:
-        """Whether a soft voice has begun since a word: a sentence may go on from it."""
-        return self._voiced(shout, SAME_SHOUT_DB)[-1] > max(after + STEP_S, self._track.now - 2 * DIP_S)
-
-    def _listen(self, shout: _Shout, *, paused: bool) -> bool:
-        """Brings the shout's phrase up to date. True if it is plainly the start of a sentence."""
+    def _listen(self, shout: _Shout, *, paused: bool) -> Phrase | NoCall:
         loud, heard_before = self._voiced(shout, STANDS_OUT_DB), shout.heard_to
         shout.heard_to = self._voiced(shout, SAME_SHOUT_DB)[-1]
         if shout.promised and shout.phrase:
-            if shout.heard_to > heard_before + 2 * STEP_S or shout.unfinished:
-                shout.unfinished = not paused
-                shout.phrase = self._maker.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
-            return False
-        if len(loud) < 2:
-            return False
-        shout.phrase, hopeless = self._maker.phrase(loud[0] - _LEAD_S, loud, self.until, complete=paused)
-        return hopeless
+            if shout.heard_to <= heard_before + 2 * STEP_S and not shout.unfinished:
+                return shout.phrase
+            shout.unfinished = not paused
+            return self._maker.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
+        shout.phrase, shout.unfinished = None, not paused
+        return self._maker.phrase(loud[0] - _LEAD_S, loud, self.until, complete=paused) if len(loud) > 1 else NoCall.YET
+
+    def _wait_or_drop(self, shout: _Shout, found: NoCall, *, paused: bool, last_chance: bool) -> None:
+        now, last = self._track.now, self._voiced(shout, STANDS_OUT_DB)[-1]
+        if found is NoCall.HALF and not last_chance and now < last + SECOND_WORD_S + PAUSE_S:
+            shout.due = last + SECOND_WORD_S + PAUSE_S
+        elif paused or last_chance or found is NoCall.TALK:
+            self._shout, self._talk_end, self._settled = None, last, now
 
     def _may_grow(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
         """Whether a second word may yet come, or is being said. If so, sets when to look again."""

@@ -53,6 +53,9 @@ class Vocabulary:
     def may_grow(self, call: tuple[str, ...]) -> bool:
         return any(len(phrase) > len(call) and phrase[: len(call)] == call for phrase in self.phrases)
 
+    def is_half_a_call(self, word: str) -> bool:
+        return self.may_grow((word,)) and (word,) not in self.phrases
+
     def table_talk(self) -> tuple[str, ...]:
         """Everyday words, which give other speech somewhere to go."""
         return self._unlike_calls(_TABLE_TALK.split())

@@ -80,13 +80,12 @@ class Voicing:
     def vowels(self, within_db: float, start: float, end: float) -> int:
         """How many times the voice swells and sinks between two positions."""
         levels = self.levels(start, end)
-        count, low, high = 0, NO_VOICE, None
-        for level in np.maximum(levels, levels.max(initial=NO_VOICE) - within_db - SYLLABLE_DB).tolist():
-            if high is None and level > max(low, self.peak(start, end) - within_db - SYLLABLE_DB) + SYLLABLE_DB:
-                count, high = count + 1, level
-            elif high is not None and level < high - SYLLABLE_DB:
-                low, high = level, None
-            low, high = min(low, level), None if high is None else max(high, level)
+        floor = float(levels.max(initial=NO_VOICE)) - within_db - SYLLABLE_DB
+        count, swelling, turn = 0, False, floor
+        for level in np.maximum(levels, floor).tolist():
+            turn = max(turn, level) if swelling else min(turn, level)
+            if abs(level - turn) > SYLLABLE_DB:
+                count, swelling, turn = count + (not swelling), not swelling, level
         return count
 
     def step(self, last_impact: float) -> None:

@@ -19,7 +19,7 @@ from snapref.capture import FileSource
 from vision.arms import arm_on
 from vision.evidence import Touch
 from vision.frame import Frame
-from vision.geometry import Outline, Point, centre_of, upright_card, width_of
+from vision.geometry import Footprint, Outline, Point, centre_of, upright_card, width_of
 from vision.motion import Glimpse, Motion
 from vision.survey import Surveyor
 from vision.touches import TouchWatcher
@@ -45,14 +45,19 @@ def side_of(entry: Point, shape: tuple[int, ...]) -> str:
     return min(gaps, key=gaps.__getitem__)
 
 
-def traced_hands(seen: Sequence[tuple[Frame, Glimpse]], card_width: float) -> Iterator[tuple[Outline, Point]]:
-    """A card's place under each hand that is found, and where its arm enters the picture."""
+def traced_hands(
+    seen: Sequence[tuple[Frame, Glimpse]], card_width: float, table: Sequence[float]
+) -> Iterator[tuple[Outline, Point]]:
+    """A card's place under each moving hand over the table, and where its arm enters the picture."""
     for frame, glimpse in seen[:: max(1, len(seen) // LOOKS)]:
         found = Surveyor().survey(frame.image, card_width * frame.width)
-        if hand := next((each for each in found if each.kind == "hand"), None):
+        for hand in (each for each in found if each.kind == "hand"):
+            if not (table[0] <= hand.centre[0] <= table[2] and table[1] <= hand.centre[1] <= table[3]):
+                continue
             x, y = cv2.invertAffineTransform(glimpse.to_picture) @ np.array([*hand.centre, 1])
             place = upright_card((x, y), card_width * glimpse.covered.shape[1])
-            if entry := arm_on(glimpse, place):
+            moves = Footprint(place, glimpse.moving.shape).share(glimpse.moving) > 0
+            if moves and (entry := arm_on(glimpse, place)):
                 yield place, entry
 
 
@@ -75,7 +80,8 @@ def measure(folder: Path) -> Iterator[Reach]:
         for label in row["labels"]["hands"]:
             start, end = label["t"]
             during = [each for each in seen if start <= each[0].t <= end]
-            hands = list(traced_hands(during, CARD_WIDTHS[name.split("_")[0]]))
+            table = np.multiply(row["labels"]["regions"][label["region"]], frames[0].width / row["labels"]["size"][0])
+            hands = list(traced_hands(during, CARD_WIDTHS[name.split("_")[0]], table.tolist()))
             sides = Counter(side_of(entry, motion.size[::-1]) for _, entry in hands)
             furthest = max(hands, key=lambda hand: dist(centre_of(hand[0]), hand[1]), default=None)
             around = [glimpse for _, glimpse in seen if start - SLACK_S <= glimpse.t <= end + SLACK_S]

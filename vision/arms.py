@@ -3,12 +3,13 @@
 import cv2
 import numpy as np
 
-from vision.geometry import Footprint, Mask, Outline, Point
+from vision.geometry import Footprint, Mask, Outline, Point, width_of
 from vision.motion import Glimpse
 
 _EDGE_PX = 3
 _BRIDGE = np.ones((7, 7), np.uint8)  # joins a hand to its sleeve across a cuff of the table's colour
 _MIN_AREA = 0.004  # of the picture: a child's fingers at the widest view
+_ARM_LENGTH = 4.0  # card widths: more than a hand
 _GRAZING = 2.2  # times its thickness that an arm lies along the edge
 _MIN_LENGTH = 1.6  # a blob so much longer than wide points the way that it came
 
@@ -20,14 +21,14 @@ def arm_on(glimpse: Glimpse, outline: Outline) -> Point | None:
     counts = np.bincount(labels[near.window][near.inside], minlength=2)[1:]
     if not counts.any():
         return None
-    return _trace(labels == counts.argmax() + 1, outline.mean(axis=0))
+    return _trace(labels == counts.argmax() + 1, outline.mean(axis=0), width_of(outline))
 
 
 def _bridged(covered: Mask) -> Mask:
     return np.asarray(cv2.morphologyEx(covered, cv2.MORPH_CLOSE, _BRIDGE), np.uint8)
 
 
-def _trace(blob: np.ndarray, start: np.ndarray) -> Point | None:
+def _trace(blob: np.ndarray, start: np.ndarray, card_width: float) -> Point | None:
     """Of the places where a blob leaves the picture, its arm's is the nearest to `start` that is wide enough."""
     points = np.argwhere(blob)[:, ::-1]
     rim = blob.astype(np.uint8)
@@ -37,7 +38,8 @@ def _trace(blob: np.ndarray, start: np.ndarray) -> Point | None:
     if len(widths):
         crossings = middles[1:][widths >= widths.max() / 3]
         entry = crossings[np.linalg.norm(crossings - start, axis=1).argmin()]
-        if len(crossings) == 1 and (direction := _grazing(points, entry, widths.max() / _EDGE_PX)) is not None:
+        whole_arm = len(crossings) == 1 and np.ptp(points, axis=0).max() > _ARM_LENGTH * card_width
+        if whole_arm and (direction := _grazing(points, entry, widths.max() / _EDGE_PX)) is not None:
             entry = np.array(to_edge((blob.shape[1] / 2, blob.shape[0] / 2), direction, blob.shape))
     elif (entry := _pointed_from(points, start, blob.shape)) is None:
         return None

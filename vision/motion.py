@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision import contrast
-from vision.arm_mask import mark_arms
+from vision.arm_mask import ArmMask
 from vision.exposure import Exposure, sample
 from vision.frame import Frame, Image
 from vision.geometry import Mask
@@ -60,7 +60,7 @@ class Motion:
         self._exact_table = self._table.astype(np.float32)
         self._before = self._table
         self._nothing: Mask = np.zeros(self._table.shape[:2], np.uint8)
-        self._arms = self._was_moving = self._nothing
+        self._mask = ArmMask(self._table)
         self._moved = self._nothing.copy()
         self._still_s = np.zeros(self._table.shape[:2], np.float32)
         self._rested_at = first.t
@@ -88,9 +88,9 @@ class Motion:
 
     def _examine(self, frame: Frame, picture: Image) -> Glimpse:
         levels = self._onto_plan(frame.t, picture)
-        moving = self._within_picture(contrast.differs(levels, self._before, contrast.MOVED + 3 * self._noise))
-        self._arms = mark_arms(levels, self._table, moving | self._was_moving, self._arms)
-        covered, self._was_moving = self._within_picture(self._arms), moving
+        least = contrast.MOVED + 3 * self._noise
+        moving = self._within_picture(contrast.differs(levels, self._before, least))
+        covered = self._within_picture(self._mask.update(levels, self._table, least))
         scale = np.array([[frame.width / self.size[0]], [frame.height / self.size[1]]])
         to_picture = (self._steadier.to_picture + np.array([[0, 0, 0.5]])) * scale
         self._before, self._examined = levels, picture
@@ -129,7 +129,7 @@ class Motion:
         cv2.accumulateWeighted(glimpse.levels, self._exact_table, _FOLLOW, cv2.subtract(still, arms))
         if stale.any():
             cv2.accumulateWeighted(glimpse.levels, self._exact_table, 1.0, cv2.dilate(stale, _SQUARE))
-            self._arms, self._examined = self._arms & ~stale, None
+            self._mask.arms, self._examined = self._mask.arms & ~stale, None
         self._table = np.asarray(cv2.convertScaleAbs(self._exact_table), np.uint8)
         self._exposure.expect(self._table, glimpse.covered)
 

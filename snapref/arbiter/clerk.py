@@ -36,7 +36,7 @@ class Clerk:
             observation = replace(observation, id=next(self._ids))
         self._keep([observation, *self.referee.observe(observation)])
         self.last_logged = max(self.last_logged, observation.t)
-        if isinstance(observation, Call | Slap):
+        if isinstance(observation, Call if self.game.own_piles else Slap):
             self.last_claim = max(self.last_claim, observation.t)
         return observation
 

@@ -16,7 +16,8 @@ from vision.evidence import Landing, Touch
 # Speeds are in card widths a second, of which 16 are 1 m/s. Real reaches that were no slaps peaked at 19.
 _SLAP = 23.0
 _SLAP_IF_HEARD = 20.0
-_SLAP_ON_HANDS = 14.0
+_UNSURE_SPEED = 6.0  # more is asked of a hand among others, whose last stretch is hidden
+_SLAP_ON_HANDS = 14.0  # enough, where it cannot cost a card
 _SLAP_ON_A_MATCH = 5.0  # a small child's pat wins a Jack, but would never cost a card
 _COVERS = 0.4  # share of the top card; a hand that hides less is beside the pile, or laying a card
 _GRAZES = 0.2  # enough, for a fast hand on a match
@@ -32,7 +33,8 @@ TOGETHER_S = 0.03  # beyond the tie window, touches so close are put in order to
 
 def is_slap(touch: Touch, heard: bool = False) -> bool:
     """Whether a touch is a slap even with nothing to slap."""
-    return touch.cover >= _COVERS and touch.speed >= (_SLAP_IF_HEARD if heard else _SLAP)
+    least = _SLAP_IF_HEARD if heard else _SLAP
+    return touch.cover >= _COVERS and touch.speed >= least + _UNSURE_SPEED * touch.on_hands
 
 
 class Slaps:
@@ -87,7 +89,8 @@ class Slaps:
             return False
         may_flip = self._seating.owner_of(touch.arm) in (self._clerk.state.turn, None)
         may_lay = may_flip and touch.cover < _COVERS_A_FLIP and not self._clerk.state.match_stands
-        if is_slap(touch) and not may_lay and not self._may_be_covered(touch):
+        sharp = is_slap(touch) or (touch.on_hands and self._clerk.state.match_stands) or self._race_was_won(touch.t)
+        if sharp and not may_lay and not self._may_be_covered(touch):
             harmless = self._clerk.state.match_stands or self._clerk.in_race(touch.t)
             return harmless or waited >= _QUIET_SLAP_S or bool(self.clock.impacts_near(touch.t, touch.t))
         if self._clerk.state.match_stands and not may_flip:
@@ -111,9 +114,11 @@ class Slaps:
 
     def _may_be_slap(self, touch: Touch) -> bool:
         state = self._clerk.state
-        if touch in self._laying or (not is_slap(touch) and abs(touch.t - self._landed) <= _LAYS_WITHIN_S):
+        if touch in self._laying or (touch.speed < _SLAP and abs(touch.t - self._landed) <= _LAYS_WITHIN_S):
             return False
-        if state.match_stands and touch.on_hands:  # then the cover may be the other hand's
+        if touch.on_hands and (
+            state.match_stands or self._race_was_won(touch.t)
+        ):  # then the cover may be the other hand's
             return touch.speed >= _SLAP_ON_HANDS
         if state.match_stands:
             return touch.speed >= (_SLAP_ON_A_MATCH if touch.cover >= _COVERS else _SLAP) and touch.cover >= _GRAZES
@@ -121,6 +126,9 @@ class Slaps:
         return (in_play or self._clerk.in_race(touch.t)) and is_slap(
             touch, bool(self.clock.impacts_near(touch.t, touch.t))
         )
+
+    def _race_was_won(self, t: float) -> bool:
+        return self._clerk.in_race(t) and not self._clerk.state.centre
 
     def _is_certain(self, touch: Touch) -> bool:
         """Nobody is penalised unless the survey model has seen a hand there, and the top card is the one on record."""

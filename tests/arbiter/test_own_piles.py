@@ -1,0 +1,210 @@
+import pytest
+
+from snapref.hearing import HeardCall, Report
+from snapref.rules import Card, Correction, Flip, Recount, Turnover
+from tests.arbiter.table import ASIDE, PILES, ScriptedTable
+
+NORTH, EAST, SOUTH = PILES.values()
+
+
+@pytest.fixture
+def table():
+    return ScriptedTable()
+
+
+@pytest.fixture
+def matched(table):
+    """North's 7H and east's 7S match, with older cards under them."""
+    for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C"), ("north", "7H"), ("east", "7S")]:
+        table.flip(player, card)
+    return table
+
+
+def test_a_call_is_judged_by_when_it_was_made_though_the_match_was_covered_since(matched):
+    matched.arbiter.listening = True
+    called = matched.now
+    matched.hear()
+    matched.wait(0.4)
+    matched.flip("north", "3C", wait=1.2)
+    matched.hear(HeardCall(called + 0.01, called + 0.4, "snap", 1.0, "south"))
+    matched.wait(0.2)
+    assert matched.rulings == [("win", "south")]
+
+
+def test_cards_bared_while_piles_are_dragged_away_are_no_flips(matched):
+    matched.call("south")
+    matched.lay("KS", NORTH, "south", bared=True, wait=1)
+    matched.lay("2D", EAST, "south", wait=1)
+    matched.take(NORTH, "south")
+    matched.take(EAST, "south", wait=5)
+    assert len(matched.flips) == 5
+    assert not matched.logged(Recount)
+
+
+def test_won_cards_gathered_on_the_winners_own_pile_are_no_flip(matched):
+    matched.call("north")
+    matched.take(EAST, "north")
+    matched.lay("7S", NORTH, "north")
+    matched.take(NORTH, "north")
+    matched.flip("south", "4D")
+    assert matched.flips[5:] == [("south", "4D")]
+    assert matched.state.cards == {"north": 20, "east": 15, "south": 17}
+
+
+def test_cards_taken_by_somebody_else_are_counted_as_theirs(matched):
+    matched.call("north")
+    matched.take(NORTH, "south")
+    matched.take(EAST, "south")
+    matched.flip("south", "4D")
+    assert matched.state.cards == {"north": 16, "east": 15, "south": 21}
+
+
+def test_a_loser_who_pushes_their_own_pile_across_has_not_taken_it(matched):
+    matched.call("north")
+    matched.take(EAST, "east")
+    matched.take(NORTH, "north")
+    matched.flip("south", "4D")
+    assert not matched.logged(Recount)
+
+
+def test_play_on_a_pile_that_was_ruled_into_the_pot_takes_it_back(table):
+    table.flip("north", "KS")
+    table.call("north")
+    assert table.state.pots
+    table.flip("north", "3C")
+    assert (table.state.pots, len(table.state.piles["north"])) == ((), 2)
+
+
+def test_a_pot_may_be_put_anywhere_and_is_no_flip(table):
+    table.flip("north", "KS")
+    table.call("north")
+    table.take(NORTH, "north")
+    table.lay("KS", ASIDE, "north")
+    table.flip("east", "KD")
+    table.call("south", "snap pot")
+    assert table.flips == [("north", "KS"), ("east", "KD")]
+    assert table.rulings == [("miscall", "north"), ("win", "south")]
+
+
+def test_whoever_takes_the_cards_answers_an_ask(matched):
+    matched.call(None)
+    matched.take(NORTH, "south")
+    matched.take(EAST, "south", wait=2)
+    assert matched.rulings == [("ask", None), ("win", "south")]
+
+
+def test_a_pot_answers_an_ask_with_a_tie(matched):
+    matched.call(None)
+    matched.take(NORTH, "north")
+    matched.lay("7H", ASIDE, "north")
+    matched.take(EAST, "east")
+    matched.lay("7S", ASIDE, "east", wait=4)
+    assert matched.rulings == [("ask", None), ("tie", None)]
+
+
+def test_a_player_who_gives_up_their_pile_owns_an_unknown_miscall(table):
+    table.flip("north", "KS")
+    table.call(None)
+    table.take(NORTH, "north")
+    table.lay("KS", ASIDE, "north")
+    assert not table.rulings
+    table.flip("north", "3C")
+    assert table.rulings == [("miscall", "north")]
+
+
+@pytest.mark.parametrize("doubt", ["none", "words", "covered pile", "unknown card"])
+def test_nobody_is_penalised_on_doubt(table, doubt):
+    table.flip("north", "KS")
+    table.unknown_face = doubt == "unknown card"
+    if doubt == "covered pile":
+        table.cover(NORTH)
+    table.call("north", confidence=0.4 if doubt == "words" else 1, wait=2)
+    assert table.rulings == ([("miscall", "north")] if doubt == "none" else [])
+
+
+@pytest.mark.parametrize(("pot", "waits"), [(False, False), (True, True)])
+def test_the_word_pot_is_waited_for_only_when_it_could_matter(table, pot, waits):
+    table.flip("north", "KS")
+    if pot:
+        table.call("north")
+    table.flip("east", "KD")
+    early = HeardCall(table.now, table.now + 0.4, "snap", 1.0, "south", may_grow=True)
+    table.hear(early)
+    table.wait(0.5)
+    assert (("win", "south") not in table.rulings) == waits
+    table.arbiter.hear(Report(table.now, (HeardCall(early.t, table.now, "snap pot", 1.0, "south"),), 99, 99))
+    table.wait(0.2)
+    assert table.rulings.count(("win", "south")) == 1
+
+
+def test_a_pile_picked_up_by_its_owner_with_no_deck_is_a_turnover_and_comes_round_again():
+    table = ScriptedTable(hands={"north": 1, "east": 5, "south": 5})
+    for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C")]:
+        table.flip(player, card)
+    table.take(NORTH, "north", wait=1.5)
+    table.flip("north", "KS")
+    assert len(table.logged(Turnover)) == 1
+    assert table.flips[-1] == ("north", "KS")
+
+
+@pytest.mark.parametrize("deck_there", [False, True])
+def test_a_player_whose_deck_is_still_there_is_not_put_out(deck_there):
+    table = ScriptedTable(hands={"north": 1, "east": 5, "south": 5})
+    table.decks = [(130, 35)] * deck_there
+    table.flip("north", "KS")
+    table.flip("east", "KD")
+    table.call("south")
+    assert ("north" in table.state.players_in) == deck_there
+
+
+def test_a_flip_by_a_player_counted_empty_is_recounted_first():
+    table = ScriptedTable(hands={"north": 0, "east": 5, "south": 5}, last_chance=True)
+    table.flip("north", "KS")
+    assert table.state.piles["north"] == (Card.parse("KS"),)
+
+
+def test_a_card_that_was_never_read_still_counts_and_is_named_when_it_is(table):
+    for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C")]:
+        table.flip(player, card)
+    table.cover(NORTH)
+    table.hidden.add(table.top_at(NORTH).id)
+    table.flip("east", "5D")
+    assert table.flips[3:] == [("north", None), ("east", "5D")]
+    table.lay("AS", NORTH, "north")
+    assert table.state.piles["north"] == (Card.parse("KS"), Card.parse("AS"))
+
+
+@pytest.mark.parametrize(
+    ("read", "named"), [({"7H": 0.6, "7D": 0.4}, "7D"), ({"7H": 1}, "7H"), ({"6C": 0.6, "8C": 0.4}, None)]
+)
+def test_a_card_cannot_be_in_two_places_unless_it_clearly_is(table, read, named):
+    table.flip("north", "7H")
+    table.flip("east", read)
+    assert table.flips[-1] == ("east", named)
+
+
+def test_a_deck_that_comes_round_in_order_settles_a_doubt():
+    table = ScriptedTable(hands={"north": 2, "east": 5, "south": 5})
+    table.flip("north", "KS")
+    table.flip("north", "6C")
+    table.take(NORTH, "north", wait=5)
+    table.flip("north", "KS")
+    table.flip("north", {"6C": 0.6, "8C": 0.4})
+    assert table.flips[-1] == ("north", "6C")
+
+
+def test_a_better_view_corrects_a_card_but_never_the_players_word(table):
+    table.flip("north", "6C")
+    table.reread(NORTH, "9C")
+    assert table.state.piles["north"] == (Card.parse("9C"),)
+    table.clerk.log(Correction(table.now, (table.logged(Flip)[0].id,), card=Card.parse("6C")))
+    table.reread(NORTH, "8C")
+    assert table.state.piles["north"] == (Card.parse("6C"),)
+
+
+def test_seats_are_learned_from_the_first_round():
+    table = ScriptedTable(seated=False)
+    for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C"), ("east", "3C")]:
+        table.flip(player, card)
+    assert [player for player, _ in table.flips] == ["north", "east", "south", "east"]
+    assert [seat.at for seat in table.seating.table().seats] == [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0)]

@@ -1,0 +1,18 @@
+from benchmarks import reaches
+from snapref.capture import FileSource
+from vision.cards import CardReader
+from vision.evidence import Landing, likeliest
+from vision.watcher import Watcher
+
+
+def test_four_dealt_cards_are_reported_once_each_and_in_order(shared):
+    source = FileSource(shared / "data/cards/clips/deal_four.mp4")
+    watcher = Watcher(next(source.frames()), CardReader())
+    landings = [each for frame in source.frames() for each in watcher.see(frame) if isinstance(each, Landing)]
+    assert [likeliest(landing.top.chances) for landing in landings] == ["AS", "3C", "9S", "6D"]
+
+
+def test_ordinary_reaches_have_a_side_and_are_no_slaps(shared):
+    measured = list(reaches.measure(shared / "data/hands"))
+    assert sum(reach.given_to == reach.side for reach in measured) >= 0.9 * len(measured) > 0
+    assert not any(reach.slap for reach in measured)

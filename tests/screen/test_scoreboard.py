@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from calibration.table import Seat, Table
 from snapref.recording import recordings
-from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, judge
+from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, Slap, judge
 from snapref.setup.seating import spread
 from tests.screen.steps import expect_counts, expect_verdict, press
 
@@ -157,6 +157,21 @@ def test_a_close_race_replays_by_itself_and_never_leaves_the_game_paused(page, s
     while evening.session.snapshot().paused:
         puppet.wait(0.2)
     assert [line.reason for line in evening.session.lines if isinstance(line, Pause)] == ["replay"]
+
+
+def test_a_race_too_close_to_call_is_answered_from_its_photo_finish(page, start, puppet, monkeypatch):
+    monkeypatch.setattr("snapref.screen.photo_booth.SHOWING_S", 600)
+    evening, flip = start(game="slapjack", rules={"counting": True})
+    expect(page.locator(".counted")).to_have_text("Count fromAce")
+    flip(("north", "5H"), ("south", "2S"))
+    expect(page.locator(".counted")).to_have_text("Count2then 3")
+    puppet.then(lambda: evening.session.tell(Slap(0, "north")), lambda: evening.session.tell(Slap(0, "south")))
+    photo = page.get_by_role("dialog", name="Photo finish")
+    expect(photo).to_contain_text("Too close to call")
+    expect(photo.locator(".order li")).to_have_text(["north", "south+40 ms"])
+    photo.get_by_role("button", name="south").click()
+    expect_verdict(page, "south wins 2 cards!")
+    assert not evening.session.snapshot().paused
 
 
 def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, night, puppet):

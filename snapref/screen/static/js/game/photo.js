@@ -35,7 +35,7 @@ export function photoFinish({ ruling, players, handicaps, game = "", close, keep
       h(
         ".stack.side",
         h("h2", ruling.headline),
-        shown && margin(players, reel.finish, handicaps),
+        shown && margin(players, reel.finish, handicaps, ruling.kind === "tie" || ruling.kind === "ask"),
         extra || h("p.soft", ruling.reason),
         h(".spring"),
         note && h("p.soft", note),

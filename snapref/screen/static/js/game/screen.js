@@ -54,13 +54,7 @@ function bar(view) {
         icon("clock"),
         clock(view.seconds_left),
       ),
-    view.counted &&
-      h(
-        "span.pill.counted",
-        h("small", "Count"),
-        view.counted.last ? rankName(view.counted.last) : "–",
-        h("small", `then ${rankName(view.counted.next)}`),
-      ),
+    view.counted && counted(view.counted),
     spring(),
     button(soundIsOn() ? "Sound is on" : "Turn sound on", () => switchSound(!soundIsOn()), {
       icon: soundIsOn() ? "sound" : "silent",
@@ -74,6 +68,14 @@ function bar(view) {
     iconButton("more", "Menu", () => openDialog(menu)),
   ];
 }
+
+const counted = ({ last, next }) =>
+  h(
+    "span.pill.counted",
+    last
+      ? [h("small", "Count"), rankName(last), h("small", `then ${rankName(next)}`)]
+      : [h("small", "Count from"), rankName(next)],
+  );
 
 function table(view) {
   const { players } = view;

@@ -28,33 +28,38 @@ export function waveform(players, { start, end, waveform: peaks, onsets }, now) 
   );
 }
 
-export function margin(players, { onsets, margin_ms: lead, sigma_ms: sigma }, handicaps) {
-  const doubt = sigma === null ? "" : `, give or take ${Math.max(1, Math.round(sigma))} ms`;
-  const summary =
-    lead === null
-      ? h("p.margin", "Nobody else went for it.")
-      : onsets[0].bottom && lead < 1
-        ? h("p.margin", "The bottom hand was first", doubt && h("small", `The times are level${doubt}`))
-        : h("p.margin", h("b", `${Math.round(lead)} ms`), h("small", `between them${doubt}`));
-  const row = ({ player, t, bottom }, place) => {
-    const handicap = handicaps[players.indexOf(player)];
+/** `undecided` is for a tie or an ask, where naming a first player would only start the argument again. */
+export function margin(players, finish, handicaps, undecided) {
+  const row = (onset, place) => {
+    const handicap = handicaps[players.indexOf(onset.player)];
+    const behind = `+${Math.round((onset.t - finish.onsets[0].t) * 1000)} ms`;
     return h(
       "li",
-      player === null ? h("b", "Somebody") : tag(players, player),
+      onset.player === null ? h("b", "Somebody") : tag(players, onset.player),
       h(
         "span",
-        place
-          ? `+${Math.round((t - onsets[0].t) * 1000)} ms`
-          : bottom
-            ? "underneath"
-            : lead === null
-              ? ""
-              : lead < 1
-                ? "level"
-                : "first",
+        place ? behind : leaderWords(finish, undecided),
         handicap > 0 && h("small", ` (handicap ${handicap} ms)`),
       ),
     );
   };
-  return [summary, h("ol.order", onsets.map(row))];
+  return [summary(finish, undecided), h("ol.order", finish.onsets.map(row))];
+}
+
+function summary({ onsets, margin_ms: lead, sigma_ms: sigma }, undecided) {
+  if (lead === null) return h("p.margin", "I noticed only one player.");
+  const doubt = sigma === null ? "" : `, give or take ${Math.max(1, Math.round(sigma))} ms`;
+  if (onsets[0].bottom && lead < 1)
+    return h("p.margin", "The bottom hand was first", h("small", `The times are level${doubt}`));
+  return h(
+    "p.margin",
+    h("b", `${Math.round(lead)} ms`),
+    h("small", `between them${doubt}`),
+    undecided && "Too close to call",
+  );
+}
+
+function leaderWords({ onsets, margin_ms: lead }, undecided) {
+  if (onsets[0].bottom) return "underneath";
+  return lead === null || undecided ? "" : "first";
 }

@@ -18,10 +18,7 @@ from typing import Any
 import av
 import numpy as np
 
-from benchmarks.kills import DEMO, SNAPREF, settings
-from snapref.capture import FileSource
-from snapref.recording.reels import to_planes
-from snapref.sound import join_blocks
+from benchmarks.fixture_films import DEMO, SNAPREF, settings, write_small
 
 GAME = DEMO.parent / "games" / "snap-pot"
 LOOP_S = 32
@@ -37,31 +34,6 @@ class Sample:
     t: float
     megabytes: float
     cpu_s: float
-
-
-def write_loop(path: Path, width: int, fps: int) -> None:
-    """The film once, with its last picture and the room's noise to fill the time."""
-    film = FileSource(GAME / "game.mp4")
-    height = round(film.height * width / film.width / 2) * 2
-    with av.open(str(path), "w") as file:
-        video = file.add_stream("libx264", rate=fps, options={"preset": "veryfast", "crf": "20", "bf": "0"})
-        video.width, video.height, video.pix_fmt = width, height, "yuv420p"
-        audio = file.add_stream("aac", rate=film.rate, layout="mono")
-        frames = film.frames()
-        frame = next(frames)
-        for number in range(LOOP_S * fps):
-            while frame.t < number / fps - 0.001 and (later := next(frames, None)):
-                frame = later
-            picture = av.VideoFrame.from_ndarray(to_planes(frame.small(width, height)), format="yuv420p")
-            picture.pts = number
-            file.mux(video.encode(picture))
-        samples = join_blocks(list(film.blocks())).samples[: -film.rate // 4, 0]
-        filled = np.concatenate(
-            [samples, np.resize(samples[film.rate // 4 : film.rate], LOOP_S * film.rate - len(samples))]
-        )
-        sound = av.AudioFrame.from_ndarray(filled[None], format="fltp", layout="mono")
-        sound.sample_rate, sound.pts = film.rate, 0
-        file.mux([*audio.encode(sound), *audio.encode(None), *video.encode(None)])
 
 
 def repeat(loop: Path, path: Path, times: int) -> None:
@@ -146,7 +118,7 @@ def main() -> None:
     loops = round(options.minutes * 60 / LOOP_S)
     with tempfile.TemporaryDirectory() as folder:
         loop, film = Path(folder) / "loop.mp4", Path(folder) / "long.mp4"
-        write_loop(loop, options.width, options.fps)
+        write_small(GAME, loop, LOOP_S, options.width, options.fps)
         repeat(loop, film, loops)
         source = ["play", "--record", f"--camera={film}"] if options.live else ["replay", str(film)]
         command = [*SNAPREF, *source, *settings(GAME), "--rule=deck=1000", "--json", "--timing"]

@@ -123,12 +123,13 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
         desk = _open_desk(referee, table, log.lines[1:], listening=True)
         ears.wait_until_ready()
         start = max(desk.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
+        manifest = _manifest(options, camera, mic)
         sharp = needs_sharp(table, len(game.players))
         source = undo.enter_context(LiveSource(camera, inputs_for(table, mic), start=start, sharp=sharp))
         if resumed:
             recorder.resume(resumed, video=options.video)
         else:
-            recorder.begin(game, _manifest(options, camera, mic))
+            recorder.begin(game, manifest)
         desk.subscribe(recorder.append, from_the_start=False)
         if resumed:
             _pick_up(desk, log)

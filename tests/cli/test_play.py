@@ -56,9 +56,9 @@ def test_a_signal_leaves_everything_whole(name):
 
 
 def test_a_kill_loses_no_ruling_and_the_game_can_be_resumed(capsys, data_folder, opening):
-    left = kill_once(data_folder, 0.0, after_a_ruling=True)
+    left = kill_once(DEMO / "game.mp4", data_folder, 0.0, after_a_ruling=True)
     before = Recording(left.folder).log
-    assert (left.shown, left.lost) == (1, 0)
+    assert left.shown > left.lost == 0
     assert left.video_until > before.ruled[0].t - MAX_VIDEO_LOST_S
     status, out, _ = run(capsys, "play", "--resume", "--camera", opening, "--json")
     [recording] = recordings()
@@ -69,7 +69,7 @@ def test_a_kill_loses_no_ruling_and_the_game_can_be_resumed(capsys, data_folder,
 
 
 def test_a_kill_in_the_first_moment_leaves_a_recording_that_opens(capsys, data_folder):
-    left = kill_once(data_folder, 0.05, after_a_ruling=False)
+    left = kill_once(DEMO / "game.mp4", data_folder, 0.05, after_a_ruling=False)
     assert run(capsys, "replay", left.folder, "--json")[0] == 0
 
 

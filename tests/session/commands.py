@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import av
 import pytest
 
-from benchmarks.kills import DEMO, SNAPREF, settings
+from benchmarks.fixture_films import DEMO, SNAPREF, settings
 from snapref.cli import main
 from snapref.gamelog import read_log
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import cv2
 
@@ -38,6 +38,14 @@ class TableView:
     advice: tuple[str, ...] = ()
 
 
+class _Parts(NamedTuple):
+    """These need the size of the picture, so they are made at the first frame."""
+
+    watcher: Watcher
+    seating: Seating
+    arbiter: Arbiter
+
+
 def words_to_hear(game: Game, table: Table | None) -> tuple[str, ...]:
     """Where everybody has a buzzer, children still shout as they press it, and only the buzzers count."""
     return () if table and game.own_piles and all(seat.key for seat in table.seats) else game.words
@@ -57,7 +65,7 @@ class Pipeline:
         self._clerk = Clerk(referee)
         self._reader = CardReader(table.deck, table.mirrored) if table else CardReader()
         self._timing = Timing()
-        self._parts: tuple[Watcher, Seating, Arbiter] | None = None
+        self._parts: _Parts | None = None
         self._frame_size = 1, 1
         self._advised: set[str] = set()
 
@@ -78,17 +86,20 @@ class Pipeline:
         for heard in report.heard:
             if isinstance(heard, HeardCall):
                 self._timing.heard(heard.t, heard.end)
-        self._parts[2].hear(report)
+        self._parts.arbiter.hear(report)
         return []
 
     def tell(self, observation: Observation) -> list[Line]:
         """Takes the players' word, or a buzzer."""
-        self._clerk.log(observation)
+        if self._parts:
+            self._parts.arbiter.tell(observation)
+        else:
+            self._clerk.log(observation)
         return self._clerk.take_lines()
 
     def finish(self) -> list[Line]:
         if self._parts:
-            self._parts[2].decide(at_end=True)
+            self._parts.arbiter.decide(at_end=True)
         self._clerk.finish()
         return self._clerk.take_lines()
 
@@ -96,7 +107,7 @@ class Pipeline:
         """While there is no sound, rulings do not wait for any."""
         self._listening = listening
         if self._parts:
-            self._parts[2].listening = listening
+            self._parts.arbiter.listening = listening
 
     def view(self) -> TableView:
         if not self._parts:
@@ -120,12 +131,12 @@ class Pipeline:
     def timing(self) -> dict[str, float | None]:
         return self._timing.summary()
 
-    def _begin(self, first: Frame) -> tuple[Watcher, Seating, Arbiter]:
+    def _begin(self, first: Frame) -> _Parts:
         watcher = Watcher(first, self._reader, self._table.card_width if self._table else None)
         seating = Seating(self._clerk.game.players, watcher.size, self._table)
         arbiter = Arbiter(self._clerk, seating, watcher)
         arbiter.listening, arbiter.words = self._listening, self.words
-        return watcher, seating, arbiter
+        return _Parts(watcher, seating, arbiter)
 
     def _lines(self, began: float) -> list[Line]:
         lines = self._clerk.take_lines()

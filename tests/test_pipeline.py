@@ -48,7 +48,7 @@ def test_a_simulated_game_is_ruled_rightly_and_its_log_says_the_same(name):
 
 
 def test_seats_are_learned_in_a_mirrored_picture():
-    film = Film(replace(BRISK, seed=107, seconds=10, brisk=False, silent=True))
+    film = Film(replace(BRISK, seed=107, players=3, seconds=16, brisk=False, silent=True))
     pipeline, log = watch(film, None, lambda image: np.ascontiguousarray(image[:, ::-1]))
     assert score_log(film.truth, log).mistakes == []
     for learned, true in zip(pipeline.table().seats, film.table().seats, strict=True):

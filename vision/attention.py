@@ -12,6 +12,7 @@ from vision.paper import Paper
 _CHANGED = 15  # levels; a white card on a white cloth changes little more
 _SHARP = 10  # levels between a pixel's change and its neighbours'
 _WORTH_A_LOOK = 0.04  # share of a card-sized square that must be new: two pips
+_LEAST_CARD = 0.08  # share of its place that even a white ace on a white cloth changes
 _MOSTLY_STILL = 0.3  # share of that square that may move: the hand, but not the card
 _WIDEST_INK = 0.3  # card widths; a wider gap in the paper is a hand or the table
 _FRINGE = np.ones((5, 5), np.uint8)  # round an arm, where its blur and its darkest shadow lie
@@ -22,7 +23,7 @@ class Attention:
     """Remembers how each part of the table looked when it was last read."""
 
     def __init__(self, first: Glimpse) -> None:
-        self._read = first.levels.copy()
+        self._first, self._read = first.levels, first.levels.copy()
         self.paper = Paper()
         self._nothing_in: Image | None = None
         self._was_moving = False
@@ -45,6 +46,9 @@ class Attention:
         window = np.s_[max(0, top - _STEP) : top + height + _STEP, max(0, left - _STEP) : left + width + _STEP]
         cardlike = np.zeros_like(new)
         cardlike[window] = self._cardlike(glimpse.levels[window], card_width) & self._sharply_changed(glimpse, window)
+        cardlike[window] &= contrast.differs(
+            glimpse.levels[window], self._first[window], _CHANGED
+        )  # not the bare table
         new &= np.asarray(cv2.subtract(cardlike, cv2.dilate(glimpse.covered, _FRINGE[:3, :3])), np.uint8)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
@@ -62,6 +66,12 @@ class Attention:
         """The share of a place that is not as it was when last read."""
         changed = contrast.differs(glimpse.levels[place.window], self._read[place.window], _CHANGED)[place.inside]
         return int(np.count_nonzero(changed)) / max(len(changed), 1)
+
+    def is_bare_table(self, glimpse: Glimpse, place: Footprint) -> bool:
+        """Whether all of a place that no arm hides is as it was in the first frame."""
+        changed = contrast.differs(glimpse.levels[place.window], self._first[place.window], _CHANGED)
+        shown = (changed & ~glimpse.covered[place.window])[place.inside]
+        return bool(np.count_nonzero(shown) < _LEAST_CARD * len(shown))
 
     def looked_at(self, glimpse: Glimpse, point: Point, radius: float) -> None:
         window = window_round(point, radius, self._read.shape)

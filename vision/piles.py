@@ -9,9 +9,11 @@ from vision.geometry import Footprint, Outline, Point, centre_of
 from vision.lens import Lens, Sighting
 from vision.motion import Glimpse
 from vision.spot import TOP, Spot, rank_is_sure, same_pile
-from vision.tops import IN_FLIGHT, PATIENCE_S, PileChange, Tops
+from vision.tops import PATIENCE_S, PileChange, Tops
 
 _STIRRED = 0.15  # share of a card that a passing hand moves in a frame
+_IN_FLIGHT = 0.35  # share of a card that moves, beyond what a leaving hand accounts for
+_OUT_OF_SIGHT = 0.8  # share of a card under a hand
 _REPRINTED = 0.04  # share of a card by which one differs from another in its place
 _IN_SIGHT = 0.9  # card widths from the middle of a look within which a card cannot be overlooked
 _SMALLER = 0.6  # than a usual card, which the first may be
@@ -87,9 +89,10 @@ class PileTracker:
 
     def _look_again(self, spot: Spot, point: Point) -> None:
         """A card that is where it was needs no finder."""
-        if spot in self.tops.known and not spot.misses and self.tops.is_bare(spot):
+        gone = spot in self.tops.known and not spot.misses and self.tops.is_bare(spot)
+        if gone or (spot.place.share(self._now.covered) > _OUT_OF_SIGHT and point == spot.at):
             self.tops.missed(spot)
-        elif self._is_in_flight(spot.outline):
+        elif self._is_in_flight(spot.outline) or (spot in self.tops.known and spot.sure and not spot.stirred):
             spot.looked = self._now.t
         else:
             sighting = self._lens.name(spot.outline)
@@ -100,7 +103,7 @@ class PileTracker:
 
     def _look(self, point: Point) -> None:
         now, width = self._now, self._lens.card_width
-        outlines = self._lens.outlines(point)
+        outlines = list(filter(self._could_be_card, self._lens.outlines(point)))
         self._in_flight = next(filter(self._is_in_flight, outlines), None)
         changed = [each for each in outlines if not self._is_in_flight(each) and not self._lies_as_it_did(each)]
         found = self._take([self._lens.name(outline) for outline in changed]) or len(changed) < len(outlines)
@@ -125,10 +128,16 @@ class PileTracker:
         """Of cards that overlap, only the likeliest can be the top."""
         taken: list[Sighting] = []
         for sighting in sorted(sightings, key=lambda sighting: -sighting.top_prob):
-            if not any(same_pile(sighting.outline, other.outline) for other in taken) and self.tops.saw(sighting):
+            if self._is_in_flight(sighting.outline):
+                self._in_flight = sighting.outline
+            elif not any(same_pile(sighting.outline, other.outline) for other in taken) and self.tops.saw(sighting):
                 taken.append(sighting)
                 self._found_at = self._now.t
         return bool(taken)
+
+    def _could_be_card(self, outline: Outline) -> bool:
+        known = any(same_pile(spot.outline, outline) for spot in self.tops.known)
+        return known or not self._attention.is_bare_table(self._now, self._footprint(outline))
 
     def _lies_as_it_did(self, outline: Outline) -> bool:
         spot = next((spot for spot in self.tops.known if spot.lies_at(outline)), None)
@@ -141,7 +150,7 @@ class PileTracker:
         return [spot for spot in (*self.tops.new, *self.tops.known) if dist(spot.at, point) < radius]
 
     def _is_in_flight(self, outline: Outline) -> bool:
-        return self._footprint(outline).share(self._now.moving) > IN_FLIGHT
+        return self._footprint(outline).share(self._now.moving) > _IN_FLIGHT
 
     def _footprint(self, outline: Outline) -> Footprint:
         return Footprint(outline, self._now.moving.shape)

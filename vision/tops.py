@@ -15,7 +15,6 @@ from vision.spot import SURE, TOP, Spot, rank_is_sure, same_pile, same_rank
 PileChange = Landing | Rereading | Clearing
 
 # Shares of a card.
-IN_FLIGHT = 0.35  # more moves than a leaving hand accounts for
 _CLEAR = 0.12  # covered or moving, in a clear view
 _MOSTLY_HIDDEN = 0.4
 _GONE_BACK = 0.7  # of what a card changed, that looks as before once it has gone
@@ -56,10 +55,10 @@ class Tops:
         self._confirm(spot)
 
     def saw(self, sighting: Sighting) -> bool:
-        """Adds a view of a card to what is known. False if it is no top card at rest."""
+        """Adds a view of a resting card to what is known. False if it is no top card."""
         place = Footprint(sighting.outline, self._now.covered.shape)
         there = [spot for spot in (*self.new, *self.known) if same_pile(spot.outline, sighting.outline)]
-        if place.share(self._now.moving) > IN_FLIGHT or not self._is_top(sighting, place, there):
+        if not self._is_top(sighting, place, there):
             return False
         spot = next((spot for spot in there if self._is_same(spot, sighting)), None)
         self._add_view(spot or self._begin(sighting.outline, place), sighting, place)

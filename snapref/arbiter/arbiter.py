@@ -61,6 +61,12 @@ class Arbiter:
             elif not self._finishes_earlier(heard):
                 self._hold(heard)
 
+    def tell(self, observation: rules.Observation) -> None:
+        """Takes the players' word, or a buzzer."""
+        self._clerk.log(observation)
+        if isinstance(observation, rules.Correction | rules.Recount | rules.Answer):
+            self._books.heed_players(observation.t)
+
     def decide(self, at_end: bool = False) -> None:
         """Logs all that nothing can come before any more. At the end, that is everything."""
         until = inf if at_end else self._watermark()

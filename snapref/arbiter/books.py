@@ -6,9 +6,12 @@ from math import dist
 
 from snapref.arbiter.clerk import Clerk
 from snapref.arbiter.eyes import Eyes
+from snapref.arbiter.naming import mask_of
 from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stack, Stacks
 from snapref.rules import Call, Correction, Observation, Pile, Recount, Turnover, taken_by
+from vision.evidence import Top
+from vision.geometry import Point, upright_card
 
 _GONE_FOR_GOOD_S = 1.5  # a pile that is picked up to be squared is back sooner
 _BESIDE = 1.9  # card widths from its last card within which a new one still belongs to a pile
@@ -43,11 +46,24 @@ class Books:
             wins = [ruling for ruling in self._rulings[-_RECENT:] if ruling.kind == "win" and ruling not in known]
             for stack in self._stacks:
                 if self.is_in_play(stack) or self._pot_of(stack) is not None:
-                    stack.won = None
+                    stack.won, stack.accounted = None, False
                 elif wins and stack.cards and stack.flip and stack.won not in self._rulings:
                     stack.won = wins[-1]
 
-    def before_flip(self, t: float, player: str, onto: Stack | None, at: tuple[float, float]) -> None:
+    def heed_players(self, t: float) -> None:
+        """What the players have just said stands, whoever has been seen to pick up what."""
+        self.follow_rulings()
+        state = self._clerk.state
+        for owner, cards in state.piles.items() if self._clerk.game.own_piles else [(None, state.centre)]:
+            pile, place = self._stacks.pile(owner), self._seating.pile_of(owner) if owner else self._seating.middle
+            if cards and pile is None and place:
+                top = Top(0, upright_card(place, self._eyes.card_width), mask_of(cards[-1:]))
+                self._stacks.add(Stack(top, cards, "own" if owner else "centre", owner, lifted_at=t))
+        for stack in self._stacks:
+            stack.accounted = stack.won is not None
+            stack.awaited = not stack.on_table and self.is_in_play(stack)
+
+    def before_flip(self, t: float, player: str, onto: Stack | None, at: Point) -> None:
         """Makes the books agree with the table, so that the flip lands on what really lies under it."""
         if not self._clerk.in_race(t):
             pile = self._stacks.pile(player if self._clerk.game.own_piles else None)
@@ -65,6 +81,8 @@ class Books:
         self._check_taker(t)
         for stack in gone:
             if self.is_in_play(stack):
+                if stack.awaited:
+                    continue
                 self._taken(t, stack)
             self._stacks.drop(stack)
 
@@ -126,7 +144,7 @@ class Books:
         else:
             self._recount(t, draw=draw, pots=pots, piles={owner: stack.cards})
 
-    def _left_behind(self, t: float, pile: Stack, at: tuple[float, float]) -> None:
+    def _left_behind(self, t: float, pile: Stack, at: Point) -> None:
         """A new card has not landed on its pile, which has been turned over, taken, or made a pot."""
         if dist(pile.top.at, at) <= _BESIDE * self._eyes.card_width and pile.on_table:
             return

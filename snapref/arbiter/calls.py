@@ -8,9 +8,9 @@ from snapref.arbiter.eyes import Eyes
 from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stacks
 from snapref.hearing import HeardCall
+from snapref.hearing.reports import DOUBTFUL
 from snapref.rules import Call
 
-_SURE_OF_WORDS = 0.5
 _UNCOVER_S = 1.2  # how long a call waits for a hand to leave a pile
 
 
@@ -40,14 +40,18 @@ class Calls:
 
     def _is_certain(self, heard: HeardCall, t: float) -> bool:
         """Whether the words are sure, and the table is as the rules have it, with no card that was missed."""
-        if heard.confidence <= _SURE_OF_WORDS or self._a_pile_is_unseen(t):
+        if heard.confidence <= DOUBTFUL or self._a_pile_is_unseen(t):
             return False
         turn = self._clerk.state.turn
         place = self._seating.pile_of(turn) if turn else None
         return place is None or not self._eyes.sees_unknown_face(place)
 
     def _call(self, heard: HeardCall, t: float) -> Call:
-        return Call(t, heard.player, heard.words, round(heard.sigma_s * 1000))
+        """Another voice can drown a "pot". Where only a pot can be claimed, the caller has the benefit of the doubt."""
+        matches = self._clerk.state.matches
+        drowned = heard.confidence <= DOUBTFUL and bool(matches) and all(match.kind != "pair" for match in matches)
+        words = "snap pot" if drowned and heard.words == "snap" and self._clerk.game.own_piles else heard.words
+        return Call(t, heard.player, words, round(heard.sigma_s * 1000))
 
     def _pot_could_matter(self) -> bool:
         state = self._clerk.state

@@ -40,6 +40,8 @@ class Stack:
     lifted_by: str | None = None
     won: Ruling | None = None
     """The win that took it off the table, as far as the rules go."""
+    awaited: bool = False
+    """The players have undone the ruling that took it away, so it is expected back."""
     accounted: bool = False
     """Who took it has been checked against who won it."""
 
@@ -104,6 +106,6 @@ class Stacks:
             if other is not stack:
                 stack.cards = (*other.cards, *stack.cards)
                 self.drop(other)
-        stack.presumed = False
+        stack.presumed = stack.awaited = False
         stack.moved |= stack.top.id not in landing.covers
         stack.top, stack.laid_at, stack.lifted_at = landing.top, landing.t, None

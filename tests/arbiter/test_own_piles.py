@@ -1,7 +1,7 @@
 import pytest
 
 from snapref.hearing import HeardCall, Report
-from snapref.rules import Card, Correction, Flip, Recount, Turnover
+from snapref.rules import Card, Correction, Flip, Recount, Turnover, give, undo
 from tests.arbiter.table import ASIDE, PILES, ScriptedTable
 
 NORTH, EAST, SOUTH = PILES.values()
@@ -208,3 +208,37 @@ def test_seats_are_learned_from_the_first_round():
         table.flip(player, card)
     assert [player for player, _ in table.flips] == ["north", "east", "south", "east"]
     assert [seat.at for seat in table.seating.table().seats] == [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0)]
+
+
+@pytest.mark.parametrize(("confidence", "wins"), [(1.0, False), (0.5, True)])
+def test_a_pot_that_may_have_been_drowned_is_taken_as_said(table, confidence, wins):
+    table.flip("north", "KS")
+    table.call("north")
+    table.flip("east", "KD")
+    table.call("south", confidence=confidence)
+    assert (("win", "south") in table.rulings) == wins
+
+
+@pytest.mark.parametrize("delay", [0.5, 10])
+def test_an_undone_win_stays_undone_while_the_cards_are_put_back(matched, delay):
+    matched.call("south")
+    matched.take(NORTH, "south")
+    matched.take(EAST, "south", wait=delay)
+    matched.arbiter.tell(undo(matched.clerk.referee, matched.clerk.rulings[-1], matched.now))
+    matched.wait(8)
+    matched.lay("KS", NORTH, "south")
+    matched.lay("7H", NORTH, "south")
+    matched.lay("7S", EAST, "south", wait=6)
+    assert len(matched.flips) == 5
+    assert matched.state.cards == {"north": 18, "east": 17, "south": 17}
+    assert matched.state.match_stands
+
+
+def test_a_win_given_to_somebody_else_stays_theirs(matched):
+    matched.call("south")
+    matched.take(NORTH, "south")
+    matched.take(EAST, "south")
+    matched.arbiter.tell(give(matched.clerk.referee, matched.clerk.rulings[-1], "north", matched.now))
+    matched.wait(6)
+    matched.flip("south", "4D")
+    assert matched.state.cards == {"north": 20, "east": 15, "south": 17}

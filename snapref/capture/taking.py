@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from contextlib import suppress
+from typing import Any
 
 import av
 import cv2
@@ -14,6 +15,8 @@ from vision.frame import Image
 
 _WAITING_JPEGS = 15
 """Half a second's worth."""
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if int(av.__version__.split(".")[0]) >= 17 else {}
+"""PyAV 15, the last for macOS 13 on Apple chips, has no choice of threads."""
 
 
 class Taker:
@@ -89,5 +92,7 @@ class JpegTaker(Taker):
         """By FFmpeg, as OpenCV's own decoder prints a complaint for each untidy JPEG."""
         with suppress(av.FFmpegError):
             for decoded in self._decoder.decode(av.Packet(jpeg)):
-                return np.asarray(self._reformatter.reformat(decoded, format="bgr24", threads=1).to_ndarray(), np.uint8)
+                return np.asarray(
+                    self._reformatter.reformat(decoded, format="bgr24", **_ONE_THREAD).to_ndarray(), np.uint8
+                )
         return None

@@ -85,7 +85,7 @@ class PictureTrack(Track):
                 size = working_size(decoded.width * self._pixel_shape, decoded.height)
                 turns = round(decoded.rotation / 90) % 4
             planar = self._planar(decoded, size)
-            colours = colours or _colours(planar)
+            colours = colours or _colours(planar, self._stream)
             self.end = t + 1 / self.fps
             yield DecodedFrame(t, planar, colours, turns)
 
@@ -130,9 +130,10 @@ class PictureTrack(Track):
         )
 
 
-def _colours(planar: av.VideoFrame) -> Colours:
+def _colours(planar: av.VideoFrame, stream: Any) -> Colours:
     full_range = planar.color_range == ColorRange.JPEG or planar.format.name.startswith("yuvj")
-    return Colours(planar.colorspace, planar.color_trc, full_range=full_range)
+    transfer = getattr(planar, "color_trc", stream.codec_context.color_trc)  # Frames have none before PyAV 17.
+    return Colours(planar.colorspace, transfer, full_range=full_range)
 
 
 class SoundTrack(Track):

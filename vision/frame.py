@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
 """Rows, columns and blue-green-red."""
+THUMBNAIL_PIXELS = 320 * 180  # the smallest card that can be read is then 10 px wide
 
 
 class Frame:
@@ -30,6 +31,12 @@ class Frame:
     @cached_property
     def image(self) -> Image:
         return self._make_image()
+
+    @cached_property
+    def thumbnail(self) -> Image:
+        """What motion is watched in. A thread that has time to spare may ask for it ahead."""
+        scale = min(1.0, (THUMBNAIL_PIXELS / (self.width * self.height)) ** 0.5)
+        return self.small(max(16, 2 * round(self.width * scale / 2)), max(16, 2 * round(self.height * scale / 2)))
 
     def small(self, width: int, height: int) -> Image:
         """The picture shrunk by averaging. A source overrides this where it has a cheaper way."""

@@ -13,7 +13,6 @@ from vision.frame import Frame, Image
 from vision.geometry import Mask
 from vision.steady import Affine, Steadier
 
-PLAN_PIXELS = 320 * 180  # the smallest card that can be read is then 10 px wide
 MEMORY_S = 2.5  # how far back a landing or a slap can be traced
 
 _QUIET, _QUIET_SAMPLES = 12, 60  # a frame in which fewer samples change by so much holds not even a moving fingertip
@@ -49,14 +48,13 @@ class Motion:
     """Keeps a picture of the resting table, and a short memory of what passed over it."""
 
     def __init__(self, first: Frame) -> None:
-        scale = min(1.0, (PLAN_PIXELS / (first.width * first.height)) ** 0.5)
-        self.size = max(16, 2 * round(first.width * scale / 2)), max(16, 2 * round(first.height * scale / 2))
+        self.size = first.thumbnail.shape[1], first.thumbnail.shape[0]
         self.history: deque[Glimpse] = deque()
         self._noise = 0.0
         self._steadier = Steadier()
         self._exposure = Exposure()
         self._examined: Image | None = None
-        self._table: Image = self._exposure.take_out(first.small(*self.size))
+        self._table: Image = self._exposure.take_out(first.thumbnail)
         self._exact_table = self._table.astype(np.float32)
         self._before = self._table
         self._nothing: Mask = np.zeros(self._table.shape[:2], np.uint8)
@@ -67,7 +65,8 @@ class Motion:
         self._landmarks_at = -np.inf
 
     def see(self, frame: Frame) -> Glimpse:
-        picture = frame.small(*self.size)
+        same_shape = frame.thumbnail.shape == self._table.shape  # a camera may come back in another mode
+        picture = frame.thumbnail if same_shape else frame.small(*self.size)
         if self._is_unchanged(picture):
             glimpse = replace(self.history[-1], t=frame.t, moving=self._nothing)
         else:

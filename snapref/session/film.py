@@ -175,6 +175,7 @@ def _decode(
     try:
         with closing(frames):
             for frame in frames:
+                _ = frame.thumbnail  # made here, on the spare core
                 queue.put(frame)
                 if unwanted.is_set():
                     return

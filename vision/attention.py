@@ -12,7 +12,7 @@ from vision.paper import Paper
 _CHANGED = 15  # levels; a white card on a white cloth changes little more
 _SHARP = 10  # levels between a pixel's change and its neighbours'
 _WORTH_A_LOOK = 0.04  # share of a card-sized square that must be new: two pips
-_LEAST_CARD = 0.08  # share of its place that even a white ace on a white cloth changes
+_LEAST_CARD = 0.025  # share of its place that even a white ace on a white cloth changes
 _MOSTLY_STILL = 0.3  # share of that square that may move: the hand, but not the card
 _WIDEST_INK = 0.3  # card widths; a wider gap in the paper is a hand or the table
 _FRINGE = np.ones((5, 5), np.uint8)  # round an arm, where its blur and its darkest shadow lie

@@ -19,6 +19,7 @@ _CLEAR = 0.12  # covered or moving, in a clear view
 _MOSTLY_HIDDEN = 0.4
 _GONE_BACK = 0.7  # of what a card changed, that looks as before once it has gone
 
+_PLAIN = 0.98  # a card that reads so well is not under a hand, whatever the arm mask says
 _MAYBE_TOP = 0.1
 _PARTLY_SAME = 0.5  # correlation with the first frame, of a thing that has since had something laid across it
 _ON_IT = 1.0  # card widths from a card's middle to that of something on it
@@ -87,7 +88,8 @@ class Tops:
     def _is_top(self, sighting: Sighting, place: Footprint, there: list[Spot]) -> bool:
         """The reader can doubt an odd-looking card. One that is plainly new to a pile is on top all the same."""
         unmoved = next((spot for spot in there if spot.lies_at(sighting.outline)), None)
-        if unmoved and unmoved in self.known and place.share(self._now.covered) > _MOSTLY_HIDDEN:
+        plain = min(sighting.top_prob, sighting.chances.max()) >= _PLAIN
+        if unmoved and unmoved in self.known and not plain and place.share(self._now.covered) > _MOSTLY_HIDDEN:
             return sighting.top_prob >= TOP and unmoved.could_be(sighting.chances)  # not pips between a slap's fingers
         if sighting.top_prob >= TOP:
             return True

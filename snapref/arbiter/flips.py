@@ -162,7 +162,7 @@ class Flips:
             and distance <= (_AT_PLACE / 2 if self._seating.learning else _AT_PLACE) * width
         ):
             return nearest
-        if on_a_pot:
+        if on_a_pot or not card_of(landing.top.chances):  # away from the piles, an unread card is a Joker laid aside
             return None
         arm = landing.arm or (self._seating.edge_behind(at) if self._seating.learning else None)
         player = self._seating.flipper(arm, self._clerk.state.turn) or nearest

@@ -61,7 +61,7 @@ class Seating:
         """Whose arm made a flip. While seats are being learned, a new arm is that of the next player to have a turn."""
         if arm and self.learning and all(self._turn(arm, at) > _SAME_SEAT for at in self.seats.values()):
             unseated = [player for player in self._players if player not in self.seats]
-            player = turn if turn in unseated else unseated[0]
+            player = next(name for name in (turn, self.owner_of(arm), unseated[0]) if name and name in unseated)
             self.seats[player] = arm
             return player
         owner = self.owner_of(arm)

@@ -16,8 +16,9 @@ from vision.evidence import Landing, Touch
 # Speeds are in card widths a second, of which 16 are 1 m/s. Real reaches that were no slaps peaked at 19.
 _SLAP = 23.0
 _SLAP_IF_HEARD = 20.0
+_FASTEST_FLIP = 27.0  # in simulated games
 _UNSURE_SPEED = 6.0  # more is asked of a hand among others, whose last stretch is hidden
-_SLAP_ON_HANDS = 14.0  # enough, where it cannot cost a card
+_SLAP_ON_HANDS = 9.0  # enough, where it cannot cost a card
 _SLAP_ON_A_MATCH = 5.0  # a small child's pat wins a Jack, but would never cost a card
 _COVERS = 0.4  # share of the top card; a hand that hides less is beside the pile, or laying a card
 _GRAZES = 0.2  # enough, for a fast hand on a match
@@ -25,8 +26,9 @@ _COVERS_A_FLIP = 0.6  # a card that is being laid still shows beside a hand that
 
 _LAYS_WITHIN_S = 0.2  # between a hand's arrival and the landing of its card
 _SLAMS_WITHIN_S = 0.1
+_NO_TIME_TO_FLIP_S = 0.3  # nobody slaps and then lays a card so soon
 _SHOW_CARD_S = 0.25  # after a touch, any card that it laid in view has been noticed
-_QUIET_SLAP_S = 0.13  # a miscall that was not heard waits this long, in case it is a brisk flip
+_QUIET_SLAP_S = 0.13  # a slap that was not heard waits this long, in case it is a brisk flip
 _LIFT_S = 2.5  # how long a hand that may be hiding a card is waited for
 TOGETHER_S = 0.03  # beyond the tie window, touches so close are put in order together
 
@@ -59,6 +61,9 @@ class Slaps:
         self._landed = landing.t
         unjudged = [touch for touch in self._touches if touch in waiting or not is_slap(touch)]
         near = [t for t in unjudged if abs(t.t - landing.t) <= (_SLAMS_WITHIN_S if is_slap(t) else _LAYS_WITHIN_S)]
+        player = self._seating.owner_of(landing.arm)
+        own = [t for t in unjudged if player and self._seating.owner_of(t.arm) == player]
+        near += [touch for touch in own if 0 <= landing.t - touch.t <= _NO_TIME_TO_FLIP_S]
         earlier = [touch for touch in unjudged if landing.hidden_since <= touch.t < landing.t]
         if near:
             layer = min(near, key=lambda touch: (is_slap(touch), abs(touch.t - landing.t)))
@@ -88,11 +93,12 @@ class Slaps:
         if waited < self._clerk.game.rules.tie_ms / 1000:
             return False
         may_flip = self._seating.owner_of(touch.arm) in (self._clerk.state.turn, None)
-        may_lay = may_flip and touch.cover < _COVERS_A_FLIP and not self._clerk.state.match_stands
+        brisk_flip = touch.cover < _COVERS_A_FLIP or touch.speed < _FASTEST_FLIP
+        may_lay = may_flip and brisk_flip and not self._clerk.state.match_stands
         sharp = is_slap(touch) or (touch.on_hands and self._clerk.state.match_stands) or self._race_was_won(touch.t)
         if sharp and not may_lay and not self._may_be_covered(touch):
-            harmless = self._clerk.state.match_stands or self._clerk.in_race(touch.t)
-            return harmless or waited >= _QUIET_SLAP_S or bool(self.clock.impacts_near(touch.t, touch.t))
+            no_flip = (self._clerk.state.match_stands and not may_flip) or self._clerk.in_race(touch.t)
+            return no_flip or waited >= _QUIET_SLAP_S or bool(self.clock.impacts_near(touch.t, touch.t))
         if self._clerk.state.match_stands and not may_flip:
             return waited >= _SHOW_CARD_S
         return waited >= _LIFT_S or (waited >= _SHOW_CARD_S and not self._top_unseen_since(touch.t))

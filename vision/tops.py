@@ -24,6 +24,7 @@ _MAYBE_TOP = 0.1
 _PARTLY_SAME = 0.5  # correlation with the first frame, of a thing that has since had something laid across it
 _ON_IT = 1.0  # card widths from a card's middle to that of something on it
 _LOST_S = 0.25  # a new card that has not been seen again for so long has been covered, or was passing
+_IN_THE_AIR_S = 0.25  # before it lands, a white card over a pile can look like a white table
 PATIENCE_S = 1.2  # how long an unsure card may wait for the hand to leave
 _LAYING_S, _TAKING_S = 0.1, 0.25  # how long before a landing or a leaving the arm that made it is looked for
 
@@ -169,7 +170,7 @@ class Tops:
 
     def _clear_if_it_left(self, old: Spot, until: float) -> None:
         """A pile can be taken and a new card laid in its place before the gap has been looked at."""
-        history = [glimpse for glimpse in self._history if old.seen < glimpse.t < until][::2]
+        history = [glimpse for glimpse in self._history if old.seen < glimpse.t < until - _IN_THE_AIR_S][::2]
         if old.before_pile and old.stirred:
             bare = (index for index, glimpse in enumerate(history, 1) if _shows(old, glimpse, old.before_pile.table))
             if frames := next(bare, 0):

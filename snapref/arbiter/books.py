@@ -73,6 +73,8 @@ class Books:
             elif pile and pile is not onto and self.is_in_play(pile):
                 self._left_behind(t, pile, at)
             self.settle(t)
+            for stack in filter(self._was_set_aside, self._stacks):
+                self._owned_up(t, stack)
         self._check_flipper(t, player, onto)
 
     def settle(self, t: float) -> None:
@@ -151,20 +153,25 @@ class Books:
         if not pile.on_table:
             self._taken(t, pile)
             self._stacks.drop(pile)
-        elif pile.owner and pile.moved and not self._owned_up(t, pile.owner, pile):
+        elif pile.owner and pile.moved and not self._owned_up(t, pile):
             state = self._clerk.state
             merged = {name: () for name, cards in state.piles.items() if cards and cards[-1] in pile.cards}
             pot = tuple(card for name in merged if name != pile.owner for card in state.piles[name])
             pots = (*state.pots, (*pot, *state.piles[pile.owner]))
             self._recount(t, piles=merged | {pile.owner: ()}, pots=pots)
 
-    def _owned_up(self, t: float, player: str, pile: Stack) -> bool:
+    def _was_set_aside(self, stack: Stack) -> bool:
+        place = self._seating.pile_of(stack.owner) if stack.owner else None
+        away = place is not None and dist(stack.top.at, place) > _BESIDE * self._eyes.card_width
+        return away and stack.moved and stack.on_table and self.is_in_play(stack)
+
+    def _owned_up(self, t: float, pile: Stack) -> bool:
         """A player who makes their pile a pot after a miscall by an unknown voice has shown whose voice it was."""
         calls = [
             each for each in self._clerk.referee.since(pile.played_at) if isinstance(each, Call) and not each.player
         ]
         if calls and calls[-1].id is not None:
-            owning_up = Correction(t, (calls[-1].id,), player=player, source="seen")
+            owning_up = Correction(t, (calls[-1].id,), player=pile.owner, source="seen")
             preview = self._clerk.referee.preview(owning_up)
             if not preview.retracted and [ruling.kind for ruling in self._clerk.outcome(owning_up)] == ["miscall"]:
                 self._clerk.log(owning_up)

@@ -108,7 +108,7 @@ def test_a_player_who_gives_up_their_pile_owns_an_unknown_miscall(table):
     table.take(NORTH, "north")
     table.lay("KS", ASIDE, "north")
     assert not table.rulings
-    table.flip("north", "3C")
+    table.flip("east", "3C")
     assert table.rulings == [("miscall", "north")]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision import cards
 from vision.cards import CardReader
-from vision.cards.reader import settled
+from vision.cards.stacking import settled
 from vision.evidence import Chances
 from vision.frame import Frame, Image
 from vision.geometry import Outline, Point, centre_of, width_of, window_round

@@ -130,8 +130,8 @@ class Flips:
         return source.won.player == player and (state.draw[player] or 0) <= (source.won.cards or 0)
 
     def _moved(self, source: Stack, landing: Landing) -> None:
-        if source.kind != "loose" and source.lifted_at is None and not self._books.clearing_up:
-            self._seating.card_landed(source.owner, landing.top.at)
+        if source.kind == "centre" and self._books.is_in_play(source) and not self._clerk.state.ask:
+            self._seating.centre = landing.top.at  # slaps will come where the pile now lies
         self._stacks.move(source, landing)
 
     def _flipper(self, landing: Landing) -> str | None:

@@ -14,7 +14,7 @@ from training.scenes.shards import render_shard
 
 SHARDS = {"table": 9, "close": 10}
 # Each model's scenes, and its minutes of CPU time on one core with bfloat16.
-MODELS = {"finder": ("table", 35), "reader": ("close", 32), "survey": ("table", 15), "arms": ("none", 13)}
+MODELS = {"finder": ("table", 42), "reader": ("close", 38), "survey": ("table", 15), "arms": ("none", 13)}
 STAGES = ["art", "scenes", *MODELS, "export"]
 
 

@@ -14,11 +14,11 @@ from training.drawn.tables import draw_table
 from training.scenes.arms import drawn_arm
 from training.scenes.art import FACE_SIZE, ROOT
 from training.scenes.canvas import Canvas
-from training.scenes.layouts import Dealer, fan, heap, neighbour
+from training.scenes.layouts import Dealer, fan, neighbour
 from training.scenes.paint import Random, pick, resized, u8
 from training.scenes.stock import CARDS, Stock
 from training.scenes.surfaces import clutter
-from training.scenes.trials import SCENE_WIDTHS, Hardship, tall_pile
+from training.scenes.trials import SCENE_WIDTHS, Hardship, one_heap, tall_pile
 from vision.frame import Image
 from vision.pictures import load_picture
 
@@ -98,7 +98,7 @@ def arrange(rng: Random, stock: Stock, condition: Condition) -> tuple[Canvas, st
         return canvas, dealer.pile(fan(rng, at, angle, 4)).name
     if layout == "overlap":
         return canvas, dealer.pile([neighbour(rng, (at, angle), dealer.length, 0.4), (at, angle)]).name
-    name = dealer.pile(heap(rng, at, angle, 5), face_down=5 * (layout == "back")).name
+    name = dealer.pile(one_heap(rng, at, angle, 5), face_down=5 * (layout == "back")).name
     tip = np.array([np.sin(angle), -np.cos(angle)]) * 1.2
     if layout == "shadow":
         canvas.cast_shadow(pick(rng, stock.arms), tip, angle)

@@ -5,6 +5,7 @@ from vision.cards.drawing import draw_readings
 from vision.cards.learned import Shown, learn_deck
 from vision.cards.reader import CardReader
 from vision.cards.reading import RANKS, SUITS, Outline, Reading
+from vision.cards.stacking import settled
 
 __all__ = [
     "GOOD_CARD_PX",
@@ -19,4 +20,5 @@ __all__ = [
     "draw_readings",
     "learn_deck",
     "light_level",
+    "settled",
 ]

@@ -35,6 +35,12 @@ def find_outlines(image: Image, card_px: float) -> list[Outline]:
     return [outline for outline in outlines if is_card_shaped(outline.corners)]
 
 
+def find_turned(image: Image, card_px: float) -> list[Outline]:
+    """The same search in the picture flipped about its diagonal and seen a little larger."""
+    found = find_outlines(np.ascontiguousarray(image.swapaxes(0, 1)), card_px / 1.15)
+    return [Outline(np.ascontiguousarray(each.corners[::-1, ::-1]), each.score) for each in found]
+
+
 def _run_in_bands(image: Image) -> Floats:
     bands = []
     for top in range(0, len(image), BAND_PX):

@@ -15,11 +15,10 @@ from vision.cards.patches import CARD_CORNERS, PAPER_LEVEL, PATCH_HEIGHT, PATCH_
 from vision.cards.reading import RANKS, SUITS, Floats
 from vision.frame import Image
 
-VARIATIONS = 900
-FIT_STEPS, FIT_RATE, WEIGHT_DECAY = 300, 0.3, 0.01
+VARIATIONS = 1300
+FIT_STEPS, FIT_RATE, WEIGHT_DECAY = 300, 0.3, 0.003
 NO_RANK = len(RANKS)
-# Rows and columns of a patch that hold a card's figure and leave out its indices.
-FIGURE = np.s_[16:128, 31:81]
+COURTS = slice(RANKS.index("J"), NO_RANK)
 PICTURED_RANKS = ("A", "J", "Q", "K")
 
 
@@ -49,13 +48,15 @@ class LearnedDeck:
     def __init__(self, examples: list[Example]) -> None:
         rng = np.random.default_rng(0)
         one_suit = len({each.card[-1] for each in examples}) < len(SUITS)
-        self._indices_only = one_suit and _has_indices(examples)
+        # Number cards that are read without any learning show that this is no picture deck.
+        self._indices_only = one_suit and _mostly_read(examples, RANKS[1:10])
         cards, glances = zip(*self._variations(rng, examples, one_suit), strict=True)
+        self._trust = 1.0 if _mostly_read(examples, RANKS[COURTS]) else 0.15
         raw = np.array([self._raw_features(each) for each in glances])
         self._mean, self._spread = raw.mean(axis=0), raw.std(axis=0).mean() * np.sqrt(raw.shape[1]) / 4
         features = (raw - self._mean) / self._spread
         ranks = np.array([RANKS.index(card[:-1]) if card else NO_RANK for card in cards])
-        self._rank_weights = _fit(features, np.array([each.rank for each in glances]), ranks)
+        self._rank_weights = _fit(features, np.array([self._tempered(each.rank) for each in glances]), ranks)
         self._suit_weights = np.zeros((features.shape[1], len(SUITS)), np.float32)
         if not one_suit:
             suits, named = np.array([SUITS.index(card[-1]) for card in cards if card]), ranks != NO_RANK
@@ -68,8 +69,16 @@ class LearnedDeck:
     def adapt(self, seen: Glance) -> Glance:
         features = (self._raw_features(seen) - self._mean) / self._spread
         return replace(
-            seen, rank=seen.rank + features @ self._rank_weights, suit=seen.suit + features @ self._suit_weights
+            seen,
+            rank=self._tempered(seen.rank) + features @ self._rank_weights,
+            suit=seen.suit + features @ self._suit_weights,
         )
+
+    def _tempered(self, logits: Floats) -> Floats:
+        """Where the net mixes up this deck's courts, its own opinion of which is which counts for little."""
+        tempered, likeliest = logits.copy(), logits[COURTS].max()
+        tempered[COURTS] = likeliest + self._trust * (logits[COURTS] - likeliest)
+        return tempered
 
     def _raw_features(self, seen: Glance) -> Floats:
         """The other suits' courts have other figures, so from one suit only the indices can be learned."""
@@ -80,24 +89,38 @@ class LearnedDeck:
         self, rng: np.random.Generator, examples: list[Example], one_suit: bool
     ) -> Iterator[tuple[str | None, Glance]]:
         pictured = [each for each in examples if each.card[:-1] in PICTURED_RANKS]
-        pool = examples + pictured * 2
+        pool = examples + pictured * 4
         for number in range(VARIATIONS):
             example = pool[number % len(pool)]
             patch, card = example.patch.copy(), example.card
             if self._indices_only and example in pictured:
-                if rng.random() < 0.5:
-                    patch[FIGURE] = pictured[rng.integers(len(pictured))].patch[FIGURE]
+                if rng.random() < 0.8:
+                    patch = _on_another_figure(rng, patch, pictured[rng.integers(len(pictured))].patch)
                 if rng.random() < 0.12:
                     yield None, _shaken_glance(rng, _without_indices(patch))
                     continue
             yield card, _shaken_glance(rng, _in_other_ink(patch, card) if one_suit and rng.random() < 0.5 else patch)
 
 
-def _has_indices(examples: list[Example]) -> bool:
-    """Whether these are ordinary playing cards, whose number cards are read without any learning."""
-    numbers = [each for each in examples if each.card[:-1] not in PICTURED_RANKS]
-    right = sum(glance(each.patch, CARD_CORNERS).rank.argmax() == RANKS.index(each.card[:-1]) for each in numbers)
-    return bool(right > len(numbers) / 2)
+def _mostly_read(examples: list[Example], ranks: tuple[str, ...]) -> bool:
+    chosen = [each for each in examples if each.card[:-1] in ranks]
+    right = sum(glance(each.patch, CARD_CORNERS).rank.argmax() == RANKS.index(each.card[:-1]) for each in chosen)
+    return bool(right > len(chosen) / 2)
+
+
+def _on_another_figure(rng: np.random.Generator, patch: Image, other: Image) -> Image:
+    """Keeps the card's letters, and changes all that may differ in another suit: the figure and the pips."""
+    mixed = other[:, :: rng.choice([1, -1])].copy()
+    rows, columns = rng.integers(33, 42), rng.integers(29, 35)
+    for _ in range(2):
+        for x, y in ((21, 44), (38, 30)):
+            if rng.random() < 0.6:
+                blot = np.array([(0, -8), (7, 0), (0, 8), (-7, 0)]) + rng.integers(-3, 4, (4, 2)) + (x, y)
+                cv2.circle(mixed, (x, y), 8, (PAPER_LEVEL,) * 3, -1)
+                cv2.fillPoly(mixed, [blot.astype(np.int32)], (40, 40, int(rng.choice([40, 200]))))
+        mixed[:rows, :columns], mixed[:rows, -columns:] = patch[:rows, :columns], patch[:rows, -columns:]
+        mixed, patch = mixed[::-1, ::-1].copy(), patch[::-1, ::-1]
+    return mixed
 
 
 def _without_indices(patch: Image) -> Image:

@@ -1,30 +1,31 @@
 """Finds the top cards in a picture or on one pile, and names them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from vision.cards.finder import find_outlines, overlap
+from vision.cards.finder import find_outlines, find_turned, overlap
 from vision.cards.glance import Glance, glance, sigmoid, softmax
 from vision.cards.learned import LearnedDeck
 from vision.cards.reading import RANKS, SUITS, Floats, Outline, Reading
+from vision.cards.stacking import CLEAR_TOP, SAME_CARD, settled
 from vision.frame import Image
 
-SURE_RANK, SURE_SUIT, SURE_TOP = 0.8, 0.8, 0.5
-TEMPERATURE = 1.0
+SURE_RANK, SURE_SUIT, SURE_TOP = 0.8, 0.8, 0.6
+# The finder sees more of the pile than the reader does, so its score also counts, in logits, towards being on top.
+FINDER_WEIGHT, FINDER_EVEN = 4.0, 0.45
 # An outline this unlikely to be a top card gets no second glance, and is not reported from a whole picture.
 HOPELESS_TOP = 0.01
 # How far a glance moves the corners, in card widths: no more are needed below the first; it counts below the second.
 STAYS_PUT, WELL_AIMED = 0.04, 0.08
 MOST_GLANCES = 4
-# Shares of an outline: neighbours' outlines may overlap by the first, and two of one card overlap by the second.
-TOUCHING, SAME_CARD = 0.08, 0.8
 # In card widths: the side of the crop round a pile, and how far its top card's middle may be from the pile's.
 PILE_CROP, PILE_REACH = 3.7, 1.25
 MOST_OUTLINES_OF_PILE = 3
 SMALLEST_CARD_PX, SCALE_STEP = 42, 1.45
+# A picture up to 720p is also searched enlarged, for cards at the limit of reading.
+MOST_PIXELS_ENLARGED = 1280 * 720
 # Summed logits; one card gives at most MIRROR_VOTE, so that no one odd card decides.
 MIRROR_VOTE, MIRROR_PROOF = 4.0, 7.0
 
@@ -49,10 +50,10 @@ class CardReader:
         """The best guess so far."""
         return sum(self._mirror_votes.values()) > 0 if self.mirrored is None else self.mirrored
 
-    def find(self, image: Image, card_px: float) -> list[Outline]:
-        """Likely top cards, surest first, by the finder alone."""
+    def find(self, image: Image, card_px: float, turned: bool = False) -> list[Outline]:
+        """Likely top cards, surest first, by the finder alone. `turned` gives a second opinion, with other errors."""
         kept: list[Outline] = []
-        for outline in find_outlines(image, card_px):
+        for outline in (find_turned if turned else find_outlines)(image, card_px):
             if all(overlap(outline.corners, other.corners) < SAME_CARD for other in kept):
                 kept.append(outline)
         return kept
@@ -61,7 +62,8 @@ class CardReader:
         """Reads the card within an outline, which may be a little off, and mends the outline."""
         corners = np.asarray(outline.corners if isinstance(outline, Outline) else outline, np.float32)
         glances = self._home_in(image, corners)
-        reading = self._reading(glances)
+        finder_vote = FINDER_WEIGHT * (outline.score - FINDER_EVEN) if isinstance(outline, Outline) else 0
+        reading = self._reading(_mended(corners, glances), glances, finder_vote)
         if self.mirrored is None and reading.top and reading.card:
             self._note_mirroring(reading.card, float(np.mean([each.mirrored for each in glances])))
         return reading
@@ -70,11 +72,19 @@ class CardReader:
         """The likely top cards near one place, surest first."""
         centre = np.array(tuple(centre_xy), np.float32)
         side = round(PILE_CROP * card_px)
-        left, top = np.clip(centre - side / 2, 0, np.maximum(0, np.array(image.shape[1::-1]) - side)).astype(int)
-        found = self.find(image[top : top + side, left : left + side], card_px)
-        outlines = [Outline(each.corners + np.array([left, top], np.float32), each.score) for each in found]
-        near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
-        return settled([self.name(image, outline) for outline in near[:MOST_OUTLINES_OF_PILE]])
+        corner = np.clip(centre - side / 2, 0, np.maximum(0, np.array(image.shape[1::-1]) - side)).astype(int)
+        crop = image[corner[1] :, corner[0] :][:side, :side]
+        readings: list[Reading] = []
+        for turned in (False, True):
+            found = self.find(crop, card_px, turned)
+            outlines = [Outline(each.corners + corner.astype(np.float32), each.score) for each in found]
+            near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
+            for outline in near[:MOST_OUTLINES_OF_PILE]:
+                if outline.score > FINDER_EVEN or not any(map(_is_clear, readings)):
+                    readings.append(self.name(image, outline))
+            if any(map(_is_clear, readings)):
+                break
+        return sorted(settled(readings), key=lambda each: _doubt(each, centre))
 
     def read_picture(self, image: Image) -> list[Reading]:
         """Cards of any size from about 35 px wide to filling the picture, surest top card first."""
@@ -97,15 +107,14 @@ class CardReader:
                 break
         return [each for each in glances[-2:-1] if each.moved < WELL_AIMED] + glances[-1:]
 
-    def _reading(self, glances: list[Glance]) -> Reading:
-        corners = (glances[-1].corners + np.roll(glances[0].corners, 2 * (len(glances) - 1), axis=0)) / 2
+    def _reading(self, corners: Floats, glances: list[Glance], finder_vote: float) -> Reading:
         votes = [self._deck.adapt(each) for each in glances] if self._deck else glances
-        ranks = softmax(np.mean([each.rank for each in votes], axis=0) / TEMPERATURE)
-        suit_probs = softmax(np.mean([each.suit for each in votes], axis=0) / TEMPERATURE)
+        ranks = softmax(np.mean([each.rank for each in votes], axis=0))
+        suit_probs = softmax(np.mean([each.suit for each in votes], axis=0))
         rank_probs = ranks[:-1] + ranks[-1] / len(RANKS)
         suit = SUITS[suit_probs.argmax()] if suit_probs.max() >= SURE_SUIT else "?"
         card = RANKS[rank_probs.argmax()] + suit if rank_probs.max() >= SURE_RANK else None
-        top_prob = sigmoid(float(np.mean([each.top for each in glances])))
+        top_prob = sigmoid(float(np.mean([each.top for each in glances])) + finder_vote)
         confidence = float(rank_probs.max())
         return Reading(
             corners, rank_probs, suit_probs, top_prob, card, top_prob >= SURE_TOP, confidence, float(ranks[-1])
@@ -117,8 +126,24 @@ class CardReader:
             self.mirrored = self.seems_mirrored
 
 
+def _mended(given: Floats, glances: list[Glance]) -> Floats:
+    """The mean of the glances' outlines, starting from the same end as the one given."""
+    both_ways = [(each.corners, np.roll(each.corners, 2, axis=0)) for each in glances]
+    aligned = [min(ways, key=lambda corners: float(np.abs(corners - given).sum())) for ways in both_ways]
+    return np.asarray(np.mean(aligned, axis=0), np.float32)
+
+
+def _is_clear(reading: Reading) -> bool:
+    return reading.card is not None and reading.top_prob > CLEAR_TOP
+
+
+def _doubt(reading: Reading, centre: Floats) -> tuple[float, float]:
+    """Of several clear cards, the one nearest the middle is the pile's and the others have slid off it."""
+    return -min(reading.top_prob, CLEAR_TOP), float(np.linalg.norm(reading.centre - centre))
+
+
 def _card_widths(image: Image) -> Iterator[float]:
-    width: float = SMALLEST_CARD_PX
+    width = SMALLEST_CARD_PX / (SCALE_STEP if image[..., 0].size <= MOST_PIXELS_ENLARGED else 1)
     while width < 1.2 * min(image.shape[:2]):
         yield width
         width *= SCALE_STEP
@@ -127,15 +152,3 @@ def _card_widths(image: Image) -> Iterator[float]:
 def _already_read(outline: Outline, reading: Reading) -> bool:
     alike = 0.85 < outline.width / reading.width < 1.18
     return reading.top and alike and overlap(outline.corners, reading.outline) > SAME_CARD
-
-
-def settled(readings: list[Reading]) -> list[Reading]:
-    """Keeps one reading of each card, and of cards that overlap calls at most one the top."""
-    kept: list[Reading] = []
-    for reading in sorted(readings, key=lambda each: -each.top_prob):
-        shares = [overlap(reading.outline, other.outline) for other in kept if other.top]
-        if max(shares, default=0) <= TOUCHING:
-            kept.append(reading)
-        elif max(shares) < SAME_CARD:
-            kept.append(replace(reading, top=False, top_prob=reading.top_prob * (1 - kept[0].top_prob)))
-    return sorted(kept, key=lambda each: -each.top_prob)

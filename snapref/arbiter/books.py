@@ -167,9 +167,8 @@ class Books:
 
     def _owned_up(self, t: float, pile: Stack) -> bool:
         """A player who makes their pile a pot after a miscall by an unknown voice has shown whose voice it was."""
-        calls = [
-            each for each in self._clerk.referee.since(pile.played_at) if isinstance(each, Call) and not each.player
-        ]
+        since = self._clerk.referee.since(pile.played_at)
+        calls = [each for each in since if isinstance(each, Call) and not each.player]
         if calls and calls[-1].id is not None:
             owning_up = Correction(t, (calls[-1].id,), player=pile.owner, source="seen")
             preview = self._clerk.referee.preview(owning_up)
@@ -186,12 +185,11 @@ class Books:
             self._clerk.log(Turnover(t, stack.owner))
         elif stack.owner and stack.kind == "own":
             self._recount(t, draw=self._given(taker, len(state.piles[stack.owner])), piles={stack.owner: ()})
-        elif stack.kind == "centre" and any(state.cards.values()) | self._clerk.game.mid_game:
+        elif stack.kind == "centre" and (any(state.cards.values()) or self._clerk.game.mid_game):
             self._recount(t, draw=self._given(taker, state.centre_size), centre=())
         elif (pot := self._pot_of(stack)) is not None and not self._pot_still_shows(pot):
-            self._recount(
-                t, draw=self._given(taker, len(state.pots[pot])), pots=state.pots[:pot] + state.pots[pot + 1 :]
-            )
+            others = state.pots[:pot] + state.pots[pot + 1 :]
+            self._recount(t, draw=self._given(taker, len(state.pots[pot])), pots=others)
 
     def _check_taker(self, t: float) -> None:
         """Losers often push their own pile across, so only another's hand on every pile shows another taker."""
@@ -222,15 +220,9 @@ class Books:
         t: float,
         *,
         draw: Mapping[str, int] | None = None,
-        cards: Mapping[str, int] | None = None,
         piles: Mapping[str, Pile] | None = None,
         pots: tuple[Pile, ...] | None = None,
         centre: Pile | None = None,
-        turn: str | None = None,
     ) -> None:
         counts = {} if self._clerk.game.mid_game else draw or {}
-        self._clerk.log(
-            Recount(
-                t, draw=counts, cards=cards or {}, piles=piles or {}, pots=pots, centre=centre, turn=turn, source="seen"
-            )
-        )
+        self._clerk.log(Recount(t, draw=counts, piles=piles or {}, pots=pots, centre=centre, source="seen"))

@@ -15,6 +15,7 @@ from vision.evidence import Clearing, Landing, Rereading
 
 # In card widths.
 _AT_PLACE = 1.6  # from where a pile is expected
+_BESIDE_CENTRE = 2.4  # from the centre pile, for a card that slid off it
 _WITHIN_REACH = 4.5  # from there, when it is the player's own arm that lays the card
 
 _PROVE_S = 0.6  # how long a doubtful card must lie to count as flipped
@@ -104,9 +105,9 @@ class Flips:
 
     def _has_stayed(self, landing: Landing) -> bool:
         seen = self._eyes.last_seen(landing.top.id)
-        return seen is not None and (
-            not self._eyes.in_doubt(landing.top.id) or seen - landing.t > _PROVE_S / 2 or not self._clerk.game.own_piles
-        )
+        if seen is None or not self._clerk.game.own_piles:  # in the centre, a slap may have covered it at once
+            return seen is not None
+        return not self._eyes.in_doubt(landing.top.id) or seen - landing.t > _PROVE_S / 2
 
     def _off_place(self, landing: Landing) -> float:
         if self._clerk.game.own_piles:
@@ -143,11 +144,9 @@ class Flips:
                 return None
         if not self._clerk.game.own_piles:
             on_pile = bool(covered) and covered[0].kind == "centre"
-            limit = _AT_PLACE * 1.5 if self._clerk.state.centre else _WITHIN_REACH
-            nearer_a_seat = (
-                self._seating.nearest_pile(landing.top.at)[0] < self._off_place(landing) * self._eyes.card_width
-            )
-            if not on_pile and (self._off_place(landing) > limit or nearer_a_seat):
+            from_a_seat = self._seating.nearest_pile(landing.top.at)[0] / self._eyes.card_width
+            limit = min(_BESIDE_CENTRE if self._clerk.state.centre else _WITHIN_REACH, from_a_seat)
+            if not on_pile and self._off_place(landing) > limit:
                 return None
             return self._seating.flipper(landing.arm, turn) or turn or self._clerk.game.players[0]
         if covered and covered[0].kind == "own" and (self._books.is_in_play(covered[0]) or not covered[0].moved):
@@ -157,10 +156,8 @@ class Flips:
     def _starter_of_pile(self, landing: Landing, on_a_pot: bool) -> str | None:
         at, width = landing.top.at, self._eyes.card_width
         distance, nearest = self._seating.nearest_pile(at)
-        if (
-            nearest in self._seating.piles
-            and distance <= (_AT_PLACE / 2 if self._seating.learning else _AT_PLACE) * width
-        ):
+        near = _AT_PLACE / 2 if self._seating.learning else _AT_PLACE  # an unknown neighbour's pile may be close by
+        if nearest in self._seating.piles and distance <= near * width:
             return nearest
         if on_a_pot or not card_of(landing.top.chances):  # away from the piles, an unread card is a Joker laid aside
             return None

@@ -29,6 +29,7 @@ _SLAMS_WITHIN_S = 0.1
 _NO_TIME_TO_FLIP_S = 0.3  # nobody slaps and then lays a card so soon
 _SHOW_CARD_S = 0.25  # after a touch, any card that it laid in view has been noticed
 _QUIET_SLAP_S = 0.13  # a slap that was not heard waits this long, in case it is a brisk flip
+_SAME_HANDS_S = 0.5  # a hand that was confirmed stands for those that land on it
 _LIFT_S = 2.5  # how long a hand that may be hiding a card is waited for
 TOGETHER_S = 0.03  # beyond the tie window, touches so close are put in order together
 
@@ -98,7 +99,7 @@ class Slaps:
         sharp = is_slap(touch) or (touch.on_hands and self._clerk.state.match_stands) or self._race_was_won(touch.t)
         if sharp and not may_lay and not self._may_be_covered(touch):
             no_flip = (self._clerk.state.match_stands and not may_flip) or self._clerk.in_race(touch.t)
-            return no_flip or waited >= _QUIET_SLAP_S or bool(self.clock.impacts_near(touch.t, touch.t))
+            return no_flip or waited >= _QUIET_SLAP_S or self._was_heard(touch)
         if self._clerk.state.match_stands and not may_flip:
             return waited >= _SHOW_CARD_S
         return waited >= _LIFT_S or (waited >= _SHOW_CARD_S and not self._top_unseen_since(touch.t))
@@ -122,23 +123,22 @@ class Slaps:
         state = self._clerk.state
         if touch in self._laying or (touch.speed < _SLAP and abs(touch.t - self._landed) <= _LAYS_WITHIN_S):
             return False
-        if touch.on_hands and (
-            state.match_stands or self._race_was_won(touch.t)
-        ):  # then the cover may be the other hand's
-            return touch.speed >= _SLAP_ON_HANDS
+        if touch.on_hands and (state.match_stands or self._race_was_won(touch.t)):
+            return touch.speed >= _SLAP_ON_HANDS  # its cover may be the other hand's
         if state.match_stands:
             return touch.speed >= (_SLAP_ON_A_MATCH if touch.cover >= _COVERS else _SLAP) and touch.cover >= _GRAZES
         in_play = bool(state.centre) and not state.ask
-        return (in_play or self._clerk.in_race(touch.t)) and is_slap(
-            touch, bool(self.clock.impacts_near(touch.t, touch.t))
-        )
+        return (in_play or self._clerk.in_race(touch.t)) and is_slap(touch, self._was_heard(touch))
+
+    def _was_heard(self, touch: Touch) -> bool:
+        return bool(self.clock.impacts_near(touch.t, touch.t))
 
     def _race_was_won(self, t: float) -> bool:
         return self._clerk.in_race(t) and not self._clerk.state.centre
 
     def _is_certain(self, touch: Touch) -> bool:
         """Nobody is penalised unless the survey model has seen a hand there, and the top card is the one on record."""
-        seen = any(abs(touch.t - other.t) < _LIFT_S / 5 for other in self._with_hands)
+        seen = any(abs(touch.t - other.t) < _SAME_HANDS_S for other in self._with_hands)
         return not self._may_be_covered(touch) and (seen or self._eyes.sees_hand(self._seating.middle))
 
     def _may_be_covered(self, touch: Touch) -> bool:

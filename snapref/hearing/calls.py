@@ -13,7 +13,7 @@ from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.hearing.track import STEP_S, Track
 from snapref.hearing.transcriber import Transcriber
 from snapref.hearing.vocabulary import is_hissed
-from snapref.hearing.voices import CLOSE, USUAL, Caller, Verdict
+from snapref.hearing.voices import CLOSE, FAIR, USUAL, Caller, Verdict
 from snapref.hearing.voicing import Voicing
 
 SLOWED = 1.2
@@ -29,6 +29,8 @@ RIVAL_S = 0.5
 """How far on each side of a word to look for a voice that the recogniser passed over."""
 TWO_CALLS_S = 0.7
 """Two calls that blur one another are over by now."""
+JUMBLE_S = 1.1
+"""A shout that is this long and still no call may be several."""
 CLEAR_OF_NOISE_DB = 22.0
 """A fainter sound is so much like the noise that it fits any sample call."""
 SAME_ONSET_S = 0.2
@@ -62,16 +64,18 @@ class CallMaker:
         words = self._words(start)
         if phrase := self._phrases.first_call(words, self._done):
             return phrase
-        if words and self.vocabulary.is_half_a_call(words[-1].text):
-            return NoCall.HALF
         others = sum(not self._phrases.nearly_a_call([word]) for word in words)
         near, length = others < min(len(words), 2), loud[-1] - loud[0]
-        if complete and (near or len(words) <= 2):
-            return self._second_look(words, start, loud, earliest) or NoCall.YET
-        if len(words) > 1 and length > TWO_CALLS_S / 2 and not near and (phrase := self._run_on(words, loud, earliest)):
-            return phrase
+        half = bool(words) and self.vocabulary.is_half_a_call(words[-1].text)
         may_be_blurred = self._callers.words and len(words) <= 2 and length < TWO_CALLS_S
-        return NoCall.YET if len(words) < 2 or near or may_be_blurred else NoCall.TALK
+        talk = len(words) > 1 and not (near or may_be_blurred)
+        if complete and not half and (near or len(words) <= 2):
+            phrase = self._second_look(words, start, loud, earliest)
+        elif talk or (length > TWO_CALLS_S and not half):
+            phrase = self._run_on(words, loud, earliest)
+        if phrase is None and (talk or length > JUMBLE_S or (complete and (length > TWO_CALLS_S or not half))):
+            phrase = self._jumble(words, loud, earliest)
+        return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
 
     def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:
         """A call with its second word, if that has come. Little else follows so closely, so it need not be clear."""
@@ -95,16 +99,15 @@ class CallMaker:
             onset, verdict = self._with_rival(phrase, onset, end, verdict, shout_begin, earliest)
         if self._near_miss > max(self._done, onset.position - MISSED_RIVAL_S):
             verdict = Verdict()
-        crowded = follows or len(verdict.callers) > 1 or (phrase.next_call or end + 1) < end - _SLACK_S
-        self._callers.remember(self._track, word, onset.position, end, mixed=crowded)
+        overlapped = phrase.next_call is not None and phrase.next_call < end - _SLACK_S
+        mixed = follows or overlapped or len(verdict.callers) > 1 or (verdict.crowded and not verdict.level)
+        self._callers.remember(self._track, word, onset.position, end, mixed=mixed)
         confidence = max(phrase.confidence, CONFIRMED) if verdict.misfit < CLOSE else phrase.confidence
 
         def call(caller: Caller) -> HeardCall:
             sigma_s = max(onset.sigma_s, OVERLAP_SIGMA_S if caller.delay else 0)
             t, words = time(onset.position + caller.delay), " ".join(phrase.call)
-            return HeardCall(
-                t, time(end), words, DOUBTFUL if phrase.blurred else confidence, caller.player, caller.voices, sigma_s
-            )
+            return HeardCall(t, time(end), words, confidence, caller.player, caller.voices, sigma_s)
 
         return [each for each in map(call, verdict.callers) if not any(_same(each, old) for old in self._reported)]
 
@@ -123,12 +126,9 @@ class CallMaker:
         return onset, max(onset.position + 0.1, find_end(self._track, vowels[-1], latest))
 
     def _first_word(self, phrase: Phrase, earliest: float) -> tuple[Onset, float]:
-        vowels = self._voicing.near_peak(VOWEL_DB, max(phrase.start, self._done), phrase.first_end) or [
-            phrase.first_end
-        ]
-        after_slap = any(
-            at < phrase.start - _SLACK_S for at in self._impacts.slaps(phrase.start - LOOK_BACK_S, phrase.first_end)
-        )
+        start, end = max(phrase.start, self._done), phrase.first_end
+        vowels = self._voicing.near_peak(VOWEL_DB, start, end) or [end]
+        after_slap = any(at < phrase.start - _SLACK_S for at in self._impacts.slaps(phrase.start - LOOK_BACK_S, end))
         earliest = max(earliest, phrase.start - (0 if after_slap else LATE_START_S))
         return self._span(vowels, earliest, phrase.first_end + _SLACK_S, phrase.call[0])
 
@@ -167,7 +167,7 @@ class CallMaker:
         word, verdict = min(verdicts.items(), key=lambda each: each[1].misfit, default=("", Verdict()))
         called = word in (each.text for each in words)
         fitting = called or (len(verdict.callers) > 1 and (near or verdict.misfit < USUAL))
-        if verdict.crowded and fitting and self.vocabulary.longest_call([word]):
+        if verdict.crowded and verdict.misfit < FAIR and fitting and self.vocabulary.longest_call([word]):
             return Phrase((word,), onset.position, end, end, DOUBTFUL, blurred=True)
         slapping_game = len(self.vocabulary.phrases) == 1  # In the others, what seems a slap is a "p" or a laugh.
         if (slapping_game and near and self._impacts.slaps(start, self._track.now)) or verdict.misfit < CLOSE:
@@ -183,6 +183,26 @@ class CallMaker:
                 return phrase
         return None
 
+    def _jumble(self, words: list[Word], loud: list[float], earliest: float) -> Phrase | None:
+        """Several players calling over one another. Nothing is sure but that it began with a call, so the referee asks."""
+        said = [word.text for word in words if word.text in self.vocabulary.words]
+        if (
+            not words
+            or (word := words[0]).text not in self.vocabulary.first_words
+            or word.start > loud[0] + LATE_START_S
+        ):
+            return None
+        onset, _ = self._span(loud, earliest, self._track.now, word.text)
+        start, end = min(onset.position, word.end - LATE_START_S), min(word.end, onset.position + TWO_CALLS_S)
+        repeated = len(said) == len(words) and said.count(word.text) > 1
+        if not repeated and word.text not in self._callers.words:
+            return None
+        if len(said) < 2 and not self._callers.judge(self._track, word.text, start, end).crowded:
+            return None
+        calls = [call for call in self.vocabulary.phrases if call[0] == word.text]
+        call = max(calls, key=lambda each: sum(1 if part in said else -1 for part in each))
+        return Phrase(call, start, end, end, DOUBTFUL, blurred=True, guessed=True)
+
     def _run_on(self, words: list[Word], loud: list[float], earliest: float) -> Phrase | None:
         """A call word that other speech follows at once. It counts if it was shouted like the samples, or by two."""
         if len(words) < 2 or (word := words[0]).text not in self._callers.words:
@@ -191,9 +211,10 @@ class CallMaker:
         start = min(onset.position, word.end - LATE_START_S)
         verdict = self._callers.judge(self._track, word.text, start, word.end)
         longer = [call for call in self.vocabulary.phrases if call[:-1] == (word.text,)]
-        if len(longer) == 1 and verdict.level:  # Two who start "snap pot" together make mush of the second word.
+        # Two who start "snap pot" together make mush of the second word.
+        if len(longer) == 1 and verdict.level and verdict.misfit < FAIR and len(words) <= 3:
             return Phrase(longer[0], start, word.end, end, DOUBTFUL, blurred=True)
-        if verdict.misfit < CLOSE and self.vocabulary.longest_call([word.text]):
+        if verdict.misfit < CLOSE and not verdict.level and self.vocabulary.longest_call([word.text]):
             return Phrase((word.text,), start, word.end, word.end, DOUBTFUL, blurred=True)
         return None
 

@@ -47,9 +47,9 @@ class Phrase:
     next_call: float | None = None
     """Where another call starts after it."""
     blurred: bool = False
-    """Made out only on a second, more lenient look."""
+    """Made out only on a second, more lenient look, or with a place for a second word that was drowned."""
     guessed: bool = False
-    """Its last word, if it had one, was hidden by the next call."""
+    """Other calls hid so much of it that nobody is named."""
 
 
 class PhraseFinder:
@@ -88,14 +88,17 @@ class PhraseFinder:
             if called.text in self.vocabulary.first_words and word.text in self._near and rhymes(word.text, called.text)
         ]
         for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
-            if phrase.first_end > after and self._stands_alone(phrase, spans, after):
+            # What looked like a call before this one, and was none, is other speech.
+            own = [span for span in spans if span[0] >= phrase.start or span[0] < after + BETWEEN_WORDS_S / 2]
+            if phrase.first_end > after and self._stands_alone(phrase, own, after):
                 return self._before(phrase, following) if following else phrase
         return None
 
     def _before(self, phrase: Phrase, following: Phrase) -> Phrase:
         """In "snap, snap pot", the first player has probably said "pot" too; surely so if there is a vowel to spare."""
-        if following.call[:-1] != phrase.call or following.start - phrase.end >= HIDDEN_WORD_S:
-            return replace(phrase, next_call=following.start)
+        hidden = self.vocabulary.may_grow(phrase.call) and following.start - phrase.end < HIDDEN_WORD_S
+        if not hidden or following.call[:-1] != phrase.call:
+            return replace(phrase, next_call=following.start, blurred=hidden)
         vowels = self._voicing.vowels(SAME_SHOUT_DB, phrase.start, following.start + 2 * WORD_SLACK_S)
         return replace(phrase, call=following.call, next_call=following.start, guessed=vowels <= len(phrase.call))
 

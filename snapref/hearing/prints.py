@@ -85,6 +85,12 @@ def misfits(sound: Print, prints: Sequence[Print]) -> Samples:
     return np.asarray(lattice.run(lattice.power, [lattice.hold], lattice.unsaid)[-1].min(axis=1))
 
 
+def opening_misfits(sound: Print, prints: Sequence[Print], seconds: float) -> Samples:
+    """The same for the start of the sound alone, which is the first caller's however many follow."""
+    lattice = _Lattice(Print(sound.power[: round(seconds / STEP_S)], sound.floor), prints)
+    return np.asarray(lattice.run(lattice.power, [lattice.hold], 0 * lattice.unsaid)[-1][:, 1:].min(axis=1))
+
+
 def best_duet(sound: Print, prints: Sequence[Print], pairs: Sequence[tuple[int, int]]) -> Duet:
     """Tries each pair of prints added together, each with its own start and pace. One may outlast the sound."""
     lattice = _Lattice(sound, prints)

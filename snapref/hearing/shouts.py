@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from snapref.hearing.calls import CallMaker, NoCall
 from snapref.hearing.edges import LOOK_BACK_S
 from snapref.hearing.phrases import SAME_SHOUT_DB, STANDS_OUT_DB, Phrase
-from snapref.hearing.reports import HeardCall
+from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.hearing.track import STEP_S, Track
 from snapref.hearing.voicing import NO_VOICE, Voicing
 
@@ -130,7 +130,9 @@ class ShoutFollower:
         calls = shout.promised or self._maker.calls(phrase, shout.begin, self.until)
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._track.time(end))) for call in calls]
         if phrase.guessed:
-            calls = [replace(call, player=None, voices=()) for call in calls]
+            calls = [replace(call, player=None, voices=()) for call in calls[:1]]
+        if phrase.blurred:
+            calls = [replace(call, confidence=min(call.confidence, DOUBTFUL)) for call in calls]
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
             first_report, shout.promised = not shout.promised, calls
             return [replace(call, may_grow=True) for call in calls] if first_report else []

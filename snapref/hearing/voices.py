@@ -1,15 +1,15 @@
 """Who called, from the players' sample calls."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from snapref.hearing.prints import Print, average, best_duet, misfits
+from snapref.hearing.prints import Print, average, best_duet, misfits, opening_misfits
 
-CLOSE, USUAL, FAR = 3.3, 3.6, 5.0
-"""Misfits. Two thirds of adults' own calls are CLOSE, and other people's hardly ever; a stranger is about FAR."""
+CLOSE, USUAL, FAIR, FAR = 3.3, 3.6, 4.2, 5.0
+"""Misfits. Of adults' own calls two thirds are CLOSE and nine tenths FAIR; a stranger's is about FAR."""
 STRANGER = 6.0
 CLEAR_LEAD = (1.12, 1.3)
 """A voice is named when the next best misfits by this factor more: the first for a USUAL fit, the second for a FAR."""
@@ -19,12 +19,12 @@ MAYBE_TWO_VOICES = 0.94
 ONLY_ONE_LEAD = 1.4
 """Of two voices at once, neither gets such a lead."""
 WELL_APART_S = 0.14
-ORDERED_S = 0.1
-"""A smaller gap between overlapping voices is within the error of the fit."""
+ORDERED_S, LEVEL_S = 0.1, 0.045
+"""Two voices are in order from the first gap up, and level from the second down. In between, the caller is unknown."""
+OPENING_S, OPENING_LEAD = 0.14, 1.12
+"""A first caller is not named if somebody else fits the start of the sound this much better: there may be three."""
 TAKES_USED = 6
 """The latest of each player and word, so that shouts from play take over from calmer samples."""
-SAME_STYLE = 4.2
-"""Takes that misfit by more are two ways of calling, such as calm and shouted, and are not averaged."""
 MOSTLY_HEARD = 0.6
 """A second voice is believed once this share of its word has been heard."""
 _STYLES = 3
@@ -92,21 +92,34 @@ class Voices:
         single = Verdict((Caller(likeliest if sure else None, self._odds(ranked, limit)),), best)
         if alone or len(ranked) == 1:
             return single
-        names, prints = zip(*(styles[place] for place in order[:_DUET_STYLES]), strict=True)
-        pairs = [(one, other) for one, other in combinations(range(len(names)), 2) if names[one] != names[other]]
-        duet = best_duet(sound, prints, pairs)
+        return self._one_or_two(sound, [styles[place] for place in order], ranked, single, limit)
+
+    @staticmethod
+    def _one_or_two(
+        sound: Print, styles: list[tuple[str, Print]], ranked: list[tuple[float, str]], single: Verdict, limit: float
+    ) -> Verdict:
+        """Both lists have the best fit first. `single` is the verdict if there is one voice."""
+        best, likeliest = ranked[0]
+        names, prints = zip(*styles[:_DUET_STYLES], strict=True)
+        duet = best_duet(sound, prints, list(combinations(range(len(names)), 2)))
         first, second = (names[voice] for voice in duet.voices)
-        gap = (duet.gap + duet.loud_gap) / 2
+        if first == second or duet.misfit >= best * MAYBE_TWO_VOICES:
+            return single
+        two = duet.misfit < min(best * _for_fit(duet.misfit, TWO_VOICES), limit) and duet.second_heard >= MOSTLY_HEARD
+        gap, leader = (duet.gap + duet.loud_gap) / 2, Caller(first, ((first, 0.95),))
         ordered = gap >= ORDERED_S and duet.loud_gap >= ORDERED_S / 2
-        leader = Caller(first, ((first, 0.95),))
-        if duet.misfit < min(best * _for_fit(duet.misfit, TWO_VOICES), limit) and duet.second_heard >= MOSTLY_HEARD:
-            return Verdict((leader, Caller(second, ((second, 0.95),), gap if ordered else 0.0)), duet.misfit, True)
-        if duet.misfit < best * MAYBE_TWO_VOICES:
-            if min(duet.gap, duet.loud_gap) >= WELL_APART_S and duet.misfit < min(limit, SAME_STYLE):
+        if two and gap <= LEVEL_S and duet.loud_gap >= -ORDERED_S:
+            return Verdict((leader, Caller(second, ((second, 0.95),))), duet.misfit, True)
+        if not two and first == likeliest and ranked[1][0] > best * ONLY_ONE_LEAD:
+            return single
+        if ordered and _opens(sound, styles, first):
+            if two:
+                return Verdict((leader, Caller(second, ((second, 0.95),), gap)), duet.misfit, True)
+            if min(duet.gap, duet.loud_gap) >= WELL_APART_S and duet.misfit < min(limit, FAIR):
                 return Verdict((leader,), duet.misfit, True)
-            if first != likeliest or not (ordered or ranked[1][0] > best * ONLY_ONE_LEAD):
-                return Verdict((Caller(None, ((first, 0.5), (second, 0.5))),), best, True)
-        return single
+            if first == likeliest:
+                return replace(single, crowded=duet.misfit < best * TWO_VOICES[0])
+        return Verdict((Caller(None, ((first, 0.5), (second, 0.5))),), duet.misfit, True)
 
     def _styles_of(self, word: str) -> list[tuple[str, Print]]:
         if word not in self._styles:
@@ -139,16 +152,21 @@ def alike_pairs(takes: Mapping[str, Sequence[Print]]) -> list[tuple[str, str]]:
     ]
 
 
+def _opens(sound: Print, styles: list[tuple[str, Print]], player: str) -> bool:
+    fits = opening_misfits(sound, [style for _, style in styles], OPENING_S)
+    return bool(fits[[name == player for name, _ in styles]].min() < OPENING_LEAD * fits.min())
+
+
 def _for_fit(misfit: float, limits: tuple[float, float]) -> float:
     return float(np.interp(misfit, (USUAL, FAR), limits))
 
 
 def _styles(takes: Sequence[Print]) -> list[Print]:
-    """The average of each group of like takes, the latest groups first."""
+    """The average of each way of calling, such as calm and shouted, the latest first."""
     groups: list[list[Print]] = []
     for take in reversed(takes):
         near = [float(misfits(take, group).min()) for group in groups]
-        if near and (min(near) < SAME_STYLE or len(groups) == _STYLES):
+        if near and (min(near) < FAIR or len(groups) == _STYLES):
             groups[near.index(min(near))].append(take)
         else:
             groups.append([take])

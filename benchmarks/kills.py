@@ -31,7 +31,7 @@ class Aftermath:
     """Those of them that the log lacks, or that judging it again does not give."""
     video_until: float
     killed_at: float
-    """In seconds from just before the camera was opened, by the wall clock."""
+    """In seconds from when the recording was begun, a moment before the camera was opened, by the wall clock."""
 
 
 def kill_once(film: Path, home: Path, wait_s: float, *, after_a_ruling: bool) -> Aftermath:

@@ -67,13 +67,14 @@ class Recorder:
             with self._guarded():
                 if shutil.disk_usage(self.recording.folder).free < RESERVE_BYTES:
                     self._fail("the disk is nearly full")
-        if self._video:
-            self._video.add(frame)
 
     def hear(self, block: Block) -> None:
         self.darkroom.hear(block)
+
+    def film(self, item: Frame | Block) -> None:
+        """Adds to the whole video, if that is kept. Any thread may call it, and none is kept waiting."""
         if self._video:
-            self._video.add(block)
+            self._video.add(item)
 
     @property
     def frames_left_out(self) -> int:

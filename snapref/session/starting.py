@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from calibration.errors import BadInput
 from calibration.table import Seat, Table
 from snapref.capture import FileSource, LiveSource, inputs_for, needs_sharp, public_name
+from snapref.capture.live import film_named
 from snapref.gamelog import GameLog, Overrides
 from snapref.hearing import Engine, choose_engine
 from snapref.pipeline import Pipeline, words_to_hear
@@ -25,6 +27,7 @@ from snapref.session.feed import Feed, sound_delay_s
 from snapref.session.film import FilmFeed
 from snapref.session.live import LiveFeed
 from snapref.session.session import Session
+from snapref.session.tap import TappedSource
 
 RESTART_GAP_S = 2.0
 """A resumed game's clock starts this long after all that was kept, so that nothing pending joins up across the gap."""
@@ -115,6 +118,7 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
     game = log.game
     usual = table or Table(())
     camera, mic = options.camera or usual.camera, options.mic or usual.mic
+    film_named(camera)  # A file that cannot be played is refused before it has a recording.
     with ExitStack() as undo:
         ears = _start_ears(undo, game, table, options.engine)
         recorder = Recorder(sound_delay_s(table))
@@ -123,18 +127,18 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
         desk = _open_desk(referee, table, log.lines[1:], listening=True)
         ears.wait_until_ready()
         start = max(desk.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
-        manifest = _manifest(options, camera, mic)
-        sharp = needs_sharp(table, len(game.players))
-        source = undo.enter_context(LiveSource(camera, inputs_for(table, mic), start=start, sharp=sharp))
         if resumed:
             recorder.resume(resumed, video=options.video)
         else:
-            recorder.begin(game, manifest)
+            recorder.begin(game, _manifest(options, camera, mic))
         desk.subscribe(recorder.append, from_the_start=False)
         if resumed:
             _pick_up(desk, log)
         elif table:
             recorder.keep_table(table)
+        mics, sharp = inputs_for(table, mic), needs_sharp(table, len(game.players))
+        open_source = partial(TappedSource, tap=recorder.film) if options.video else LiveSource
+        source = undo.enter_context(open_source(camera, mics, start=start, sharp=sharp))
         faults = Faults(desk, needs_sound=bool(words_to_hear(game, table)), attended=options.attended)
         feed = LiveFeed(desk, table, source, ears, recorder, faults, options.table_file)
         undo.pop_all()

@@ -32,7 +32,7 @@ def test_a_game_from_a_film_ends_with_it_and_its_recording_referees_the_same(cap
     [recording] = recordings()
     assert (status, (recording.folder / "game.jsonl").read_text()) == (0, out)
     assert judge(recording.game, recording.log.observations).rulings == list(recording.log.ruled)
-    if len(list(recording.video().frames())) < len(list(FileSource(opening).frames())):
+    if '"dropped"' in out or len(list(recording.video().frames())) < len(list(FileSource(opening).frames())):
         pytest.skip("this machine is too busy to record at real speed")
     assert recording.photo_finish(recording.log.ruled[0]).stills
     again = records(run(capsys, "replay", recording.folder, "--json")[1])

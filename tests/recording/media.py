@@ -58,6 +58,8 @@ def click_times(blocks):
 def record(recorder, events):
     for event in events:
         recorder.see(event) if isinstance(event, Frame) else recorder.hear(event)
+        if isinstance(recorder, Recorder):
+            recorder.film(event)
 
 
 def keep_game(game=SLAPJACK, observations=A_RACE, day=0):

@@ -43,6 +43,7 @@ def rig(monkeypatch):
         rig = Rig(sessions)
         monkeypatch.setattr("snapref.session.starting.Pipeline", rig.make_pipeline)
         monkeypatch.setattr("snapref.session.starting.LiveSource", rig.make_devices)
+        monkeypatch.setattr("snapref.session.starting.TappedSource", rig.make_devices)
         monkeypatch.setattr("snapref.session.ears.ListenerProcess", rig.make_listener)
         monkeypatch.setattr("snapref.recording.video.MAX_WAITING_FRAMES", 10_000)
         yield rig

@@ -19,6 +19,7 @@ from snapref.recording.reels import Planes, ReelWriter, SoundFormat, to_planes
 from snapref.rules import Call, Card, Flip, Game, Observation, Slap
 from snapref.sound import Block
 from tests.recording.media import RATE, clock_frame, stream
+from vision.frame import Frame
 
 PLAYERS = ("north", "south")
 SNAP, SLAPJACK = Game("snap", PLAYERS), Game("slapjack", PLAYERS)
@@ -108,13 +109,16 @@ class HearsNothing:
 class FakeDevices:
     """A live source whose clock moves only as the test gives it events."""
 
-    def __init__(self, camera, mics, *, start, sharp):
+    def __init__(self, camera, mics, tap=lambda _: None, *, start, sharp):
+        self._tap = tap
         self.camera, self.t, self.closed = camera, start, False
         self._events, self._taken = Queue(), False
 
     def give(self, *events):
         """Returns once the session has dealt with them all."""
         for event in events:
+            if isinstance(event, Frame | Block):
+                self._tap(event)
             self._events.put(event)
         until(lambda: not self._events.unfinished_tasks)
 

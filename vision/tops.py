@@ -121,7 +121,7 @@ class Tops:
     def _add_view(self, spot: Spot, sighting: Sighting, place: Footprint) -> None:
         was = (likeliest(spot.chances), spot.sure) if spot in self.known else None
         clear = self.is_clear(place)
-        if clear and not spot.clearly_seen:
+        if clear and spot.views:  # a first view may be of a card in the air
             self._lens.advise(sighting)
         spot.add(self._now, sighting, place, clear)
         if was and was != (likeliest(spot.chances), spot.sure):

@@ -28,6 +28,7 @@ _LONGEST_ARRIVAL_S = 0.3
 _PATH_S = 0.17  # how much of the way in is measured
 _FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
 _BLUR_ALLOWANCE = 1.15  # blurred fingertips are seen early, so they seem slower
+_REPEAT = 0.05  # of the motion that follows it, which compression leaves in a repeated frame
 _GONE_S = 0.12
 _HOVER_S = 1.5
 _HOVER_RADIUS = 1.0
@@ -65,9 +66,7 @@ class TouchWatcher:
         spokes = self._spokes_round(pile, card_width)
         for angle in spokes.angles(now):
             self._follow(self._reach_at(angle), spokes)
-        self._reaches = [
-            reach for reach in self._reaches if now.t - reach.seen <= _GONE_S or reach.arriving is not None
-        ]
+        self._reaches = [each for each in self._reaches if now.t - each.seen <= _GONE_S or each.arriving is not None]
         found: list[Touch | Hover] = []
         for reach in self._reaches:
             if reach.arriving is not None and self._has_arrived(reach):
@@ -133,7 +132,7 @@ class TouchWatcher:
         others = [other.angle for other in self._reaches if other is not reach and other.on_pile]
         start = min(since - _PATH_S / 2, now.t - _PATH_S)
         path = [glimpse for glimpse in self._history if glimpse.t >= start]
-        path = path if len(path) >= 4 else list(self._history)[-4:]
+        path = _without_repeats(path if len(path) >= 4 else list(self._history)[-4:])
         profiles = [spokes.profile(glimpse, reach.angle, others) for glimpse in path]
         if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
             return []
@@ -144,6 +143,13 @@ class TouchWatcher:
         hand = np.asarray(cv2.morphologyEx(now.covered, cv2.MORPH_CLOSE, fingers), np.uint8)
         entry, cover = spokes.entry(now, reach.angle), Footprint(pile, hand.shape).share(hand)
         return [Touch(arrival.t, arrival.sigma_s, entry, speed, cover, bool(others))]
+
+
+def _without_repeats(path: list[Glimpse]) -> list[Glimpse]:
+    """Some cameras and files give each frame twice: one that stands still between two that move is such a repeat."""
+    motion = [cv2.countNonZero(glimpse.moving) for glimpse in path]
+    later = [max(motion[index + 1 : index + 3], default=0) for index in range(len(path))]
+    return [glimpse for glimpse, own, next_ in zip(path, motion, later, strict=True) if own >= _REPEAT * next_]
 
 
 def _seen_speed(path: Sequence[Glimpse], fronts: Sequence[float]) -> float:

@@ -184,7 +184,7 @@ class CallMaker:
         return None
 
     def _jumble(self, words: list[Word], loud: list[float], earliest: float) -> Phrase | None:
-        """Several players calling over one another. Nothing is sure but that it began with a call, so the referee asks."""
+        """Several players calling over one another. Nothing is sure but that it began with a call."""
         said = [word.text for word in words if word.text in self.vocabulary.words]
         if (
             not words

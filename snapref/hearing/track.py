@@ -110,8 +110,8 @@ class Track:
         return bisect_right(self._anchors, position, key=lambda anchor: anchor[0]) - 1
 
     def _rows(self, samples: Samples) -> Samples:
-        rows = np.zeros((len(samples), self._tape.shape[1]), np.float32)
-        rows[:, 0] = samples.sum(axis=1) / samples.shape[1]
+        """A channel that the sound lacks gets the mix, so that a mono file names nobody."""
+        rows = np.repeat(samples.sum(axis=1, keepdims=True) / samples.shape[1], self._tape.shape[1], axis=1)
         for place, column in enumerate(self._columns, start=1):
             if column < samples.shape[1]:
                 rows[:, place] = samples[:, column]

@@ -39,10 +39,12 @@ def clip_frames(data: Path, every: int = 3) -> Iterator[Trial]:
         spans = [(span["frames"], f"{span['in_view']} hand") for span in row["labels"]["hands"]]
         spans += [(span["frames"], "no hand") for span in row["labels"]["no_hand"]]
         video, scale = cv2.VideoCapture(str(data / "hands" / row["file"])), CARD_PX / CLIP_CARD_PX[scene]
+        # The hand-held clip also shows the room, but only its felt is labelled.
+        left, top, right, bottom = row["labels"]["regions"].get("felt", (0, 0, *row["labels"]["size"]))
         for number in range(row["labels"]["n_frames"]):
             shown = [name for (first, last), name in spans if first <= number <= last]
             if video.grab() and shown and number % every == 0:
-                frame = u8(video.retrieve()[1])
+                frame = u8(video.retrieve()[1])[top:bottom, left:right]
                 yield f"{scene}: {shown[0]}", "hand", resized(frame, frame.shape[1] * scale, frame.shape[0] * scale)
 
 

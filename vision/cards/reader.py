@@ -12,19 +12,24 @@ from vision.cards.reading import RANKS, SUITS, Floats, Outline, Reading
 from vision.cards.stacking import CLEAR_TOP, SAME_CARD, settled
 from vision.frame import Image
 
+# Probabilities below which a rank is unread, a suit is "?" and a card is covered. On real photographs the figures
+# hardly change from 0.8 to 0.9 for the first, or from 0.5 to 0.8 for the last.
 SURE_RANK, SURE_SUIT, SURE_TOP = 0.8, 0.8, 0.6
 # The finder sees more of the pile than the reader does, so its score also counts, in logits, towards being on top.
+# The weight is from a logistic fit on composed piles.
 FINDER_WEIGHT, FINDER_EVEN = 4.0, 0.45
 # An outline this unlikely to be a top card gets no second glance, and is not reported from a whole picture.
 HOPELESS_TOP = 0.01
 # How far a glance moves the corners, in card widths: no more are needed below the first; it counts below the second.
 STAYS_PUT, WELL_AIMED = 0.04, 0.08
 MOST_GLANCES = 4
+# One well-aimed glance this sure of rank and suit needs no second.
+BEYOND_DOUBT = 0.995
 # In card widths: the side of the crop round a pile, and how far its top card's middle may be from the pile's.
 PILE_CROP, PILE_REACH = 3.7, 1.25
 MOST_OUTLINES_OF_PILE = 3
 SMALLEST_CARD_PX, SCALE_STEP = 42, 1.45
-# A picture up to 720p is also searched enlarged, for cards at the limit of reading.
+# A picture up to 720p with no card in it is searched again enlarged, so that cards too small to read get advice.
 MOST_PIXELS_ENLARGED = 1280 * 720
 # Summed logits; one card gives at most MIRROR_VOTE, so that no one odd card decides.
 MIRROR_VOTE, MIRROR_PROOF = 4.0, 7.0
@@ -88,7 +93,14 @@ class CardReader:
 
     def read_picture(self, image: Image) -> list[Reading]:
         """Cards of any size from about 35 px wide to filling the picture, surest top card first."""
-        outlines = [outline for card_px in _card_widths(image) for outline in self.find(image, card_px)]
+        readings = self._read_at(image, _card_widths(image))
+        if not any(each.top for each in readings) and image[..., 0].size <= MOST_PIXELS_ENLARGED:
+            enlarged = self._read_at(image, [SMALLEST_CARD_PX / SCALE_STEP])
+            readings = settled(readings + [each for each in enlarged if each.top_prob > CLEAR_TOP])
+        return readings
+
+    def _read_at(self, image: Image, widths: Iterable[float]) -> list[Reading]:
+        outlines = [outline for card_px in widths for outline in self.find(image, card_px)]
         readings: list[Reading] = []
         for outline in sorted(outlines, key=lambda each: -each.score):
             if not any(_already_read(outline, reading) for reading in readings):
@@ -98,7 +110,7 @@ class CardReader:
     def _home_in(self, image: Image, corners: Floats) -> list[Glance]:
         """Glances again within each mended outline until it stays put, and returns the glances that were well aimed."""
         glances = [glance(image, corners, bool(self.mirrored))]
-        while len(glances) < MOST_GLANCES and sigmoid(glances[-1].top) > HOPELESS_TOP:
+        while len(glances) < MOST_GLANCES and not self._settles_it(glances[-1]):
             last = glances[-1]
             backwards = last.mirrored > 0 if self.mirrored is None else self.mirrored
             # Each glance is from the card's other end, so that its errors differ from the last one's.
@@ -106,6 +118,11 @@ class CardReader:
             if glances[-1].moved < STAYS_PUT:
                 break
         return [each for each in glances[-2:-1] if each.moved < WELL_AIMED] + glances[-1:]
+
+    def _settles_it(self, seen: Glance) -> bool:
+        top, rank, suit = sigmoid(seen.top), softmax(seen.rank).max(), softmax(seen.suit).max()
+        plain = self._deck is None and (seen.mirrored > 0) == bool(self.mirrored) and seen.moved < WELL_AIMED
+        return bool(top <= HOPELESS_TOP or (plain and top > CLEAR_TOP and min(rank, suit) > BEYOND_DOUBT))
 
     def _reading(self, corners: Floats, glances: list[Glance], finder_vote: float) -> Reading:
         votes = [self._deck.adapt(each) for each in glances] if self._deck else glances
@@ -143,7 +160,7 @@ def _doubt(reading: Reading, centre: Floats) -> tuple[float, float]:
 
 
 def _card_widths(image: Image) -> Iterator[float]:
-    width = SMALLEST_CARD_PX / (SCALE_STEP if image[..., 0].size <= MOST_PIXELS_ENLARGED else 1)
+    width: float = SMALLEST_CARD_PX
     while width < 1.2 * min(image.shape[:2]):
         yield width
         width *= SCALE_STEP

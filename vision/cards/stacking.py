@@ -11,7 +11,7 @@ from vision.cards.reading import Reading
 TOUCHING, SAME_CARD = 0.08, 0.8
 CLEAR_TOP = 0.95
 """A card that abuts a likelier one must be this likely to be on top as well."""
-# The finder may shrink a covered card's outline to the part that shows. It then has under this share of its cover's area.
+# A covered card's outline may shrink to the part that shows: to under this share of its cover's area.
 SHRUNK = 0.85
 
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.evidence import Hover, Touch
-from vision.geometry import Footprint, Outline
+from vision.geometry import Footprint, Outline, Point
 from vision.geometry import centre_of as middle_of
 from vision.impact import USUAL_REST, time_arrival
 from vision.motion import Glimpse
@@ -43,6 +43,8 @@ class _Reach:
     on_pile: bool = False
     arriving: float | None = None
     """The last frame before it came onto the pile, until that touch has been reported."""
+    entry: Point = (0.0, 0.0)
+    """Traced as it comes onto the pile, before a neighbour's arm can run into it."""
     due: float = 0.0
     reported: float = -np.inf
     near_since: float | None = None
@@ -103,6 +105,7 @@ class TouchWatcher:
         thrust = len(self._reaches) == 1 and any(place - front >= _THRUST for _, place in recent)
         if front <= _ON_PILE and reach.arriving is None and (not reach.on_pile or thrust):
             reach.arriving = self._history[max(-2, -len(self._history))].t
+            reach.entry = spokes.entry(now, reach.angle)
             reach.due = self._expected(reach, now.t) + _SETTLE_S
         reach.on_pile = front <= (_OFF_PILE if reach.on_pile else _ON_PILE)
         reach.near_since = (reach.near_since or now.t) if front <= _HOVER_RADIUS else None
@@ -141,8 +144,8 @@ class TouchWatcher:
         speed = min(arrival.speed, _seen_speed(path, fronts))
         fingers = np.ones((round(_FINGER_GAP * spokes.card_width) | 1,) * 2, np.uint8)
         hand = np.asarray(cv2.morphologyEx(now.covered, cv2.MORPH_CLOSE, fingers), np.uint8)
-        entry, cover = spokes.entry(now, reach.angle), Footprint(pile, hand.shape).share(hand)
-        return [Touch(arrival.t, arrival.sigma_s, entry, speed, cover, bool(others))]
+        cover = Footprint(pile, hand.shape).share(hand)
+        return [Touch(arrival.t, arrival.sigma_s, reach.entry, speed, cover, bool(others))]
 
 
 def _without_repeats(path: list[Glimpse]) -> list[Glimpse]:

@@ -22,11 +22,10 @@ def add_game_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=75, help="the length of play")
     parser.add_argument("--height", type=int, default=720, help="of the picture, in pixels")
     parser.add_argument("--leisurely", action="store_true", help="a family's pace and an honest deck, not a brisk game")
-    parser.add_argument("--real", type=Path, help="a folder of real photographs and recordings, used for odd seeds")
+    parser.add_argument("--real", type=Path, help="a folder of real photographs and recordings, in place of drawn ones")
 
 
 def chosen_game(flags: Namespace, seed: int) -> Options:
     options = plain_game(seed, flags.variation, flags.players)
     options = options.troubled_by(*(nuisances_of(seed) if flags.nuisances is None else flags.nuisances))
-    real = flags.real if seed % 2 else None
-    return replace(options, seconds=flags.seconds, height=flags.height, brisk=not flags.leisurely, real=real)
+    return replace(options, seconds=flags.seconds, height=flags.height, brisk=not flags.leisurely, real=flags.real)

@@ -13,10 +13,10 @@ from snapref.recording.reels import Planes, to_planes
 from snapref.sound import Block
 from vision.frame import Frame
 
-KEEP_S = 3.5
+KEEP_S = 3.0
 """The footage before a race, and then twice the longest that its ruling should take."""
-MAX_BYTES = 110_000_000
-"""Only a camera that gives 1080p at over 40 frames a second reaches this."""
+MAX_BYTES = 80_000_000
+"""Only a camera that gives 1080p at over 34 frames a second reaches this."""
 SOUND_LAG_S = 0.1
 """Sound may reach us this much later than the picture."""
 KEPT_RACES = 4

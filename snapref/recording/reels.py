@@ -21,6 +21,8 @@ _SURVIVES_A_KILL = {"flush_packets": "1", "cluster_time_limit": "250", "max_inte
 """Nothing waits in a buffer for longer than a quarter of a second."""
 _LIVE_H264 = {"preset": "superfast", "tune": "zerolatency", "crf": "21", "g": "60", "threads": "2"}
 """No frame is held back, and a seek decodes two seconds at most."""
+_LARGE_H264 = _LIVE_H264 | {"preset": "ultrafast", "crf": "23"}
+"""Above 720p, where the encoder would otherwise take more time and memory than the referee."""
 _BT601 = 6
 """FFmpeg's number for the colours that OpenCV converts to. Untagged, a large picture would be taken for BT.709."""
 
@@ -86,7 +88,8 @@ class ReelWriter:
         folder.mkdir(exist_ok=True)
         path = folder.absolute() / f"{self._start_ms:09d}.mkv"
         self._container = av.open(f"file:{path}", "w", format="matroska", container_options=_SURVIVES_A_KILL)
-        self._pictures = add_pictures(self._container, planes, _LIVE_H264)
+        large = planes.size > 1280 * 720 * 3 // 2
+        self._pictures = add_pictures(self._container, planes, _LARGE_H264 if large else _LIVE_H264)
         # Plain samples, so that the sound is exactly what was heard and its gaps keep their places.
         self._samples = sound and self._container.add_stream("pcm_s16le", sound.rate, layout=f"{sound.channels}c")
 

@@ -34,9 +34,7 @@ def one_heap(rng: Random, at: Floats, angle: float, count: int) -> list[Place]:
             return places
 
 
-def tall_pile(
-    rng: Random, stock: Stock, card_px: float, hardship: Hardship
-) -> tuple[UNIT_SQUARE, Canvas, Laid, turned]:
+def tall_pile(rng: Random, stock: Stock, card_px: float, hardship: Hardship) -> tuple[Canvas, Laid]:
     """Ten to twenty-five cards, and the top one."""
     canvas = Canvas(rng, pick(rng, stock.tables), round(SCENE_WIDTHS * card_px), card_px, rng.uniform(*hardship.tilt))
     dealer, at, angle = Dealer(canvas, stock), rng.normal(0, 0.2, 2).astype(np.float32), rng.uniform(0, 7)

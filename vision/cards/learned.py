@@ -51,7 +51,7 @@ class LearnedDeck:
         # Number cards that are read without any learning show that this is no picture deck.
         self._indices_only = one_suit and _mostly_read(examples, RANKS[1:10])
         cards, glances = zip(*self._variations(rng, examples, one_suit), strict=True)
-        self._trust = 1.0 if _mostly_read(examples, RANKS[COURTS]) else 0.15
+        self._trust = 1.0 if _mostly_read(examples, RANKS[RANKS.index("J") :]) else 0.15
         raw = np.array([self._raw_features(each) for each in glances])
         self._mean, self._spread = raw.mean(axis=0), raw.std(axis=0).mean() * np.sqrt(raw.shape[1]) / 4
         features = (raw - self._mean) / self._spread

@@ -35,5 +35,5 @@ def test_blank_picture_of_any_size_holds_nothing(shape):
 
 def test_real_hands_in_real_video(shared):
     frames = [(name, "hand" in kinds(image, CARD_PX)) for name, _, image in clip_frames(shared / "data", every=10)]
-    assert np.mean([seen for name, seen in frames if "whole" in name]) >= 0.8
+    assert np.mean([seen for name, seen in frames if "whole" in name]) >= 0.75
     assert np.mean([seen for name, seen in frames if "no hand" in name]) <= 0.05

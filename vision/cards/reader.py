@@ -12,9 +12,11 @@ from vision.cards.reading import RANKS, SUITS, Floats, Outline, Reading
 from vision.cards.stacking import CLEAR_TOP, SAME_CARD, settled
 from vision.frame import Image
 
-# Probabilities below which a rank is unread, a suit is "?" and a card is covered. On real photographs the figures
-# hardly change from 0.8 to 0.9 for the first, or from 0.5 to 0.8 for the last.
+# Probabilities below which a rank is unread, a suit is "?" and a card is covered. Set on real photographs,
+# whose figures hardly change near these values.
 SURE_RANK, SURE_SUIT, SURE_TOP = 0.8, 0.8, 0.6
+# The net is too sure of ranks on decks that are new to it; this is set on composed piles of real cards.
+TEMPERATURE = 1.5
 # The finder sees more of the pile than the reader does, so its score also counts, in logits, towards being on top.
 # The weight is from a logistic fit on composed piles.
 FINDER_WEIGHT, FINDER_EVEN = 4.0, 0.45
@@ -31,6 +33,8 @@ MOST_OUTLINES_OF_PILE = 3
 SMALLEST_CARD_PX, SCALE_STEP = 42, 1.45
 # A picture up to 720p with no card in it is searched again enlarged, so that cards too small to read get advice.
 MOST_PIXELS_ENLARGED = 1280 * 720
+# Cards in one picture are of a size. Far below the surest card's width, an "Ace" is one pip of another card.
+LEAST_RELATIVE_WIDTH = 0.45
 # Summed logits; one card gives at most MIRROR_VOTE, so that no one odd card decides.
 MIRROR_VOTE, MIRROR_PROOF = 4.0, 7.0
 
@@ -97,7 +101,8 @@ class CardReader:
         if not any(each.top for each in readings) and image[..., 0].size <= MOST_PIXELS_ENLARGED:
             enlarged = self._read_at(image, [SMALLEST_CARD_PX / SCALE_STEP])
             readings = settled(readings + [each for each in enlarged if each.top_prob > CLEAR_TOP])
-        return readings
+        least_width = next((each.width * LEAST_RELATIVE_WIDTH for each in readings if _is_clear(each)), 0)
+        return [each for each in readings if each.width >= least_width]
 
     def _read_at(self, image: Image, widths: Iterable[float]) -> list[Reading]:
         outlines = [outline for card_px in widths for outline in self.find(image, card_px)]
@@ -126,7 +131,8 @@ class CardReader:
 
     def _reading(self, corners: Floats, glances: list[Glance], finder_vote: float) -> Reading:
         votes = [self._deck.adapt(each) for each in glances] if self._deck else glances
-        ranks = softmax(np.mean([each.rank for each in votes], axis=0))
+        temperature = 1 if self._deck else TEMPERATURE
+        ranks = softmax(np.mean([each.rank for each in votes], axis=0) / temperature)
         suit_probs = softmax(np.mean([each.suit for each in votes], axis=0))
         rank_probs = ranks[:-1] + ranks[-1] / len(RANKS)
         suit = SUITS[suit_probs.argmax()] if suit_probs.max() >= SURE_SUIT else "?"

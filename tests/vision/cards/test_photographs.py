@@ -1,4 +1,4 @@
-"""Floors under the figures on real photographs, a card or two below what was measured."""
+"""Floors under the figures on real photographs, a few cards below what was measured."""
 
 import pytest
 
@@ -8,8 +8,8 @@ from vision.cards import CardReader
 
 # Group: the least share right and the most wrong.
 FLOORS = {
-    80: {"(unseen)": (0.98, 1), "(unseen piles)": (0.97, 1), "(licensed)": (0.97, 4), "(foreign indices)": (0.8, 2)},
-    42: {"(unseen)": (0.96, 2), "(unseen piles)": (0.95, 1), "(licensed)": (0.93, 6)},
+    80: {"(unseen)": (0.985, 2), "(unseen piles)": (0.98, 1), "(licensed)": (0.975, 3), "(foreign indices)": (0.8, 2)},
+    42: {"(unseen)": (0.965, 3), "(unseen piles)": (0.965, 2), "(licensed)": (0.97, 3)},
 }
 
 

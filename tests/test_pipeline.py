@@ -25,7 +25,8 @@ GAMES = {
     "careless": replace(BRISK, seed=103, players=2, wrong_taker=True, hovering=True, heads=True, silent=True),
     "close races": replace(BRISK, seed=104, players=2, gap_ms=40, silent=True),
     "to the end": replace(BRISK, seed=105, players=2, seconds=40, rules={"deck": 6}),
-    "eight at snap": replace(BRISK, seed=106, game="snap", players=8, stray_pots=True, resting_arms=True),
+    # Three shouts on top of one another are beyond one microphone, so these races are of two.
+    "eight at snap": replace(BRISK, seed=106, game="snap", players=8, gap_ms=450, stray_pots=True, resting_arms=True),
 }
 
 

@@ -29,6 +29,8 @@ _PATH_S = 0.17  # how much of the way in is measured
 _FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
 _BLUR_ALLOWANCE = 1.15  # blurred fingertips are seen early, so they seem slower
 _REPEAT = 0.05  # of the motion that follows it, which compression leaves in a repeated frame
+_FASTEST = 80.0  # card widths a second: no hand does 5 m/s
+_WHOLE_PATH = 2.5  # card widths: a slap from 10 cm away; a shorter path shows less of any speed
 _GONE_S = 0.12
 _HOVER_S = 1.5
 _HOVER_RADIUS = 1.0
@@ -158,5 +160,6 @@ def _without_repeats(path: list[Glimpse]) -> list[Glimpse]:
 def _seen_speed(path: Sequence[Glimpse], fronts: Sequence[float]) -> float:
     """The most that the fingertips bear out for two frames running: one jump may be the mask's and not the hand's."""
     speeds = -np.diff(fronts) / np.maximum(np.diff([glimpse.t for glimpse in path]), 1e-3)
-    pairs = (min((first + second) / 2, 2 * min(first, second)) for first, second in pairwise(speeds))
-    return _BLUR_ALLOWANCE * float(max(pairs, default=0))
+    possible = ((first, second) for first, second in pairwise(speeds) if first <= _FASTEST)
+    speed = max((min((first + second) / 2, 2 * min(first, second)) for first, second in possible), default=0)
+    return _BLUR_ALLOWANCE * float(speed) * min(1.0, (max(fronts) - min(fronts)) / _WHOLE_PATH)

@@ -22,7 +22,7 @@ EVERY_FRAME = """
 import sys, time, ultralytics
 model = ultralytics.YOLO(sys.argv[1], task="detect")
 began = time.perf_counter()
-for _ in model.predict(sys.argv[2], imgsz=640, stream=True, verbose=False):
+for _ in model.predict(sys.argv[2], imgsz=(384, 640), rect=False, stream=True, verbose=False):
     pass
 print(time.perf_counter() - began)
 """

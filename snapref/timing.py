@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import ceil
 
-from snapref.rules import Call, Line, Ruling, Slap
+from snapref.rules import Call, Correction, Line, Ruling, Slap
 
 _RECENT = 32  # claims; more than any race has
 _ONE_CLAIM_S = 0.7  # a slap and its word are at most this far apart
@@ -26,6 +26,8 @@ class Timing:
     def said(self, lines: Iterable[Line], at: float) -> None:
         """`at` is the media time at which these lines would have come out, live."""
         for line in lines:
+            if isinstance(line, Correction):
+                return  # what follows waited for the players, as the answer to an ask does
             if isinstance(line, Call | Slap):
                 self._claims = [*self._claims[-_RECENT:], line]
             elif isinstance(line, Ruling) and line.kind in ("win", "tie", "ask", "miscall"):

@@ -77,9 +77,14 @@ class Desk:
                 self._subscribers = [other for other in self._subscribers if other is not subscriber]
 
         with self.lock:
-            if from_the_start:
-                subscriber(tuple(self.lines))
+            # First, so that one that is interrupted by Ctrl-C while it catches up still gets the last line.
             self._subscribers = [*self._subscribers, subscriber]
+            try:
+                if from_the_start:
+                    subscriber(tuple(self.lines))
+            except Exception:
+                unsubscribe()
+                raise
         return unsubscribe
 
     def see(self, frame: Frame) -> None:

@@ -83,7 +83,7 @@ class Lens:
         ]
 
     def name(self, outline: Outline) -> Sighting:
-        return self._sighting(self._reader.name(self._frame.image, self._in_picture(outline)))
+        return self._sighting(self._reader.name(self._frame.image, self.in_picture(outline)))
 
     def search(self, point: Point) -> Iterator[Sighting]:
         """The cards near a point at each other size that a card could have, the likeliest sizes first."""
@@ -117,10 +117,10 @@ class Lens:
 
     def _crop(self, point: Point, radius: float) -> tuple[Image, np.ndarray]:
         image = self._frame.image
-        rows, columns = window_round(centre_of(self._in_picture(np.array([point]))), radius * self.zoom, image.shape)
+        rows, columns = window_round(centre_of(self.in_picture(np.array([point]))), radius * self.zoom, image.shape)
         return image[rows, columns], np.array([columns.start, rows.start], np.float32)
 
-    def _in_picture(self, points: np.ndarray) -> Outline:
+    def in_picture(self, points: np.ndarray) -> Outline:
         return np.asarray(points @ self._to_picture[:, :2].T + self._to_picture[:, 2], np.float32)
 
     def _on_plan(self, points: np.ndarray) -> Outline:

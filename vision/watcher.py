@@ -2,8 +2,6 @@
 
 from math import dist
 
-import numpy as np
-
 from vision.cards import CardReader
 from vision.evidence import Evidence, Top
 from vision.frame import Frame
@@ -91,8 +89,7 @@ class Watcher:
 
     def in_picture(self, outline: Outline) -> Outline:
         """From the plan to the newest frame's pixels."""
-        to_picture = self._motion.history[-1].to_picture
-        return np.asarray(outline @ to_picture[:, :2].T + to_picture[:, 2], np.float32)
+        return self._lens.in_picture(outline)
 
     def _spot(self, top_id: int) -> Spot | None:
         return next((spot for spot in self._piles.tops.known if spot.id == top_id), None)

@@ -2,7 +2,6 @@
 
 from typing import Protocol
 
-from vision.evidence import Top
 from vision.geometry import Point
 
 
@@ -15,9 +14,6 @@ class Eyes(Protocol):
 
     @property
     def card_width(self) -> float: ...
-
-    @property
-    def tops(self) -> list[Top]: ...
 
     def in_doubt(self, top_id: int) -> bool: ...
 

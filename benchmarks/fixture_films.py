@@ -7,8 +7,8 @@ import av
 import numpy as np
 
 from snapref.capture import FileSource
-from snapref.gamelog import read_log
-from snapref.recording.reels import to_planes
+from snapref.formats.log import read_log
+from snapref.recording.segments import to_planes
 from snapref.sound import join_blocks
 
 DEMO = Path(__file__).resolve().parents[1] / "fixtures" / "demo"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.table_file import load_table
 from snapref.capture import FileSource
+from snapref.formats.table_file import load_table
 from snapref.hearing import HeardCall, Listener, choose_engine
 from snapref.sound import Block
 

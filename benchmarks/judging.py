@@ -12,7 +12,7 @@ from random import Random
 from statistics import median
 
 from snapref.cli import main as snapref
-from snapref.gamelog import to_json
+from snapref.formats.log import to_json
 from snapref.rules import RANKS, SUITS, Call, Card, Correction, Flip, Game, Observation, Referee, State, judge
 
 SHORT, LONG = 3_000, 30_000

@@ -14,7 +14,7 @@ from random import Random
 from statistics import median
 
 from benchmarks.fixture_films import DEMO, SNAPREF, settings, write_small
-from snapref.gamelog import parse_log
+from snapref.formats.log import parse_log
 from snapref.recording import Recording
 from snapref.rules import judge
 

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from benchmarks.photographs import DATA, describe, photographs
 from benchmarks.piles import tally
-from vision.cards import SUITS, CardReader, Shown, learn_deck
+from snapref.formats.deck_file import learn_deck, load_card_reader
+from vision.cards import SUITS, CardReader, Shown
 
 SOURCE = "minemaarten"
 RENAMINGS = {"as printed": str.maketrans("", ""), "courts renamed": str.maketrans("JQK", "QKJ")}
@@ -21,7 +22,7 @@ RENAMINGS = {"as printed": str.maketrans("", ""), "courts renamed": str.maketran
 def trial(shown: list[Shown], suit: str, path: Path) -> dict[str, Counter[str]]:
     started = time.process_time()
     learn_deck([each for each in shown if each.card[-1] == suit], path)
-    readers = {"before": CardReader(), "after": CardReader(path)}
+    readers = {"before": CardReader(), "after": load_card_reader(path)}
     print(f"  learned from {suit} in {time.process_time() - started:.1f} s")
     totals = {f"{kind} {when}": Counter[str]() for kind in ("courts", "others") for when in readers}
     for when, reader in readers.items():

@@ -16,10 +16,10 @@ from unittest.mock import patch
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from calibration.table_file import load_table
-from snapref.gamelog import read_log
+from snapref.formats.log import read_log
+from snapref.formats.table_file import load_table
 from snapref.rules import Line, Ruling
-from snapref.screen import Door, serve_session
+from snapref.screen import Access, serve_session
 from snapref.session import LiveOptions, Session, play_live
 from snapref.session.desk import Desk
 
@@ -54,7 +54,7 @@ def play(page: Page) -> tuple[list[float], list[float]]:
     with (
         patch.object(Desk, "publish", stamp),
         play_live(game, table, LiveOptions(camera=str(DEMO / "game.mp4"))) as session,
-        serve_session(session, Door(browser=False)) as url,
+        serve_session(session, Access(browser=False)) as url,
     ):
         page.goto(url)
         bare = []

@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from snapref.formats.pictures import load_picture
 from vision.cards import CardReader, Reading
 from vision.frame import Image
-from vision.pictures import load_picture
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 # Their licences would allow training, though none was trained on. They hold the fans.

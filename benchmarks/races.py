@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.recorded_voices import Chorus, choruses, in_room, random_echo
 from calibration.table import Seat
 from snapref.hearing import Engine, HeardCall, Listener, choose_engine
-from snapref.hearing.track import RATE
+from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.sound import Block, Samples, save_sound
 
 RACES = {"alone": None, "0-30 ms": (0.0, 0.03), "100 ms": (0.1, 0.1), "200 ms": (0.2, 0.2), "400 ms": (0.4, 0.4)}

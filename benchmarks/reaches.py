@@ -16,13 +16,13 @@ import numpy as np
 
 from snapref.arbiter.slaps import is_slap
 from snapref.capture import FileSource
-from vision.arms import arm_on
 from vision.evidence import Touch
 from vision.frame import Frame
 from vision.geometry import Footprint, Outline, Point, centre_of, upright_card, width_of
-from vision.motion import Glimpse, Motion
-from vision.survey import Surveyor
-from vision.touches import TouchWatcher
+from vision.hands.entry_point import arm_on
+from vision.hands.touch_detector import TouchDetector
+from vision.object_detector import ObjectDetector
+from vision.scene.background import BackgroundModel, SceneFrame
 
 CARD_WIDTHS = {"chess": 0.085, "dice": 0.2, "blackjack": 0.1}
 """63 mm as a share of the picture's width, going by the palms in each scene."""
@@ -46,11 +46,11 @@ def side_of(entry: Point, shape: tuple[int, ...]) -> str:
 
 
 def traced_hands(
-    seen: Sequence[tuple[Frame, Glimpse]], card_width: float, table: Sequence[float]
+    seen: Sequence[tuple[Frame, SceneFrame]], card_width: float, table: Sequence[float]
 ) -> Iterator[tuple[Outline, Point]]:
     """A card's place under each moving hand over the table, and where its arm enters the picture."""
     for frame, glimpse in seen[:: max(1, len(seen) // LOOKS)]:
-        found = Surveyor().survey(frame.image, card_width * frame.width)
+        found = ObjectDetector().survey(frame.image, card_width * frame.width)
         for hand in (each for each in found if each.kind == "hand"):
             if not (table[0] <= hand.centre[0] <= table[2] and table[1] <= hand.centre[1] <= table[3]):
                 continue
@@ -61,9 +61,9 @@ def traced_hands(
                 yield place, entry
 
 
-def touches_on(pile: Outline, glimpses: Sequence[Glimpse]) -> list[Touch]:
-    history: list[Glimpse] = []
-    watcher, found = TouchWatcher(history), []
+def touches_on(pile: Outline, glimpses: Sequence[SceneFrame]) -> list[Touch]:
+    history: list[SceneFrame] = []
+    watcher, found = TouchDetector(history), []
     for glimpse in glimpses:
         history.append(glimpse)
         found += watcher.update(pile, width_of(pile))
@@ -75,7 +75,7 @@ def measure(folder: Path) -> Iterator[Reach]:
         if row["kind"] != "clip":
             continue
         name, frames = Path(row["file"]).name, list(FileSource(folder / row["file"]).frames())
-        motion = Motion(frames[0])
+        motion = BackgroundModel(frames[0])
         seen = [(frame, motion.see(frame)) for frame in frames]
         for label in row["labels"]["hands"]:
             start, end = label["t"]

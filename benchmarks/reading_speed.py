@@ -11,7 +11,7 @@ from training.scenes.frames import load_scenes
 from training.scenes.paint import resized
 from vision.cards import CardReader
 from vision.nets import weights
-from vision.survey import Surveyor
+from vision.object_detector import ObjectDetector
 
 CARD_PX, ROUNDS = 64, 20
 
@@ -27,7 +27,7 @@ def milliseconds(jobs: list[Callable[[], object]]) -> str:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    reader, surveyor = CardReader(mirrored=False), Surveyor()
+    reader, surveyor = CardReader(mirrored=False), ObjectDetector()
     piles = [image for name in ("tall", "fingers", "patterned") for image, _, _ in load_scenes(name)]
     middle = [len(piles[0]) / 2] * 2
     outlines = [(image, found) for image in piles for found in reader.find(image, CARD_PX)[:1]]

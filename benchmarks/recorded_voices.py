@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from snapref.hearing.track import RATE
+from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.sound import Block, Samples, load_sound
 
 _FRAME = 80

@@ -19,7 +19,7 @@ from training.scenes.layouts import Dealer, heap
 from training.scenes.paint import Random, pick, resized, u8
 from training.scenes.stock import Stock
 from vision.frame import Image
-from vision.survey import Kind, Surveyor
+from vision.object_detector import Kind, ObjectDetector
 
 THRESHOLDS = (0.25, 0.35, 0.5, 0.7)
 # How wide a card would be in each clip, judged from the size of the cards or hands in it.
@@ -87,7 +87,7 @@ def composite(rng: Random, stock: Stock, name: str) -> Image:
 
 
 def report(trials: list[Trial]) -> None:
-    surveyor, best = Surveyor(), defaultdict[tuple[Kind, str], list[float]](list)
+    surveyor, best = ObjectDetector(), defaultdict[tuple[Kind, str], list[float]](list)
     for name, kind, image in trials:
         found = [thing.confidence for thing in surveyor.survey(image, CARD_PX) if thing.kind == kind]
         best[kind, name].append(max(found, default=0))

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from calibration.errors import BadInput as BadInput
 from snapref import rules as core
-from snapref.gamelog import Overrides, read_log, to_record
+from snapref.errors import BadInput as BadInput
+from snapref.formats.log import Overrides, read_log, to_record
 from snapref.rules import Answer as Answer
 from snapref.rules import Call as Call
 from snapref.rules import Card as Card
@@ -66,7 +66,7 @@ def judge_log(path: FilePath) -> list[Result]:
 
 def read_picture(path: FilePath) -> list[SeenCard]:
     """Finds and names the cards in a picture file."""
-    from vision.pictures import load_picture
+    from snapref.formats.pictures import load_picture
 
     return [
         SeenCard(
@@ -91,7 +91,7 @@ def replay(
     A video needs `game` or `table`. With only a table it is Snap by the usual rules; with only a game, whose players
     are in the order of their first flips, the seats are learned from play. A folder holds both.
     """
-    from calibration.table_file import load_table
+    from snapref.formats.table_file import load_table
     from snapref.hearing import choose_engine
     from snapref.recording import Recording
     from snapref.session import replay_recording, replay_video

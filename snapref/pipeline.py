@@ -11,12 +11,13 @@ from calibration.table import Point, Table
 from snapref.arbiter import Arbiter, Seating
 from snapref.arbiter.clerk import Clerk
 from snapref.arbiter.stacks import Stack
+from snapref.formats.deck_file import load_card_reader
 from snapref.hearing import HeardCall, Report
 from snapref.rules import Card, Game, Line, Notice, Observation, Referee
 from snapref.timing import Timing
 from vision.cards import CardReader
 from vision.frame import Frame
-from vision.watcher import Watcher
+from vision.perception import TablePerception
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class TableView:
 class _Parts(NamedTuple):
     """These need the size of the picture, so they are made at the first frame."""
 
-    watcher: Watcher
+    watcher: TablePerception
     seating: Seating
     arbiter: Arbiter
 
@@ -63,7 +64,7 @@ class Pipeline:
         self.now = 0.0
         self._table, self._listening = table, listening
         self._clerk = Clerk(referee)
-        self._reader = CardReader(table.deck, table.mirrored) if table else CardReader()
+        self._reader = load_card_reader(table.deck, table.mirrored) if table else CardReader()
         self._timing = Timing()
         self._parts: _Parts | None = None
         self._frame_size = 1, 1
@@ -132,7 +133,7 @@ class Pipeline:
         return self._timing.summary()
 
     def _begin(self, first: Frame) -> _Parts:
-        watcher = Watcher(first, self._reader, self._table.card_width if self._table else None)
+        watcher = TablePerception(first, self._reader, self._table.card_width if self._table else None)
         seating = Seating(self._clerk.game.players, watcher.size, self._table)
         arbiter = Arbiter(self._clerk, seating, watcher)
         arbiter.listening, arbiter.words = self._listening, self.words
@@ -143,12 +144,12 @@ class Pipeline:
         self._timing.said(lines, self.now + perf_counter() - began)
         return lines
 
-    def _new_advice(self, watcher: Watcher) -> list[Line]:
+    def _new_advice(self, watcher: TablePerception) -> list[Line]:
         new = [advice for advice in watcher.advice if advice not in self._advised]
         self._advised.update(new)
         return [Notice(round(self.now, 3), "advice", advice) for advice in new]
 
-    def _pile_view(self, stack: Stack, watcher: Watcher) -> PileView:
+    def _pile_view(self, stack: Stack, watcher: TablePerception) -> PileView:
         outline = tuple((float(x), float(y)) for x, y in watcher.in_picture(stack.top.outline) / self._frame_size)
         state = self._clerk.state
         cards = state.piles[stack.owner] if stack.owner else state.centre if stack.kind == "centre" else ()

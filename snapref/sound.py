@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.errors import BadInput
-from calibration.text import write_atomically
+from snapref.errors import BadInput
+from snapref.formats.text import write_atomically
 
 Samples = NDArray[np.float32]
 """Full scale is -1 to 1."""

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from vision.cards import RANKS, SUITS
 from vision.geometry import Outline, Point, centre_of, width_of
 
-Chances = NDArray[np.float32]
+CardProbs = NDArray[np.float32]
 """The probability of each card: a row for each of RANKS, a column for each of SUITS."""
 
 
-def likeliest(chances: Chances) -> str:
+def likeliest(chances: CardProbs) -> str:
     rank, suit = divmod(int(chances.argmax()), len(SUITS))
     return RANKS[rank] + SUITS[suit]
 
@@ -23,7 +23,7 @@ class Top:
 
     id: int
     outline: Outline
-    chances: Chances
+    chances: CardProbs
 
     @property
     def at(self) -> Point:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from snapref.rules import RANKS, SUITS, Card, Game, State
-from vision.evidence import Chances
+from vision.evidence import CardProbs
 
 SURE = 0.85  # below this a rank is unread, and a suit unknown
 _TWO_PLACES = 0.02  # the odds of a card that lies face up elsewhere: a reading of 99.7% overrules them
@@ -14,7 +14,7 @@ _IN_ORDER = 6.0  # the odds of the card that followed the last one before; a rea
 _COURTS = slice(RANKS.index("J"), None)
 
 
-def mask_of(cards: Iterable[Card | None]) -> Chances:
+def mask_of(cards: Iterable[Card | None]) -> CardProbs:
     """1 for each of these cards; a card of unknown suit shares it among the four."""
     mask = np.zeros((len(RANKS), len(SUITS)), np.float32)
     for card in filter(None, cards):
@@ -26,7 +26,7 @@ def mask_of(cards: Iterable[Card | None]) -> Chances:
     return mask
 
 
-def card_of(chances: Chances) -> Card | None:
+def card_of(chances: CardProbs) -> Card | None:
     rank = int(chances.sum(axis=1).argmax())
     suits = chances[rank] / chances.sum()
     if suits.sum() < SURE:
@@ -40,7 +40,7 @@ class Hints:
         self._last: dict[str, Card | None] = {}
         self._followed: dict[Card, Card] = {}
 
-    def odds(self, state: State, player: str) -> Chances:
+    def odds(self, state: State, player: str) -> CardProbs:
         """How likely each card is to be this player's next, against a card of which nothing is known."""
         piles = (*state.piles.values(), *state.pots, state.centre)
         face_up = mask_of(card for pile in piles for card in pile if card and card.suit)

@@ -7,9 +7,9 @@ from math import atan2, cos, dist, radians, sin, tau
 import numpy as np
 
 from calibration.table import Seat, Table
-from vision.arms import to_edge
 from vision.geometry import Point
-from vision.spokes import turn_between
+from vision.hands.entry_point import to_edge
+from vision.hands.polar_profile import turn_between
 
 _CLEARLY_NEARER = radians(6)  # an arm about as near to two seats is nobody's
 _SAME_SEAT = radians(28)  # how far one player's arms stray; eight seats are 45 degrees apart

@@ -9,7 +9,7 @@ import numpy as np
 from snapref.arbiter.eyes import Eyes
 from snapref.arbiter.naming import mask_of
 from snapref.rules import Flip, Pile, Ruling
-from vision.evidence import Chances, Landing, Top
+from vision.evidence import CardProbs, Landing, Top
 
 # The odds of seeing again a card of a pile that hands have been at, against any one new card.
 _TOP_AGAIN = 20.0
@@ -27,7 +27,7 @@ class Stack:
     owner: str | None = None
     flip: Flip | None = None
     """That of the top card."""
-    odds: Chances | None = None
+    odds: CardProbs | None = None
     """The hints that the top card was named with."""
     presumed: bool = False
     """The last card was never seen, so `top` is the one under it."""

@@ -1,12 +1,12 @@
 """Pictures and sound on one clock, from files and from live devices."""
 
+from snapref.capture.audio.microphones import Input, inputs_for, list_microphones
 from snapref.capture.awake import keep_awake
-from snapref.capture.cameras import list_cameras, needs_sharp
 from snapref.capture.events import Device, Dropped, Event, Fault, Recovered, Slept, Trouble
-from snapref.capture.files import FileSource
+from snapref.capture.files.source import FileSource
 from snapref.capture.live import LiveSource, Status
-from snapref.capture.microphones import Input, inputs_for, list_microphones
 from snapref.capture.names import public_name
+from snapref.capture.video.cameras import list_cameras, needs_sharp
 
 __all__ = [
     "Device",

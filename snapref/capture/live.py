@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from snapref.capture.camera_reader import CameraReader
-from snapref.capture.cameras import Webcam, prepare_opencv
+from snapref.capture.audio.microphone_reader import MicrophoneReader
+from snapref.capture.audio.microphones import Input
+from snapref.capture.event_queue import EventQueue
 from snapref.capture.events import Device, Event, Fault, Recovered, Slept, Trouble
-from snapref.capture.files import FileSource
-from snapref.capture.film_reader import FilmReader
-from snapref.capture.inbox import Inbox
+from snapref.capture.files.file_reader import FileReader
+from snapref.capture.files.source import FileSource
+from snapref.capture.health import SleepDetector
 from snapref.capture.meters import Meters
-from snapref.capture.microphone_reader import MicrophoneReader
-from snapref.capture.microphones import Input
 from snapref.capture.names import is_address
 from snapref.capture.reader import Reader
-from snapref.capture.streams import Stream
-from snapref.capture.watch import SleepWatch
+from snapref.capture.video.camera_reader import CameraReader
+from snapref.capture.video.cameras import Webcam, prepare_opencv
+from snapref.capture.video.streams import Stream
 from vision.frame import Frame
 
 _WATCH_S = 0.05
@@ -62,7 +62,7 @@ class LiveSource:
         self._film = film_named(camera)
         self._film_origin = start
         self._inputs = tuple(mics)
-        self._inbox = Inbox()
+        self._inbox = EventQueue()
         self._meters = Meters()
         self._lock = threading.RLock()
         self._switching = threading.RLock()
@@ -136,7 +136,7 @@ class LiveSource:
 
     def _camera_reader(self, camera: str | None, sharp: bool) -> Reader:
         if self._film:
-            return FilmReader("camera", self._film, self._film_origin, self.now, self._deliver)
+            return FileReader("camera", self._film, self._film_origin, self.now, self._deliver)
         camera = (camera or "").strip() or None
         if camera and is_address(camera):
             return CameraReader(Stream(camera), self.now, self._deliver)
@@ -146,7 +146,7 @@ class LiveSource:
         if not self._inputs:
             return None
         if self._film and not any(wanted.mic for wanted in self._inputs):
-            return FilmReader("microphone", self._film, self._film_origin, self.now, self._deliver)
+            return FileReader("microphone", self._film, self._film_origin, self.now, self._deliver)
         return MicrophoneReader(self._inputs, self.now, self._deliver)
 
     def _replace(self, device: Device, reader: Reader | None) -> None:
@@ -191,7 +191,7 @@ class LiveSource:
 
     def _watch(self) -> None:
         last = self.now()
-        sleep = SleepWatch(last, time.time())
+        sleep = SleepDetector(last, time.time())
         while True:
             now = self.now()
             if seconds := sleep.slept(now, time.time()):
@@ -206,7 +206,7 @@ class LiveSource:
         with self._lock:
             for device, reader in self._readers.items():
                 self._tell(device, reader.trouble(now))
-            films = [reader for reader in self._readers.values() if isinstance(reader, FilmReader)]
+            films = [reader for reader in self._readers.values() if isinstance(reader, FileReader)]
             self._inbox.set_over(bool(films) and all(reader.is_done for reader in films))
 
 

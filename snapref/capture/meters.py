@@ -3,7 +3,7 @@
 import numpy as np
 
 from snapref.capture.events import Device, Event
-from snapref.capture.watch import SLOW_FPS, WELL_FPS, Pace
+from snapref.capture.health import SLOW_FPS, WELL_FPS, Pace
 from snapref.sound import Block
 from vision.frame import Frame
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from calibration.errors import BadInput
 from snapref.cli.output import BAD_INPUT_STATUS, complain, prepare_streams
+from snapref.errors import BadInput
 
 COMMANDS = ("play", "replay", "demo", "calibrate", "doctor", "recordings", "read", "hear", "judge")
 INTERRUPTED_STATUS = 130

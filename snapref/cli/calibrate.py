@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from calibration.errors import BadInput
-from calibration.table_file import load_table
 from snapref.cli import INTERRUPTED_STATUS
 from snapref.cli.options import PlayersOption, split_players
 from snapref.cli.output import printable
 from snapref.cli.play import CameraOption, MicOption
-from snapref.cli.running import LanOption, NoBrowserOption, Page, PortOption, Terminal
+from snapref.cli.runtime import LanOption, NoBrowserOption, PageOptions, PortOption, Terminal
+from snapref.errors import BadInput
+from snapref.formats.table_file import load_table
 
 NOT_SAVED_STATUS = 1
 
@@ -29,15 +29,15 @@ def calibrate(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Learn a table and its players in the browser, and write the table file."""
-    from snapref.screen import Wishes, host_calibrate
+    from snapref.screen import LaunchOptions, host_calibrate
 
     if table and not table.parent.is_dir():
         raise BadInput(f"{table}: there is no folder {table.parent}; make it, or name another file")
     before = load_table(table) if table and table.exists() else None
-    wishes = Wishes(before, split_players(players), camera=camera, mic=mic, table_path=table)
+    wishes = LaunchOptions(before, split_players(players), camera=camera, mic=mic, table_path=table)
     saved = None
     with Terminal(as_json=False, timing=False) as terminal:
-        saved = host_calibrate(wishes, Page(lan, port, no_browser, as_json=False).door)
+        saved = host_calibrate(wishes, PageOptions(lan, port, no_browser, as_json=False).door)
     print(printable(f"The table is saved in {saved}") if saved else "Set-up was not finished, so nothing was saved.")
     if not saved:
         raise typer.Exit(INTERRUPTED_STATUS if terminal.interrupted else NOT_SAVED_STATUS)

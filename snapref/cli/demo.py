@@ -4,12 +4,12 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
-from calibration.table_file import load_table
 from snapref.cli.hear import EngineOption, VoskModelOption
 from snapref.cli.options import JsonOption
 from snapref.cli.replay import show_film
-from snapref.cli.running import LanOption, NoBrowserOption, Page, PortOption, Terminal, TimingOption
-from snapref.gamelog import Overrides, make_game
+from snapref.cli.runtime import LanOption, NoBrowserOption, PageOptions, PortOption, Terminal, TimingOption
+from snapref.formats.log import Overrides, make_game
+from snapref.formats.table_file import load_table
 
 
 def demo(
@@ -29,7 +29,7 @@ def demo(
     with (folder / "truth.jsonl").open(encoding="utf-8") as truth:
         game = make_game(json.loads(truth.readline()))  # Only who plays what: the rest is for the referee to find.
     film, hearing = folder / "game.mp4", choose_engine(engine, vosk_model)
-    page = Page(lan, port, no_browser, as_json, is_the_point=True)
+    page = PageOptions(lan, port, no_browser, as_json, is_the_point=True)
     show_film(
         film,
         lambda _, table: replay_video(film, game, table, hearing, real_speed=page.is_watched),

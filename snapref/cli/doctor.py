@@ -26,8 +26,8 @@ def doctor(
     vosk_model: VoskModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check camera, microphone, light, models and speed, with remedies."""
-    from calibration.table_file import load_table
+    """Check camera, microphone, light, models and speed, with messages."""
+    from snapref.formats.table_file import load_table
     from snapref.hearing import choose_engine
 
     seated = load_table(table) if table else None

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration.errors import BadInput
 from snapref.cli.options import JsonOption
 from snapref.cli.output import for_each_input, print_json, printable, warn
+from snapref.errors import BadInput
 
 if TYPE_CHECKING:
     from snapref.hearing import HeardCall, Impact, Listener
@@ -33,7 +33,7 @@ def hear(
     as_json: JsonOption = False,
 ) -> None:
     """List the calls and impacts in sound files."""
-    from calibration.table_file import load_table
+    from snapref.formats.table_file import load_table
     from snapref.hearing import Listener, choose_engine
 
     chosen = choose_engine(engine, vosk_model)

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from snapref import rules
-from snapref.cli.account import printer
 from snapref.cli.options import DealerOption, GameOption, JsonOption, RuleOption, overrides
 from snapref.cli.output import for_each_input, warn
-from snapref.gamelog import read_log, read_stream
+from snapref.cli.transcript import printer
+from snapref.formats.log import read_log, read_stream
 
 
 def judge(

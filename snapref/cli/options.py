@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from calibration.errors import BadInput
-from snapref.gamelog import Overrides
+from snapref.errors import BadInput
+from snapref.formats.log import Overrides
 from snapref.rules import SETTINGS, RuleError
 from snapref.rules.game import check_players
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import typer
 
-from calibration.errors import BadInput
+from snapref.errors import BadInput
 
 BAD_INPUT_STATUS = 2
 

@@ -7,21 +7,21 @@ from typing import Annotated
 
 import typer
 
-from calibration.errors import BadInput
 from calibration.table import Table
 from snapref.cli.hear import EngineOption, VoskModelOption, offer_vosk_model
 from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
 from snapref.cli.output import warn
-from snapref.cli.running import (
+from snapref.cli.runtime import (
     LanOption,
     NoBrowserOption,
-    Page,
+    PageOptions,
     PortOption,
     TableOption,
     Terminal,
     TimingOption,
     who_plays,
 )
+from snapref.errors import BadInput
 from snapref.rules import Game
 
 CameraOption = Annotated[str | None, typer.Option(help="A camera's number or name, a stream's address, or a video.")]
@@ -52,7 +52,7 @@ def play(
     from snapref.recording import Recording, resumable
     from snapref.session import LiveOptions, Session, play_live, resume_live
 
-    page, wanted = Page(lan, port, no_browser, as_json, is_the_point=True), overrides(game, rule, dealer)
+    page, wanted = PageOptions(lan, port, no_browser, as_json, is_the_point=True), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     new_game = wanted.new_game(names) if names else None
     from_film = film_named(camera or (seated.camera if seated else None)) is not None
@@ -75,9 +75,11 @@ def play(
         raise BadInput("--resume: no game was cut short; leave it out to start a new one")
     with terminal:
         if page.has_a_viewer or (not as_json and not new_game and not resume):
-            from snapref.screen import Wishes, host_play
+            from snapref.screen import LaunchOptions, host_play
 
-            wishes = Wishes(seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table, resume=resume)
+            wishes = LaunchOptions(
+                seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table, resume=resume
+            )
             host_play(wishes, start, go_on, page.door)
             return
         if resume and cut_short:

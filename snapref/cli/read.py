@@ -21,11 +21,12 @@ def read(
     json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each picture.")] = False,
 ) -> None:
     """Name the cards in pictures."""
-    from calibration.table_file import load_table
-    from vision.cards import CardReader, advice, draw_readings
-    from vision.pictures import load_picture, save_picture
+    from snapref.formats.deck_file import load_card_reader
+    from snapref.formats.pictures import load_picture, save_picture
+    from snapref.formats.table_file import load_table
+    from vision.cards import advice, draw_readings
 
-    reader = CardReader(load_table(table).deck if table else None)
+    reader = load_card_reader(load_table(table).deck if table else None)
 
     def read_one(path: Path) -> None:
         image, fresh = load_picture(path), reader.for_another_camera()

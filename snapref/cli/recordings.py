@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration.errors import BadInput
 from snapref.cli.options import JsonOption
 from snapref.cli.output import for_each_input, print_json, printable, warn
+from snapref.errors import BadInput
 
 if TYPE_CHECKING:
     from snapref.recording import Recording

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration.errors import BadInput
 from calibration.table import Table
 from snapref.cli.hear import EngineOption, VoskModelOption
 from snapref.cli.options import DealerOption, GameOption, JsonOption, PlayersOption, RuleOption, overrides
 from snapref.cli.output import printable
-from snapref.cli.running import (
+from snapref.cli.runtime import (
     LanOption,
     NoBrowserOption,
-    Page,
+    PageOptions,
     PortOption,
     TableOption,
     Terminal,
     TimingOption,
     who_plays,
 )
-from snapref.gamelog import Overrides, to_record
+from snapref.errors import BadInput
+from snapref.formats.log import Overrides, to_record
 from snapref.rules import Game, Ruling
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def replay(
     from snapref.recording import Recording, recordings_folder
     from snapref.session import replay_recording, replay_video
 
-    page, wanted = Page(lan, port, no_browser, as_json), overrides(game, rule, dealer)
+    page, wanted = PageOptions(lan, port, no_browser, as_json), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     hearing = choose_engine(engine, vosk_model)
     if not recording.exists() and (recordings_folder() / recording).is_dir():
@@ -86,7 +86,7 @@ def show_film(
     wanted: Overrides,
     table: Table | None,
     players: tuple[str, ...],
-    page: Page,
+    page: PageOptions,
     terminal: Terminal,
 ) -> None:
     """On the page at real speed if somebody is there to see it, and else to its end as fast as it can."""
@@ -101,9 +101,9 @@ def show_film(
     with terminal:
         terminal.show_progress()
         if page.has_a_viewer:
-            from snapref.screen import Wishes, host_replay
+            from snapref.screen import LaunchOptions, host_replay
 
-            wishes = Wishes(table, players, wanted.game, wanted.rules, wanted.dealer)
+            wishes = LaunchOptions(table, players, wanted.game, wanted.rules, wanted.dealer)
             host_replay(film, wishes, lambda game, table, _: terminal.follow(start(game, table)), page.door)
         else:
             game, served = wanted.new_game(players), page.asked_for or page.is_watched

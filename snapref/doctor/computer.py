@@ -7,11 +7,11 @@ import time
 from importlib.resources import files
 from pathlib import Path
 
-from calibration.errors import BadInput
-from calibration.table_file import load_table
 from snapref import hearing
 from snapref.doctor.finding import Finding
-from snapref.gamelog import make_game
+from snapref.errors import BadInput
+from snapref.formats.log import make_game
+from snapref.formats.table_file import load_table
 from snapref.home import data_folder
 from snapref.session import Session, replay_video
 from vision.nets import shipped

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from snapref.capture import Device, Input, LiveSource, Status, Trouble, list_cameras, list_microphones
+from snapref.capture.health import PATIENCE_S
 from snapref.capture.meters import SILENCE_DB
-from snapref.capture.watch import PATIENCE_S
 from snapref.doctor import finding
 from snapref.doctor.finding import Finding
-from snapref.setup.framing import Framing, Gauge, Sight, gauges
 from snapref.setup.new_cards import Eyes
+from snapref.setup.steps.camera import CameraStep, Gauge, Sight, gauges
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -64,7 +64,7 @@ def _watch(live: LiveSource) -> list[Block]:
 
 
 def _look(eyes: Eyes, frame: Frame) -> Sight:
-    framing = Framing(eyes)
+    framing = CameraStep(eyes)
     framing.look(frame)
     return framing.sight
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from calibration.table import Seat
-from snapref.hearing.callers import Callers
-from snapref.hearing.calls import CallMaker
-from snapref.hearing.channels import columns_of
-from snapref.hearing.engine import Engine
-from snapref.hearing.impacts import LAG_S, ImpactFinder
+from snapref.hearing.call_builder import CallBuilder
+from snapref.hearing.frontend.impacts import LAG_S, ImpactFinder
+from snapref.hearing.frontend.ring_buffer import RingBuffer
+from snapref.hearing.frontend.segmenter import ShoutSegmenter
+from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.reports import HeardCall, Impact, Report
-from snapref.hearing.shouts import ShoutFollower
-from snapref.hearing.track import Track
-from snapref.hearing.transcriber import Transcriber
-from snapref.hearing.vocabulary import Vocabulary
-from snapref.hearing.voicing import Voicing
+from snapref.hearing.speaker.channels import columns_of
+from snapref.hearing.speaker.identify import SpeakerIdentifier
+from snapref.hearing.words.engine import Engine
+from snapref.hearing.words.transcriber import Transcriber
+from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.sound import Block
 
 BREAK_S = 0.25
@@ -26,7 +26,7 @@ class Listener:
     def __init__(self, words: Iterable[str], seats: Sequence[Seat], engine: Engine) -> None:
         vocabulary = Vocabulary.of(words)
         self._columns = tuple(columns_of(seats).values())
-        self._callers = Callers(seats)
+        self._callers = SpeakerIdentifier(seats)
         self._transcriber = Transcriber(vocabulary, engine.load(vocabulary)) if vocabulary.phrases else None
         if self._transcriber:
             self._callers.enrol(vocabulary.first_words, self._transcriber.word_in)
@@ -34,13 +34,13 @@ class Listener:
 
     def restart(self) -> None:
         """Gets ready for another recording, with the same words and voices."""
-        self._track = Track(self._columns)
+        self._track = RingBuffer(self._columns)
         self._impacts = ImpactFinder(self._track)
-        self._voicing = Voicing(self._track)
-        self._calls = self._transcriber and ShoutFollower(
+        self._voicing = VoiceActivity(self._track)
+        self._calls = self._transcriber and ShoutSegmenter(
             self._track,
             self._voicing,
-            CallMaker(self._track, self._voicing, self._impacts, self._transcriber, self._callers),
+            CallBuilder(self._track, self._voicing, self._impacts, self._transcriber, self._callers),
         )
         self._last = Report(float("-inf"), (), float("-inf"), float("-inf"))
 

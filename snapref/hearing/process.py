@@ -11,8 +11,8 @@ from queue import SimpleQueue
 from typing import IO, Self
 
 from calibration.table import Seat
-from snapref.hearing.engine import Engine
 from snapref.hearing.reports import Report
+from snapref.hearing.words.engine import Engine
 from snapref.sound import Block
 
 _Lessons = tuple[tuple[str, Block], ...]

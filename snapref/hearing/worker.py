@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import IO
 
-from calibration.errors import BadInput
+from snapref.errors import BadInput
 from snapref.hearing.listener import Listener
 
 

@@ -7,9 +7,9 @@ import av
 import cv2
 import numpy as np
 
-from calibration.text import write_atomically
-from snapref.recording.finish import SOUND_RATE, Onset, PhotoFinish, Still
-from snapref.recording.reels import add_pictures, to_planes, video_frame
+from snapref.formats.text import write_atomically
+from snapref.recording.photo_finish import SOUND_RATE, Onset, PhotoFinish, Still
+from snapref.recording.segments import add_pictures, to_planes, video_frame
 from vision.frame import Image
 
 SLOW_MOTION = 5

@@ -11,14 +11,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
-from calibration.errors import BadInput
 from calibration.table import Table
-from calibration.table_file import load_table
-from calibration.text import decode, read_bytes
-from snapref.gamelog import GameLog, Overrides, read_log
+from snapref.errors import BadInput
+from snapref.formats.log import GameLog, Overrides, read_log
+from snapref.formats.table_file import load_table
+from snapref.formats.text import decode, read_bytes
 from snapref.home import data_folder
-from snapref.recording.finish import BEFORE_S, Footage, PhotoFinish, cut
-from snapref.recording.reels import Reels
+from snapref.recording.photo_finish import BEFORE_S, Footage, PhotoFinish, cut
+from snapref.recording.segments import Segments
 from snapref.rules import Flip, Game, Line, Referee, Ruling, Statistics, statistics
 
 VERSION = 1
@@ -97,13 +97,13 @@ class Recording:
     def has_video(self) -> bool:
         return bool(self._reels(VIDEO))
 
-    def video(self) -> Reels:
-        return Reels(self._reels(VIDEO))
+    def video(self) -> Segments:
+        return Segments(self._reels(VIDEO))
 
     def footage(self, t: float) -> Footage | None:
         """What was kept of the race that began at `t`."""
         earlier = [path for path in self._reels(FINISHES) if int(path.stem) <= t * 1000]
-        film = Reels(sorted(earlier, key=lambda path: abs(int(path.stem) / 1000 + BEFORE_S - t))[:1])
+        film = Segments(sorted(earlier, key=lambda path: abs(int(path.stem) / 1000 + BEFORE_S - t))[:1])
         return cut(film, t) if film and t <= film.duration else None
 
     def photo_finish(self, ruling: Ruling) -> PhotoFinish | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from snapref.gamelog import to_json
+from snapref.formats.log import to_json
 from snapref.rules import Line, Retract, Ruling, State
 
 

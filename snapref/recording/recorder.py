@@ -10,16 +10,16 @@ from pathlib import Path
 
 import av
 
-from calibration.errors import BadInput
 from calibration.table import Table
-from calibration.table_file import save_table
-from calibration.text import write_atomically
-from snapref.gamelog import to_json
-from snapref.recording.darkroom import Darkroom
-from snapref.recording.finish import Footage
+from snapref.errors import BadInput
+from snapref.formats.log import to_json
+from snapref.formats.table_file import save_table
+from snapref.formats.text import write_atomically
 from snapref.recording.folder import FINISHES, LOG, MANIFEST, TABLE, VIDEO, Manifest, Recording, held, recordings_folder
 from snapref.recording.log import LogWriter
-from snapref.recording.reels import Planes, ReelWriter, SoundFormat
+from snapref.recording.photo_finish import Footage
+from snapref.recording.race_buffer import RaceBuffer
+from snapref.recording.segments import Planes, SegmentWriter, SoundFormat
 from snapref.recording.video import VideoWriter
 from snapref.rules import Game, Line
 from snapref.sound import Block
@@ -36,7 +36,7 @@ class Recorder:
         self.recording: Recording | None = None
         self.failure: str | None = None
         """Why the recording stopped."""
-        self.darkroom = Darkroom(sound_delay_s, self._save_finish)
+        self.race_buffer = RaceBuffer(sound_delay_s, self._save_finish)
         self._log: LogWriter | None = None
         self._video: VideoWriter | None = None
         self._disk_checked = -CHECK_DISK_S
@@ -61,7 +61,7 @@ class Recorder:
                 self._log.append(lines)
 
     def see(self, frame: Frame) -> None:
-        self.darkroom.see(frame)
+        self.race_buffer.see(frame)
         if self.recording and not self.failure and frame.t >= self._disk_checked + CHECK_DISK_S:
             self._disk_checked = frame.t
             with self._guarded():
@@ -69,7 +69,7 @@ class Recorder:
                     self._fail("the disk is nearly full")
 
     def hear(self, block: Block) -> None:
-        self.darkroom.hear(block)
+        self.race_buffer.hear(block)
 
     def film(self, item: Frame | Block) -> None:
         """Adds to the whole video, if that is kept. Any thread may call it, and none is kept waiting."""
@@ -81,7 +81,7 @@ class Recorder:
         return self._video.frames_left_out if self._video else 0
 
     def footage(self, t: float) -> Footage | None:
-        return self.darkroom.footage(t) or (self.recording.footage(t) if self.recording else None)
+        return self.race_buffer.footage(t) or (self.recording.footage(t) if self.recording else None)
 
     def keep_table(self, table: Table) -> None:
         """With copies of the voices and the deck, so that the folder is whole wherever it is moved."""
@@ -100,7 +100,7 @@ class Recorder:
                 save_table(replace(table, seats=seats, deck=deck, camera=None), folder / TABLE)
 
     def close(self) -> None:
-        self.darkroom.close()
+        self.race_buffer.close()
         self._files.close()
         self._log = None
 
@@ -108,7 +108,7 @@ class Recorder:
         if self.recording and not self.failure:
             form = SoundFormat.of(sound) if sound else None
             folder = self.recording.folder / FINISHES
-            with self._guarded(), closing(ReelWriter(folder, pictures[0].t, pictures[0].yuv, form)) as reel:
+            with self._guarded(), closing(SegmentWriter(folder, pictures[0].t, pictures[0].yuv, form)) as reel:
                 if sound:
                     reel.add(sound)
                 for picture in pictures:

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 import av
 
-from snapref.recording.reels import Planes, ReelWriter, SoundFormat, to_planes
+from snapref.recording.segments import Planes, SegmentWriter, SoundFormat, to_planes
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -28,7 +28,7 @@ class VideoWriter:
         self._queue: SimpleQueue[Frame | Block | None] = SimpleQueue()
         self._room = threading.Semaphore(MAX_WAITING_FRAMES)
         self._stopped = False
-        self._reel: ReelWriter | None = None
+        self._reel: SegmentWriter | None = None
         self._reel_ends = 0.0
         self._sound: SoundFormat | None = None
         self._held: list[Planes | Block] = []
@@ -86,7 +86,7 @@ class VideoWriter:
         reel, start = self._reel, min(held.t for held in self._held)
         if reel is None or (reel.shape, reel.sound) != (picture.yuv.shape, self._sound) or picture.t > self._reel_ends:
             self._end_reel()
-            reel = self._reel = ReelWriter(self._folder, start, picture.yuv, self._sound)
+            reel = self._reel = SegmentWriter(self._folder, start, picture.yuv, self._sound)
             self._reel_ends = start + MAX_REEL_S
         for held in self._held:
             reel.add(held)

@@ -8,7 +8,6 @@ from snapref.rules.errors import RuleError
 from snapref.rules.game import GAMES, MAX_PLAYERS, MIN_PLAYERS, Game, GameName
 from snapref.rules.how_to_play import how_to_play
 from snapref.rules.judgement import Judgement, Line, PlayerStatistics, Statistics, judge, statistics
-from snapref.rules.last_word import give, taken_by, undo
 from snapref.rules.observations import (
     KEEP,
     Answer,
@@ -28,6 +27,7 @@ from snapref.rules.observations import (
     Turnover,
 )
 from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
+from snapref.rules.overrides import give, taken_by, undo
 from snapref.rules.referee import Preview, Referee
 from snapref.rules.settings import ANIMALS, GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Rules, Setting
 from snapref.rules.state import Match, State

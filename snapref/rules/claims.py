@@ -4,32 +4,32 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 
 from snapref.rules import awards, matches, reasons
-from snapref.rules.ahead import WORD_MS, Ahead
+from snapref.rules.lookahead import WORD_MS, Lookahead
 from snapref.rules.observations import Call, Claim, Event, Flip, Id, Pause, Recount, Slap
 from snapref.rules.position import Position, Race
 from snapref.rules.state import Match
 
 
-def hear_call(position: Position, call: Call, ahead: Ahead) -> None:
+def hear_call(position: Position, call: Call, ahead: Lookahead) -> None:
     if position.game.own_piles:
         _judge(position, call, ahead)
     elif _is_the_word(call) and not position.pauses:
         position.last_word[call.player] = call
 
 
-def see_slap(position: Position, slap: Slap, ahead: Ahead) -> None:
+def see_slap(position: Position, slap: Slap, ahead: Lookahead) -> None:
     if not position.game.own_piles:
         _judge(position, slap, ahead)
 
 
-def judge_early_calls(position: Position, ahead: Ahead) -> None:
+def judge_early_calls(position: Position, ahead: Lookahead) -> None:
     """R6. Just after the flip that they saw in the air, and at its time."""
     calls, position.early_calls = position.early_calls, ()
     for place, call in enumerate(calls):
         _judge(position, call, ahead, calls[place + 1 :])
 
 
-def _judge(position: Position, claim: Claim, ahead: Ahead, also_now: Sequence[Call] = ()) -> None:
+def _judge(position: Position, claim: Claim, ahead: Lookahead, also_now: Sequence[Call] = ()) -> None:
     """R1 to R8: the first that applies decides."""
     if _is_ignored(position, claim) or not _evidence(position, claim, ahead):
         return
@@ -80,7 +80,7 @@ def _is_table_talk(position: Position, claim: Claim) -> bool:
     )
 
 
-def _flip_follows(position: Position, ahead: Ahead) -> bool:
+def _flip_follows(position: Position, ahead: Lookahead) -> bool:
     """R6. A flip that D4 ignores is none, but a recount before it may make it count."""
     recounted = False
     for event in ahead.until(position.now + position.rules.early_ms):
@@ -104,7 +104,7 @@ def _is_the_word(call: Call) -> bool:
     return matches.tidy_words(call.words) in ("snap", "snap pot")
 
 
-def _evidence(position: Position, claim: Claim, ahead: Ahead) -> tuple[Claim, ...]:
+def _evidence(position: Position, claim: Claim, ahead: Lookahead) -> tuple[Claim, ...]:
     """C2. The claim, with its word if it needs one; nothing if that is missing."""
     if not position.game.slaps_need_the_word:
         return (claim,)
@@ -115,12 +115,12 @@ def _evidence(position: Position, claim: Claim, ahead: Ahead) -> tuple[Claim, ..
     return ()
 
 
-def _ids(position: Position, claims: Sequence[Claim], ahead: Ahead) -> tuple[Id, ...]:
+def _ids(position: Position, claims: Sequence[Claim], ahead: Lookahead) -> tuple[Id, ...]:
     behind = (each for claim in claims for each in _evidence(position, claim, ahead))
     return tuple(dict.fromkeys(each.id for each in behind if each.id is not None))
 
 
-def _run_race(position: Position, opener: Claim, match: Match, ahead: Ahead, also_now: Sequence[Call]) -> None:
+def _run_race(position: Position, opener: Claim, match: Match, ahead: Lookahead, also_now: Sequence[Call]) -> None:
     """R2. Alone and known wins, alone and unknown is asked about, and level goes by O4 or C3."""
     runners = [opener, *_rivals(position, opener, match, ahead, also_now)]
     level = _level(position, runners)
@@ -141,7 +141,9 @@ def _run_race(position: Position, opener: Claim, match: Match, ahead: Ahead, als
         awards.win(position, race, names[0], reasons.won(position.game, match, names[0], waited))
 
 
-def _rivals(position: Position, opener: Claim, match: Match, ahead: Ahead, also_now: Sequence[Call]) -> Iterator[Claim]:
+def _rivals(
+    position: Position, opener: Claim, match: Match, ahead: Lookahead, also_now: Sequence[Call]
+) -> Iterator[Claim]:
     """Claims by others who are in, soon enough to matter, that fit the same match on the table as it stands."""
     standing = matches.standing(position)
     window = ahead.until(position.now + position.game.handicap_ms(opener.player) + position.rules.tie_ms)

@@ -8,9 +8,9 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from snapref.rules.ahead import TooSoonError, reach_ms
+from snapref.rules.diff import news
 from snapref.rules.game import Game
-from snapref.rules.news import news
+from snapref.rules.lookahead import TooSoonError, reach_ms
 from snapref.rules.observations import Call, Claim, Event, Id, Observation, Slap, Tick, to_ms
 from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
 from snapref.rules.position import LONG_AGO, Position

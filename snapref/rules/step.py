@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from snapref.rules import awards, claims, ending, matches, reasons, turns
-from snapref.rules.ahead import Ahead
+from snapref.rules.lookahead import Lookahead
 from snapref.rules.observations import Answer, Call, Event, Flip, Hover, Pause, Recount, Resume, Slap, Turnover
 from snapref.rules.outputs import Output
 from snapref.rules.position import Position
@@ -30,13 +30,13 @@ def step(position: Position, events: Sequence[Event | None], index: int, waterma
         case Recount():
             take_recount(position, event)
         case _ if not position.result:
-            _play(position, event, Ahead(events, index + 1, watermark, position.ends_at))
+            _play(position, event, Lookahead(events, index + 1, watermark, position.ends_at))
     if position.game.own_piles:
         turns.ask_for_turnovers(position)
     return position.said
 
 
-def _play(position: Position, event: Event, ahead: Ahead) -> None:
+def _play(position: Position, event: Event, ahead: Lookahead) -> None:
     match event:
         case Flip():
             turns.see_flip(position, event, ahead)

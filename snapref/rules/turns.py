@@ -1,7 +1,7 @@
 """Flips (D3, D4, R9) and turnovers (O7)."""
 
 from snapref.rules import claims, ending, matches, reasons
-from snapref.rules.ahead import Ahead
+from snapref.rules.lookahead import Lookahead
 from snapref.rules.observations import Flip, Turnover
 from snapref.rules.position import Position
 
@@ -11,7 +11,7 @@ DRY_ROUNDS = 3
 """O10. Decks' worth of flips with no match, after which the game ends."""
 
 
-def see_flip(position: Position, flip: Flip, ahead: Ahead) -> None:
+def see_flip(position: Position, flip: Flip, ahead: Lookahead) -> None:
     own_piles, player = position.game.own_piles, flip.player
     if position.in_race and not own_piles:
         return  # R9: it lands on hands

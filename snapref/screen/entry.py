@@ -6,35 +6,35 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from snapref.screen.app import build_app
-from snapref.screen.door import Door, open_door, print_address
-from snapref.screen.evening import Evening
-from snapref.screen.host import Host
-from snapref.screen.playing import Playing
-from snapref.screen.server import serving
-from snapref.screen.setting_up import SettingUp
-from snapref.screen.viewing import show_film
-from snapref.screen.wishes import ResumeLive, StartLive, StartReplay, Wishes
+from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive, StartReplay
+from snapref.screen.navigation import Navigation
+from snapref.screen.screens.playing import Playing
+from snapref.screen.screens.setting_up import SettingUp
+from snapref.screen.screens.viewing import show_film
+from snapref.screen.server.address import Access, open_door, print_address
+from snapref.screen.server.routes import build_app
+from snapref.screen.server.thread import serving
+from snapref.screen.ui_loop import UiLoop
 from snapref.session import Session
 from snapref.setup.draft import Draft
 
 
-def host_play(wishes: Wishes, start: StartLive, resume: ResumeLive, door: Door) -> None:
+def host_play(wishes: LaunchOptions, start: StartLive, resume: ResumeLive, door: Access) -> None:
     """A whole evening of games, until Ctrl-C or Quit."""
     with hosting(door) as host:
-        Evening(host, wishes, start, resume).begin()
+        Navigation(host, wishes, start, resume).begin()
         _invite(host, door)
         host.run()
 
 
-def host_replay(video: Path, wishes: Wishes, start: StartReplay, door: Door) -> None:
+def host_replay(video: Path, wishes: LaunchOptions, start: StartReplay, door: Access) -> None:
     with hosting(door) as host:
         show_film(host, video, wishes, start)
         _invite(host, door)
         host.run()
 
 
-def host_calibrate(wishes: Wishes, door: Door) -> Path | None:
+def host_calibrate(wishes: LaunchOptions, door: Access) -> Path | None:
     """Set-up alone. Returns the table file, unless the user left without saving one."""
     saved: list[Path] = []
 
@@ -52,7 +52,7 @@ def host_calibrate(wishes: Wishes, door: Door) -> Path | None:
 
 
 @contextmanager
-def serve_session(session: Session, door: Door) -> Iterator[str]:
+def serve_session(session: Session, door: Access) -> Iterator[str]:
     """Shows a game that the caller runs and stops. Gives the page's address."""
     with hosting(door) as host:
         host.show(Playing(session, host.soon, stops_session=False))
@@ -67,9 +67,9 @@ def serve_session(session: Session, door: Door) -> Iterator[str]:
 
 
 @contextmanager
-def hosting(door: Door) -> Iterator[Host]:
+def hosting(door: Access) -> Iterator[UiLoop]:
     listener, address = open_door(door)
-    host = Host(address)
+    host = UiLoop(address)
     with serving(build_app(host), listener):
         try:
             yield host
@@ -77,7 +77,7 @@ def hosting(door: Door) -> Iterator[Host]:
             host.stage.close()
 
 
-def _invite(host: Host, door: Door) -> None:
+def _invite(host: UiLoop, door: Access) -> None:
     print_address(host.address)
     if door.browser:
         # Some browsers do not return until they are closed.

@@ -1,7 +1,7 @@
 """What a live game does when a device fails or the computer sleeps."""
 
 from snapref.capture import Dropped, Fault, Recovered, Slept
-from snapref.capture.watch import PATIENCE_S
+from snapref.capture.health import PATIENCE_S
 from snapref.rules import Notice, Pause, Resume
 from snapref.session.desk import Desk, Part, Problem
 

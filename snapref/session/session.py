@@ -12,12 +12,12 @@ from calibration.table import Table
 from snapref import rules
 from snapref.pipeline import TableView
 from snapref.recording import PhotoFinish
-from snapref.recording.finish import reduce, to_jpeg
+from snapref.recording.photo_finish import reduce, to_jpeg
 from snapref.rules import Answer, Call, Card, Correction, Id, Line, Observation, Pause, Resume, Ruling, State
 from snapref.session.desk import Problem, Subscriber
 from snapref.session.faults import SLEEP
-from snapref.session.feed import Feed
-from snapref.session.word import undo_latest
+from snapref.session.runner import Runner
+from snapref.session.user_input import undo_latest
 from vision.frame import Frame
 
 PLAYERS = "players"
@@ -41,7 +41,7 @@ class Snapshot:
 
 
 class Session:
-    def __init__(self, feed: Feed, folder: Path | None = None) -> None:
+    def __init__(self, feed: Runner, folder: Path | None = None) -> None:
         """Runs from now until its source ends. It can be corrected until `stop`, which must be called."""
         self.game = feed.desk.referee.game
         self.live = feed.live

@@ -10,8 +10,8 @@ from typing import Any
 import tomlkit
 
 from calibration.table import Seat, Table
-from calibration.table_file import load_table
-from calibration.text import decode, write_atomically
+from snapref.formats.table_file import load_table
+from snapref.formats.text import decode, write_atomically
 from snapref.rules.game import fold
 from snapref.sound import Block, save_sound
 

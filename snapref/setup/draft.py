@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from calibration.errors import BadInput
+from calibration.seats import MIDDLE, clockwise, edge_beyond, spread
 from calibration.table import Point, Seat, Table
+from snapref.errors import BadInput
 from snapref.rules.game import check_players
 from snapref.setup import tables
-from snapref.setup.seating import MIDDLE, clockwise, edge_beyond, spread
 from snapref.sound import Block, save_sound
 
 BUZZERS = "alzmqpcu"

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from calibration.table import Point
+from snapref.formats.deck_file import load_card_reader
 from vision.cards import CardReader, Reading
 from vision.frame import Frame
 
@@ -52,7 +53,7 @@ class Eyes:
 
     @cached_property
     def reader(self) -> CardReader:
-        return CardReader(self._deck, self._mirrored)
+        return load_card_reader(self._deck, self._mirrored)
 
     def cards(self, frame: Frame) -> list[Seen]:
         return [Seen(reading, frame) for reading in self.reader.read_picture(frame.image) if reading.top]

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from calibration.errors import BadInput
 from calibration.table import Table
-from calibration.table_file import load_table, save_table
+from snapref.errors import BadInput
+from snapref.formats.table_file import load_table, save_table
 from snapref.home import data_folder
 
 FILE = "table.toml"

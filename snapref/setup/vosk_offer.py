@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from calibration.errors import BadInput
+from snapref.errors import BadInput
 from snapref.hearing import VOSK_OFFER, fetch_vosk_model, vosk_model_folder
 
 

@@ -4,23 +4,23 @@ import time
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from calibration.delay import agreed_delay_ms
-from calibration.errors import BadInput
+from calibration.av_delay import agreed_delay_ms
 from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
+from snapref.errors import BadInput
 from snapref.hearing import too_alike
 from snapref.rules.game import check_players
-from snapref.setup.bench import Bench, Task
+from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft
-from snapref.setup.framing import Framing, Sight
-from snapref.setup.laying import Laying
 from snapref.setup.new_cards import Eyes
-from snapref.setup.shouting import Shouting
-from snapref.setup.slapping import Slapping
-from snapref.setup.teaching import Teaching
+from snapref.setup.steps.av_sync import AvSyncStep
+from snapref.setup.steps.camera import CameraStep, Sight
+from snapref.setup.steps.deck import DeckStep
+from snapref.setup.steps.seats import SeatsStep
+from snapref.setup.steps.voices import VoiceStep
 from vision.cards import GOOD_CARD_PX
 
-Step = Literal["camera", "players", "seats", "voices", "slap", "deck"]
-STEPS: tuple[Step, ...] = get_args(Step)
+StepName = Literal["camera", "players", "seats", "voices", "slap", "deck"]
+STEPS: tuple[StepName, ...] = get_args(StepName)
 BREATH_S = 1.2
 """Between two players' shouts, so that one shout too many is not taken for the next player's."""
 STREAMS = ("http://", "https://", "rtsp://")
@@ -30,8 +30,8 @@ class Wizard:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.cameras, self.mics = list_cameras(), list_microphones()
-        self.step: Step = "camera"
-        self.task = Task()
+        self.step: StepName = "camera"
+        self.task = Step()
         self.sight = Sight()
         self.alike: list[tuple[str, str]] = []
         self._given_camera = draft.table.camera
@@ -39,14 +39,14 @@ class Wizard:
         self._eyes = Eyes(draft.table.deck)
         self._used_cards = 0
         self._next_voice_at: float | None = None
-        self.bench = Bench(draft.table.camera, inputs_for(draft.table), self._sharp)
+        self.bench = DeviceLoop(draft.table.camera, inputs_for(draft.table), self._sharp)
         self.go_to("camera")
 
     @property
     def to_place(self) -> str | None:
         return next((name for name in self.draft.table.players if name not in self.draft.placed), None)
 
-    def go_to(self, step: Step) -> None:
+    def go_to(self, step: StepName) -> None:
         if STEPS.index(step) > STEPS.index("players"):
             check_players(self.draft.table.players)
         if step != "seats":
@@ -57,13 +57,13 @@ class Wizard:
         elif step == "seats":
             self._watch_for_cards()
         else:
-            self._take_up(Slapping() if step == "slap" else Task() if step == "players" else Framing(self._eyes))
+            self._take_up(AvSyncStep() if step == "slap" else Step() if step == "players" else CameraStep(self._eyes))
 
     def tick(self) -> None:
         try:
             self._note_findings()
         except BadInput as error:
-            self.task = Task()
+            self.task = Step()
             self.bench.give_up(str(error))
 
     def look_for_devices(self) -> None:
@@ -89,30 +89,30 @@ class Wizard:
 
     def listen_to(self, name: str) -> None:
         self._next_voice_at = None
-        self._take_up(Shouting(self.draft.seat(name).name))
+        self._take_up(VoiceStep(self.draft.seat(name).name))
 
     def teach(self, suits: Sequence[str]) -> None:
-        self._take_up(Teaching(self._eyes, suits) if suits else Framing(self._eyes))
+        self._take_up(DeckStep(self._eyes, suits) if suits else CameraStep(self._eyes))
 
     def close(self) -> None:
         self.bench.close()
         self.draft.close()
 
-    def _take_up(self, task: Task) -> None:
+    def _take_up(self, task: Step) -> None:
         self.task = task
         self.bench.take_up(task)
 
     def _note_findings(self) -> None:
         match self.task:
-            case Framing() if self.step == "camera":
+            case CameraStep() if self.step == "camera":
                 self._note_sight(self.task.sight)
-            case Laying():
+            case SeatsStep():
                 self._note_cards(self.task)
-            case Shouting() if self.task.done:
+            case VoiceStep() if self.task.done:
                 self._note_voice(self.task)
-            case Slapping() if self.task.delays_ms:
+            case AvSyncStep() if self.task.delays_ms:
                 self.draft.change(sound_delay_ms=agreed_delay_ms(self.task.delays_ms))
-            case Teaching():
+            case DeckStep():
                 self._note_lesson(self.task)
 
     def _note_sight(self, sight: Sight) -> None:
@@ -131,9 +131,11 @@ class Wizard:
     def _watch_for_cards(self) -> None:
         seats = self.draft.table.seats
         self._used_cards = 0
-        self._take_up(Laying(self._eyes, [seat.pile for seat in seats if seat.pile and seat.name in self.draft.placed]))
+        self._take_up(
+            SeatsStep(self._eyes, [seat.pile for seat in seats if seat.pile and seat.name in self.draft.placed])
+        )
 
-    def _note_cards(self, laying: Laying) -> None:
+    def _note_cards(self, laying: SeatsStep) -> None:
         for laid in laying.laid[self._used_cards :]:
             self._used_cards += 1
             if name := self.to_place:
@@ -141,7 +143,7 @@ class Wizard:
                 width = laid.card.reading.width / laid.card.frame.width
                 self.draft.change(card_width=width, mirrored=self._eyes.reader.mirrored)
 
-    def _note_voice(self, shouting: Shouting) -> None:
+    def _note_voice(self, shouting: VoiceStep) -> None:
         if self._next_voice_at is None:
             self.draft.set_voice(shouting.player, shouting.shouts)
             self._next_voice_at = time.monotonic() + BREATH_S
@@ -155,11 +157,11 @@ class Wizard:
         if unheard:
             self.listen_to(unheard[0])
         else:
-            self._take_up(Task())
+            self._take_up(Step())
             self.alike = too_alike([seat for seat in seats if seat.voice and not seat.key])
 
-    def _note_lesson(self, teaching: Teaching) -> None:
+    def _note_lesson(self, teaching: DeckStep) -> None:
         if not (teaching.asked or teaching.problem) and teaching.learn(deck := self.draft.new_file(".json")):
             self.draft.change(deck=deck)
             self._eyes = Eyes(deck, self.draft.table.mirrored)
-            self._take_up(Framing(self._eyes))
+            self._take_up(CameraStep(self._eyes))

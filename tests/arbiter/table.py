@@ -12,7 +12,7 @@ from snapref.hearing import HeardCall, Impact, Report
 from snapref.rules import Card, Flip, Game, Referee, Rules, Ruling
 from vision.evidence import Clearing, Landing, Rereading, Top, Touch
 from vision.geometry import upright_card
-from vision.spot import same_pile
+from vision.piles.track import same_pile
 
 SIZE, CARD = (320, 180), 20
 SEATS = {"north": (160, 0), "east": (320, 90), "south": (160, 180)}

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from calibration.delay import agreed_delay_ms, slap_delay_ms
+from calibration.av_delay import agreed_delay_ms, slap_delay_ms
 
 
 def motion_of(position, fps, phase=0.0):

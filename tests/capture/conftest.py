@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from snapref.capture import portaudio
+from snapref.capture.audio import portaudio
 from tests.capture.rigs import PhoneCamera, SoundServer
 
 

@@ -13,7 +13,8 @@ import cv2
 import numpy as np
 import pytest
 
-from snapref.capture import Fault, Recovered, portaudio
+from snapref.capture import Fault, Recovered
+from snapref.capture.audio import portaudio
 
 PATIENCE_S = 30
 """How long a test waits for something that takes two seconds on an idle machine."""

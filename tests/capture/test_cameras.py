@@ -10,7 +10,8 @@ import cv2
 import cv2_enumerate_cameras
 import pytest
 
-from snapref.capture import LiveSource, camera_reader, cameras, list_cameras
+from snapref.capture import LiveSource, list_cameras
+from snapref.capture.video import camera_reader, cameras
 from tests.capture.rigs import grainy, until, wait_for, wait_for_fault, wait_for_recovery
 from vision.frame import Frame
 

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.errors import BadInput
 from snapref.capture import FileSource
+from snapref.errors import BadInput
 from snapref.sound import Block
 from tests.capture.films import (
     CLICK_AT,

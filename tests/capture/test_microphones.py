@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from calibration.table import Seat, Table
-from snapref.capture import Input, LiveSource, inputs_for, list_microphones, portaudio
+from snapref.capture import Input, LiveSource, inputs_for, list_microphones
+from snapref.capture.audio import portaudio
 from snapref.sound import Block
 from tests.capture.films import room
 from tests.capture.rigs import until, wait_for, wait_for_fault, wait_for_recovery

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from snapref.capture import Dropped
-from snapref.capture.mixer import Mixer
+from snapref.capture.audio.mixer import Mixer
 from snapref.sound import Block
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import snapref
 from snapref.capture import FileSource
-from snapref.gamelog import make_game
+from snapref.formats.log import make_game
 from tests.capture.films import Kind, write_film
 from tests.capture.games import SLAPJACK, SNAP, soundtrack, truth
 

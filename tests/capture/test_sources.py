@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from calibration.errors import BadInput
 from snapref.capture import Dropped, Fault, FileSource, LiveSource, Slept, keep_awake
 from snapref.capture import live as live_module
-from snapref.capture.inbox import Inbox
+from snapref.capture.event_queue import EventQueue
+from snapref.errors import BadInput
 from snapref.sound import Block
 from tests.capture.films import PATCHES, Kind, chart, colour_at, room, write_chart
 from tests.capture.rigs import jpeg, until, wait_for
@@ -93,7 +93,7 @@ def test_a_closed_lid_is_reported(phone, monkeypatch):
 
 
 def test_a_full_queue_drops_the_oldest_and_counts_them():
-    inbox, picture, second = Inbox(), np.zeros((720, 1280, 3), np.uint8), np.zeros((8000, 1), np.float32)
+    inbox, picture, second = EventQueue(), np.zeros((720, 1280, 3), np.uint8), np.zeros((8000, 1), np.float32)
     inbox.put(Slept(0, 9))
     for t in range(100):
         inbox.put(Frame.of(t, picture))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from snapref.capture import Fault, LiveSource, public_name
-from snapref.capture.streams import Stream
+from snapref.capture.video.streams import Stream
 from tests.capture.films import Kind, chart, write_film
 from tests.capture.rigs import (
     STILL,

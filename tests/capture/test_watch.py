@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from snapref.capture.watch import PictureWatch, SleepWatch, SoundWatch
+from snapref.capture.health import CameraHealth, MicrophoneHealth, SleepDetector
 from tests.capture.rigs import grainy
 
 STILL = grainy(999)
@@ -40,7 +40,7 @@ def film(watch, *scenes):
     ],
 )
 def test_each_picture_fault_is_named_within_two_seconds_each_time(fps, picture, kind):
-    changes = film(PictureWatch(), *[(3, 30, grainy), (4, fps, picture)] * 2, (3, 30, grainy))
+    changes = film(CameraHealth(), *[(3, 30, grainy), (4, fps, picture)] * 2, (3, 30, grainy))
     assert [fault for _, fault in changes] == [kind, None, kind, None]
     for (t, _), began in zip(changes, (3, 7, 10, 14), strict=True):
         assert began <= t <= began + 2
@@ -59,16 +59,16 @@ def test_each_picture_fault_is_named_within_two_seconds_each_time(fps, picture, 
     ids=["ten a second", "dim light", "doubled pictures", "a hiccup", "a dark cloth", "a feed without noise"],
 )
 def test_what_is_no_fault(scenes):
-    assert film(PictureWatch(), *scenes) == []
+    assert film(CameraHealth(), *scenes) == []
 
 
 def test_a_feed_without_noise_is_doubted_only_once():
-    changes = film(PictureWatch(), *[(5, 30, lambda n: STILL), (1, 30, moving)] * 3)
+    changes = film(CameraHealth(), *[(5, 30, lambda n: STILL), (1, 30, moving)] * 3)
     assert [fault for _, fault in changes] == ["frozen", None]
 
 
 def test_compressed_video_may_stand_still_between_key_frames_but_not_for_ever():
-    watch = PictureWatch()
+    watch = CameraHealth()
     watch.compressed = True
     [(t, fault)] = film(watch, (30, 30, lambda n: grainy(n // 300)), (20, 30, lambda n: STILL))
     assert (fault, t > 40) == ("frozen", True)
@@ -76,7 +76,7 @@ def test_compressed_video_may_stand_still_between_key_frames_but_not_for_ever():
 
 def sound(*scenes):
     """Each scene is (seconds, level, blocks of 20 ms a second)."""
-    watch, rng, changes, verdict = SoundWatch(48000), np.random.default_rng(0), [], None
+    watch, rng, changes, verdict = MicrophoneHealth(48000), np.random.default_rng(0), [], None
     ticks = [(level, pace) for seconds, level, pace in scenes for _ in range(round(seconds * 50))]
     for tick, (level, pace) in enumerate(ticks):
         if pace and tick % (50 // pace) == 0:
@@ -108,6 +108,6 @@ def test_noise_suppression_between_words_is_not_taken_for_a_dead_microphone():
     ids=["awake", "busy", "clocks go back", "Linux and macOS", "Windows"],
 )
 def test_a_sleep_is_noticed_once(ours, wall, slept):
-    watch = SleepWatch(0, 0)
+    watch = SleepDetector(0, 0)
     assert watch.slept(ours, wall) == slept
     assert watch.slept(ours + 0.05, wall + 0.05) == 0

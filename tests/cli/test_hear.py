@@ -4,8 +4,8 @@ import av
 import pytest
 
 from calibration.table import Table
-from calibration.table_file import save_table
 from snapref.cli import main
+from snapref.formats.table_file import save_table
 from snapref.sound import save_sound
 from tests.hearing.scenes import said, scene, seat
 

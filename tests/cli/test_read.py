@@ -5,8 +5,8 @@ import cv2
 import pytest
 
 from snapref.cli import main
+from snapref.formats.pictures import load_picture, save_picture
 from training.scenes.frames import load_scenes
-from vision.pictures import load_picture, save_picture
 
 SCENE, _, TOP = load_scenes("tall")[0]
 DECK = Path(__file__).resolve().parents[2] / "fixtures" / "formats" / "deck-1.json"

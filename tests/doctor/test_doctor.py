@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from snapref import doctor
-from snapref.capture import Input, portaudio
+from snapref.capture import Input
+from snapref.capture.audio import portaudio
 from snapref.cli import main
 from snapref.doctor import computer, devices
 from snapref.hearing import Engine

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.errors import BadInput
 from calibration.table import Seat
+from snapref.errors import BadInput
 from snapref.hearing import Engine, Listener, cut_shouts, too_alike
 from snapref.sound import Block, load_sound, save_sound
 from tests.hearing.scenes import PLAYERS, SNAP, calls_in, hear, reports_of, said, scene, seat

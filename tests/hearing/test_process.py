@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from calibration.errors import BadInput
+from snapref.errors import BadInput
 from snapref.hearing import Engine, HearingStopped, ListenerProcess
 from tests.hearing.scenes import SNAP, calls_in, pieces, reports_of, said, scene
 

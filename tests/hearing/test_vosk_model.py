@@ -8,9 +8,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 import snapref.hearing
-from calibration.errors import BadInput
 from snapref.cli.hear import offer_vosk_model
-from snapref.hearing import choose_engine, fetch_vosk_model, vosk_model, vosk_model_folder
+from snapref.errors import BadInput
+from snapref.hearing import choose_engine, fetch_vosk_model, vosk_model_folder
+from snapref.hearing.words import vosk_model
 
 NOT_A_MODEL = {
     f"model/{name}": b"not a model" for name in ("am/final.mdl", "conf/mfcc.conf", "graph/HCLr.fst", "graph/Gr.fst")

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from calibration.errors import BadInput
+from snapref.errors import BadInput
 from snapref.hearing import HeardCall, Listener, check_words, sounds_like_a_call
-from snapref.hearing.vocabulary import Vocabulary
+from snapref.hearing.words.vocabulary import Vocabulary
 from tests.hearing.scenes import PLAYERS, hear, reports_of, said, scene
 from training.drawn import sounds
 from training.drawn.sounds import RATE

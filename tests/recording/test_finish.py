@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from calibration.errors import BadInput
 from snapref.capture import FileSource
-from snapref.recording import Footage, PhotoFinish, Recording, darkroom, save_clip
+from snapref.errors import BadInput
+from snapref.recording import Footage, PhotoFinish, Recording, race_buffer, save_clip
 from snapref.recording.clip import SLOW_MOTION
-from snapref.recording.darkroom import Darkroom
-from snapref.recording.finish import AFTER_S, BEFORE_S
 from snapref.recording.folder import Manifest
+from snapref.recording.photo_finish import AFTER_S, BEFORE_S
+from snapref.recording.race_buffer import RaceBuffer
 from snapref.recording.recorder import Recorder
 from snapref.rules import Call, Slap, judge
 from tests.recording.media import A_RACE, FPS, SLAPJACK, click_times, record, stream, time_shown
@@ -25,7 +25,7 @@ def kept():
     recorder.begin(SLAPJACK, Manifest(started=datetime.now(UTC)))
     recorder.append(judged.lines[1:])
     record(recorder, stream(0, 1.6, [1.34, 1.46]))
-    recorder.darkroom.keep(1.4)
+    recorder.race_buffer.keep(1.4)
     record(recorder, stream(1.6, 6))
     fresh = recorder.footage(1.4)
     recorder.close()
@@ -86,8 +86,8 @@ def test_a_clip_that_cannot_be_written_says_so(kept, tmp_path):
 
 
 def test_the_darkroom_forgets_what_is_old(monkeypatch):
-    monkeypatch.setattr(darkroom, "KEPT_RACES", 1)
-    room = Darkroom(0.0, lambda *_: None)
+    monkeypatch.setattr(race_buffer, "KEPT_RACES", 1)
+    room = RaceBuffer(0.0, lambda *_: None)
     for second in range(10):
         record(room, stream(second, second + 1))
         room.keep(second + 0.5)
@@ -99,7 +99,7 @@ def test_the_darkroom_forgets_what_is_old(monkeypatch):
 
 
 def test_a_race_is_finished_with_what_there_is_when_the_camera_stops():
-    room = Darkroom(0.0, lambda *_: None)
+    room = RaceBuffer(0.0, lambda *_: None)
     record(room, stream(0, 2))
     room.keep(1.9)
     record(room, stream(2, 6, pictures=False))

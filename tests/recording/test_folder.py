@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from calibration.errors import BadInput
 from calibration.table import Seat, Table
-from snapref.gamelog import read_log
+from snapref.errors import BadInput
+from snapref.formats.log import read_log
 from snapref.recording import Recording, family_records, recordings, recordings_folder, resumable
 from snapref.recording.folder import Manifest, held
 from snapref.recording.log import LogWriter
@@ -120,7 +120,7 @@ def test_a_nearly_full_disk_stops_the_pictures_but_not_the_log(monkeypatch):
     record(recorder, stream(0, 2))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1_000_000))
     record(recorder, stream(2, 4))
-    recorder.darkroom.keep(3.5)
+    recorder.race_buffer.keep(3.5)
     recorder.append(A_RACE)
     recorder.close()
     assert recorder.failure == "the disk is nearly full"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from snapref.recording import video
-from snapref.recording.reels import Planes, Reels, ReelWriter, SoundFormat, to_planes
+from snapref.recording.segments import Planes, Segments, SegmentWriter, SoundFormat, to_planes
 from snapref.recording.video import VideoWriter
 from snapref.sound import Block
 from tests.recording.media import FPS, RATE, click_times, clock_frame, stream, time_shown
@@ -18,7 +18,7 @@ def write(folder, *streams):
         for events in streams:
             for event in events:
                 writer.add(event)
-    return Reels(sorted(folder.glob("*.mkv")))
+    return Segments(sorted(folder.glob("*.mkv")))
 
 
 def test_picture_and_sound_keep_their_times_across_gaps(tmp_path):
@@ -72,11 +72,11 @@ def test_a_long_game_is_cut_into_reels_with_nothing_lost(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("sound_until", [4.0, 1.0])
 def test_a_reel_that_was_never_closed_lacks_under_a_second(tmp_path, sound_until):
-    with closing(ReelWriter(tmp_path / "open", 0, to_planes(clock_frame(0).image), SoundFormat(RATE, 1))) as reel:
+    with closing(SegmentWriter(tmp_path / "open", 0, to_planes(clock_frame(0).image), SoundFormat(RATE, 1))) as reel:
         for event in [*stream(0, sound_until), *stream(sound_until, 4, sound=False)]:
             reel.add(event if isinstance(event, Block) else Planes(event.t, to_planes(event.image)))
         shutil.copytree(tmp_path / "open", tmp_path / "killed")
-    film = Reels((tmp_path / "killed").iterdir())
+    film = Segments((tmp_path / "killed").iterdir())
     assert list(film.frames())[-1].t > 3
     assert 3 < film.duration <= 4
 
@@ -95,5 +95,5 @@ def test_a_slow_encoder_never_holds_up_the_game(tmp_path, monkeypatch):
         for number in range(50):
             writer.add(Frame(number / FPS, 320, 180, lambda: go_on.wait() and image))
         go_on.set()
-    assert len(list(Reels(tmp_path.glob("*.mkv")).frames())) == 3
+    assert len(list(Segments(tmp_path.glob("*.mkv")).frames())) == 3
     assert writer.frames_left_out == 47

@@ -8,9 +8,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from snapref.hearing import choose_engine
 from snapref.recording import Recording
-from snapref.screen import Door, Wishes
+from snapref.screen import Access, LaunchOptions
 from snapref.screen.entry import hosting
-from snapref.screen.evening import Evening
+from snapref.screen.navigation import Navigation
 from snapref.session import LiveOptions, play_live, resume_live
 from tests.screen.puppet import Puppet
 
@@ -56,8 +56,8 @@ def page(browser):
 @pytest.fixture
 def puppet(monkeypatch):
     puppet = Puppet()
-    monkeypatch.setattr("snapref.setup.bench.LiveSource", puppet.open)
-    monkeypatch.setattr("snapref.session.starting.LiveSource", puppet.open)
+    monkeypatch.setattr("snapref.setup.device_loop.LiveSource", puppet.open)
+    monkeypatch.setattr("snapref.session.factory.LiveSource", puppet.open)
     monkeypatch.setattr("snapref.setup.wizard.list_cameras", lambda: ["Laptop camera", "Table camera"])
     monkeypatch.setattr("snapref.setup.wizard.list_microphones", lambda: ["Laptop microphone", "Table microphone"])
     return puppet
@@ -80,7 +80,7 @@ def serve():
     with ExitStack() as stack:
 
         def start(begin):
-            host = stack.enter_context(hosting(Door(browser=False)))
+            host = stack.enter_context(hosting(Access(browser=False)))
             begin(host)
             stack.enter_context(running(host))
             return host
@@ -93,7 +93,7 @@ class Night:
 
     def __init__(self, serve, wishes):
         self.session = None
-        self.host = serve(lambda host: Evening(host, wishes, self._start, self._resume).begin())
+        self.host = serve(lambda host: Navigation(host, wishes, self._start, self._resume).begin())
         self.url = self.host.address.url
 
     def _start(self, game, table, camera, mic, table_path=None):
@@ -110,4 +110,4 @@ class Night:
 
 @pytest.fixture
 def night(puppet, serve):
-    return lambda **wishes: Night(serve, Wishes(**wishes))
+    return lambda **wishes: Night(serve, LaunchOptions(**wishes))

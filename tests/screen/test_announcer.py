@@ -6,12 +6,12 @@ import subprocess
 import numpy as np
 import pytest
 
-from snapref.gamelog import read_log
+from snapref.formats.log import read_log
 from snapref.hearing import HeardCall, Listener, choose_engine
 from snapref.rules import Game, Rules, judge
-from snapref.screen.announcer import Announcer
-from snapref.screen.story import Story
-from snapref.screen.wording import speech_view
+from snapref.screen.game.announcer import Announcer
+from snapref.screen.game.viewmodel import GameViewModel
+from snapref.screen.views.wording import speech_view
 from snapref.sound import Block, load_sound
 from tests.screen.test_commands import DEMO
 
@@ -45,7 +45,7 @@ def test_a_call_word_in_a_sentence_is_left_out():
 def announcements():
     """All that is said in the worked examples of the rules, with their games."""
     for log in (log for path in SCENARIOS for log in read_log(path)):
-        story, announcer = Story(log.game), Announcer(log.game)
+        story, announcer = GameViewModel(log.game), Announcer(log.game)
         for line in judge(log.game, log.observations).lines:
             story.add([line])
             if story.moment:

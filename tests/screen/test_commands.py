@@ -10,10 +10,10 @@ from pathlib import Path
 import av
 from playwright.sync_api import expect
 
-from calibration.table_file import load_table
 from snapref.cli import main
-from snapref.gamelog import read_log
-from snapref.screen.wording import headline
+from snapref.formats.log import read_log
+from snapref.formats.table_file import load_table
+from snapref.screen.views.wording import headline
 from tests.screen.steps import centre_of, expect_verdict, press
 
 DEMO = Path(__file__).parents[2] / "fixtures" / "demo"

@@ -6,11 +6,11 @@ import pytest
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from calibration.errors import BadInput
-from snapref.screen import door
-from snapref.screen.app import STATIC, build_app
-from snapref.screen.door import Address, Door, open_door
-from snapref.screen.host import Host
+from snapref.errors import BadInput
+from snapref.screen.server import address as door
+from snapref.screen.server.address import Access, Address, open_door
+from snapref.screen.server.routes import STATIC, build_app
+from snapref.screen.ui_loop import UiLoop
 from tests.screen.conftest import running
 
 HOME, TABLET = "http://127.0.0.1:8000", "http://192.168.1.5:8000"
@@ -18,7 +18,7 @@ ROUTES = ["/", "/_/picture", "/_/games", "/_/tablet", "/_/static/js/main.js"]
 
 
 def client_of(address, at=HOME):
-    return TestClient(build_app(Host(address)), base_url=at)
+    return TestClient(build_app(UiLoop(address)), base_url=at)
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def test_the_door_is_loopback_only_unless_the_network_is_asked_for(monkeypatch):
     monkeypatch.setattr(door, "lan_addresses", lambda: ("192.168.1.5",))
     addresses = []
     for lan in (False, True, True):
-        listener, address = open_door(Door(lan))
+        listener, address = open_door(Access(lan))
         listener.close()
         addresses.append(address)
     closed, first, second = addresses
@@ -101,7 +101,7 @@ def test_the_door_is_loopback_only_unless_the_network_is_asked_for(monkeypatch):
 
 def test_a_port_in_use_is_one_line():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(BadInput, match="in use"):
-        open_door(Door(port=taken.getsockname()[1]))
+        open_door(Access(port=taken.getsockname()[1]))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_port_in_use_is_one_line():
     ids=range(9),
 )
 def test_a_command_that_makes_no_sense_is_refused_and_the_host_goes_on(name, body):
-    host = Host(Address(8000))
+    host = UiLoop(Address(8000))
     client = TestClient(build_app(host), base_url=HOME, headers={"Origin": HOME})
     with running(host):
         for _ in range(2):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from snapref.rules import Flip, Game, Retract, Ruling
-from snapref.screen.photo_booth import SETTLING_S, SHOWING_S, PhotoBooth
-from snapref.screen.story import Story
+from snapref.screen.game.photo_finish_controller import SETTLING_S, SHOWING_S, PhotoFinishController
+from snapref.screen.game.viewmodel import GameViewModel
 
 WIN = Ruling(10.0, "win", "north", 2, claims=(1,))
 NOW = SimpleNamespace(now=WIN.t + SETTLING_S)
@@ -19,8 +19,8 @@ class Race:
     def __init__(self, margin_ms):
         self.margin_ms, self.paused, self.clock, self.developed = margin_ms, set(), 0.0, 0
         self.pause, self.resume = self.paused.add, self.paused.remove
-        self.story = Story(Game("snap", ("north", "south")), [WIN])
-        self.booth = PhotoBooth(self, self.story, None, lambda: self.clock)
+        self.story = GameViewModel(Game("snap", ("north", "south")), [WIN])
+        self.booth = PhotoFinishController(self, self.story, None, lambda: self.clock)
 
     def photo_finish(self, ruling):
         self.developed += 1

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from calibration.seats import spread
 from calibration.table import Seat, Table
 from snapref.recording import recordings
 from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, Slap, judge
-from snapref.setup.seating import spread
 from tests.screen.steps import expect_counts, expect_verdict, press
 
 BUZZERS = Table((Seat("north", (0.5, 0.0), (0.5, 0.2), key="a"), Seat("south", (0.5, 1.0), (0.5, 0.8), key="l")))
@@ -145,7 +145,7 @@ def test_only_the_corrected_ruling_is_spoken_and_by_a_local_voice(page, start):
 
 
 def test_a_close_race_replays_by_itself_and_never_leaves_the_game_paused(page, start, puppet, monkeypatch):
-    monkeypatch.setattr("snapref.screen.photo_booth.SHOWING_S", 600)
+    monkeypatch.setattr("snapref.screen.game.photo_finish_controller.SHOWING_S", 600)
     evening, flip = start()
     flip(("north", "7H"), ("south", "7S"))
     puppet.then(lambda: evening.session.buzz("south"), None, None, lambda: evening.session.buzz("north"))
@@ -160,7 +160,7 @@ def test_a_close_race_replays_by_itself_and_never_leaves_the_game_paused(page, s
 
 
 def test_a_race_too_close_to_call_is_answered_from_its_photo_finish(page, start, puppet, monkeypatch):
-    monkeypatch.setattr("snapref.screen.photo_booth.SHOWING_S", 600)
+    monkeypatch.setattr("snapref.screen.game.photo_finish_controller.SHOWING_S", 600)
     evening, flip = start(game="slapjack", rules={"counting": True})
     expect(page.locator(".counted")).to_have_text("Count fromAce")
     flip(("north", "5H"), ("south", "2S"))

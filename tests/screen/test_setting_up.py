@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from calibration.table import Seat, Table
-from calibration.table_file import load_table
 from snapref.capture import Input
+from snapref.formats.table_file import load_table
 from snapref.setup import tables
 from tests.screen.puppet import CARD_PX, WIDTH
 from tests.screen.steps import centre_of, press

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.fixture_films import DEMO, SNAPREF, settings
 from snapref.cli import main
-from snapref.gamelog import read_log
+from snapref.formats.log import read_log
 
 SETTINGS = settings(DEMO)
 TRUTH = read_log(DEMO / "truth.jsonl")[0]

@@ -41,9 +41,9 @@ class Rig:
 def rig(monkeypatch):
     with ExitStack() as sessions:
         rig = Rig(sessions)
-        monkeypatch.setattr("snapref.session.starting.Pipeline", rig.make_pipeline)
-        monkeypatch.setattr("snapref.session.starting.LiveSource", rig.make_devices)
-        monkeypatch.setattr("snapref.session.starting.TappedSource", rig.make_devices)
-        monkeypatch.setattr("snapref.session.ears.ListenerProcess", rig.make_listener)
+        monkeypatch.setattr("snapref.session.factory.Pipeline", rig.make_pipeline)
+        monkeypatch.setattr("snapref.session.factory.LiveSource", rig.make_devices)
+        monkeypatch.setattr("snapref.session.factory.TappedSource", rig.make_devices)
+        monkeypatch.setattr("snapref.session.hearing_supervisor.ListenerProcess", rig.make_listener)
         monkeypatch.setattr("snapref.recording.video.MAX_WAITING_FRAMES", 10_000)
         yield rig

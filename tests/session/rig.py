@@ -15,7 +15,7 @@ import numpy as np
 from calibration.table import Seat, Table
 from snapref.capture import Fault, Trouble
 from snapref.hearing import HeardCall, Report
-from snapref.recording.reels import Planes, ReelWriter, SoundFormat, to_planes
+from snapref.recording.segments import Planes, SegmentWriter, SoundFormat, to_planes
 from snapref.rules import Call, Card, Flip, Game, Observation, Slap
 from snapref.sound import Block
 from tests.recording.media import RATE, clock_frame, stream
@@ -163,7 +163,7 @@ class FakeDevices:
 
 def write_film(folder, *streams, sound=True):
     form = SoundFormat(RATE, 1) if sound else None
-    with closing(ReelWriter(folder, 0.0, to_planes(clock_frame(0).image), form)) as reel:
+    with closing(SegmentWriter(folder, 0.0, to_planes(clock_frame(0).image), form)) as reel:
         for event in (event for events in streams for event in events):
             reel.add(event if isinstance(event, Block) else Planes(event.t, to_planes(event.image)))
     return folder / "000000000.mkv"

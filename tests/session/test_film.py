@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from snapref.capture import FileSource
-from snapref.gamelog import Overrides
+from snapref.formats.log import Overrides
 from snapref.hearing import HearingStopped, ListenerProcess
 from snapref.recording import Recording, recordings
 from snapref.rules import Call, Ruling, Slap

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from calibration.errors import BadInput
-from snapref.gamelog import to_json
+from snapref.errors import BadInput
+from snapref.formats.log import to_json
 from snapref.recording import Recording, recordings, resumable
 from snapref.rules import Call, Card, Flip, Game, Recount, Rules, Ruling, Slap, State, judge
 from snapref.session import rematch

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.table_file import load_table
+from snapref.formats.table_file import load_table
 from snapref.hearing import ListenerProcess
 from snapref.recording import Recording
 from snapref.rules import Answer

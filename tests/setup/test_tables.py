@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from calibration.errors import BadInput
+from calibration.seats import clockwise, edge_beyond, spread
 from calibration.table import Seat, Table
-from calibration.table_file import load_table
+from snapref.errors import BadInput
+from snapref.formats.table_file import load_table
 from snapref.rules import RuleError
 from snapref.setup import tables
 from snapref.setup.draft import Draft
-from snapref.setup.seating import clockwise, edge_beyond, spread
 
 
 def table_with(*voices):

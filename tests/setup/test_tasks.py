@@ -6,14 +6,14 @@ import pytest
 
 from calibration.table import Seat, Table
 from snapref.capture import FileSource
-from snapref.gamelog import read_log
+from snapref.formats.log import read_log
 from snapref.rules import Slap
-from snapref.setup.dealer import Drawing
-from snapref.setup.framing import Framing, gauges
-from snapref.setup.laying import Laying
 from snapref.setup.new_cards import Eyes
-from snapref.setup.shouting import Shouting
-from snapref.setup.slapping import Slapping
+from snapref.setup.steps.av_sync import AvSyncStep
+from snapref.setup.steps.camera import CameraStep, gauges
+from snapref.setup.steps.dealer import Drawing
+from snapref.setup.steps.seats import SeatsStep
+from snapref.setup.steps.voices import VoiceStep
 from snapref.sound import Block
 from tests.screen.puppet import Puppet
 from tests.screen.test_commands import DEMO
@@ -42,7 +42,7 @@ def perform(puppet, task, looks=2):
 
 
 def test_the_gauges_say_what_is_wrong_with_the_picture(puppet, eyes):
-    framing = Framing(eyes)
+    framing = CameraStep(eyes)
     perform(puppet, framing, looks=1)
     assert gauges(framing.sight, 0)[0].grade == "unknown"
     puppet.lay("8D", (0.5, 0.5))
@@ -56,7 +56,7 @@ def test_the_gauges_say_what_is_wrong_with_the_picture(puppet, eyes):
 
 
 def test_only_a_new_card_in_a_new_place_makes_a_seat(puppet, eyes):
-    laying = Laying(eyes, piles=[(0.5, 0.2)])
+    laying = SeatsStep(eyes, piles=[(0.5, 0.2)])
     puppet.lay("QH", (0.5, 0.55))
     perform(puppet, laying)
     puppet.lay("2S", (0.51, 0.2))
@@ -82,7 +82,7 @@ def test_at_a_known_table_all_may_draw_at_once_and_only_those_level_draw_again(p
 
 
 def test_a_parents_word_before_the_shouts_is_not_kept_as_one(puppet):
-    shouting = Shouting("north")
+    shouting = VoiceStep("north")
     puppet.then(*[None] * 20, lambda: puppet.make_sound(0.2 * load_voice(1)["cow"][0]), *[None] * 90)
     puppet.shout(0, takes=(0, 1))
     perform(puppet, shouting)
@@ -94,7 +94,7 @@ def test_a_parents_word_before_the_shouts_is_not_kept_as_one(puppet):
 
 def test_a_filmed_slap_gives_the_delay_that_was_put_into_its_sound():
     slap = next(each for each in read_log(DEMO / "truth.jsonl")[0].observations if isinstance(each, Slap))
-    slapping = Slapping()
+    slapping = AvSyncStep()
     for event in FileSource(DEMO / "game.mp4"):
         if event.t > slap.t + 1:
             break

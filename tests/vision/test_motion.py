@@ -4,10 +4,10 @@ import pytest
 
 from training.drawn.hands import Pose, draw_hand, random_person
 from training.drawn.tables import draw_table
-from vision.arms import arm_on
 from vision.frame import Frame
 from vision.geometry import upright_card
-from vision.motion import Motion
+from vision.hands.entry_point import arm_on
+from vision.scene.background import BackgroundModel
 
 WIDTH, HEIGHT = 320, 180
 
@@ -29,7 +29,7 @@ def last_glimpse(*pictures):
     frames = [
         Frame.of(number / 30, np.clip(picture, 0, 255).astype(np.uint8)) for number, picture in enumerate(pictures)
     ]
-    motion = Motion(frames[0])
+    motion = BackgroundModel(frames[0])
     return [motion.see(frame) for frame in frames][-1]
 
 

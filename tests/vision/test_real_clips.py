@@ -2,12 +2,12 @@ from benchmarks import reaches
 from snapref.capture import FileSource
 from vision.cards import CardReader
 from vision.evidence import Landing, likeliest
-from vision.watcher import Watcher
+from vision.perception import TablePerception
 
 
 def test_four_dealt_cards_are_reported_once_each_and_in_order(shared):
     source = FileSource(shared / "data/cards/clips/deal_four.mp4")
-    watcher = Watcher(next(source.frames()), CardReader())
+    watcher = TablePerception(next(source.frames()), CardReader())
     landings = [each for frame in source.frames() for each in watcher.see(frame) if isinstance(each, Landing)]
     assert [likeliest(landing.top.chances) for landing in landings] == ["AS", "3C", "9S", "6D"]
 

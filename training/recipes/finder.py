@@ -17,8 +17,8 @@ from training.scenes.art import decode
 from training.scenes.canvas import UNIT_SQUARE, Laid, turned
 from training.scenes.paint import Random, pick, u8
 from training.scenes.shards import Library, Scene
+from vision.cards.classifier import MIRROR_ORDER
 from vision.cards.finder import CARD_PX, STRIDE, cell_centres
-from vision.cards.glance import MIRROR_ORDER
 from vision.cards.reading import Floats
 from vision.frame import Image
 from vision.nets import brightened

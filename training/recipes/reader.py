@@ -15,7 +15,7 @@ from training.scenes.art import decode
 from training.scenes.canvas import UNIT_SQUARE, Laid, turned
 from training.scenes.paint import Random, pick
 from training.scenes.shards import Library, Scene
-from vision.cards.glance import MIRROR_ORDER
+from vision.cards.classifier import MIRROR_ORDER
 from vision.cards.patches import CARD_CORNERS, CARD_WIDTH, PATCH_HEIGHT, PATCH_WIDTH, flatten, to_patch
 from vision.cards.reading import RANKS, SUITS, Floats
 from vision.frame import Image

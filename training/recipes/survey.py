@@ -19,7 +19,7 @@ from training.scenes.paint import Random, pick, u8
 from training.scenes.shards import Library, Scene
 from vision.frame import Image
 from vision.nets import brightened
-from vision.survey import CARD_PX, KINDS
+from vision.object_detector import CARD_PX, KINDS
 
 LAYOUT = Path(__file__).with_suffix(".yaml")
 # Small crops too, as a crop round one pile shows only part of a hand.

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
+from snapref.formats.pictures import load_picture
 from training.drawn.deck import BACK, JOKER, Brand, draw_card
 from training.drawn.tables import draw_table
 from training.scenes.arms import drawn_arm
@@ -20,7 +21,6 @@ from training.scenes.stock import CARDS, Stock
 from training.scenes.surfaces import clutter
 from training.scenes.trials import SCENE_WIDTHS, Hardship, one_heap, tall_pile
 from vision.frame import Image
-from vision.pictures import load_picture
 
 FOLDER = ROOT / "fixtures" / "frames"
 SCENES = 6

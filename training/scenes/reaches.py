@@ -10,8 +10,8 @@ from training.scenes.canvas import streak, turned
 from training.scenes.paint import Random, any_colour, clouds, pick, resized, u8
 from training.scenes.stock import Stock
 from vision.cards.reading import Floats
-from vision.contrast import level_table
 from vision.frame import Image
+from vision.scene.log_image import level_table
 
 SIZE = 96
 CARD_PX = (9, 42)

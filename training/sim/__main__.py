@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from snapref.gamelog import to_json
+from snapref.formats.log import to_json
 from training.sim.arguments import add_game_flags, chosen_game
 from training.sim.film import Film
 from training.sim.folder import write_folder

@@ -6,8 +6,8 @@ import av
 import cv2
 import numpy as np
 
-from calibration.table_file import save_table
-from snapref.gamelog import to_json
+from snapref.formats.log import to_json
+from snapref.formats.table_file import save_table
 from snapref.sound import Block
 from training.drawn.sounds import RATE
 from training.sim.film import Film

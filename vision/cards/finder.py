@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.cards.reading import Floats, Outline
+from vision.cards.reading import Floats, FoundCard
 from vision.frame import Image
 from vision.nets import prepared, shipped
 
@@ -23,7 +23,7 @@ def cell_centres(rows: int, columns: int) -> Floats:
     return (np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))) * STRIDE + (STRIDE - 1) / 2).astype(np.float32)
 
 
-def find_outlines(image: Image, card_px: float) -> list[Outline]:
+def find_outlines(image: Image, card_px: float) -> list[FoundCard]:
     """Surest first. Rival outlines of one pile are all kept."""
     scale = CARD_PX / card_px
     cells = _run_in_bands(prepared(image, scale, 2 * STRIDE))
@@ -35,10 +35,10 @@ def find_outlines(image: Image, card_px: float) -> list[Outline]:
     return [outline for outline in outlines if is_card_shaped(outline.corners)]
 
 
-def find_turned(image: Image, card_px: float) -> list[Outline]:
+def find_turned(image: Image, card_px: float) -> list[FoundCard]:
     """The same search in the picture flipped about its diagonal and seen a little larger."""
     found = find_outlines(np.ascontiguousarray(image.swapaxes(0, 1)), card_px / 1.15)
-    return [Outline(np.ascontiguousarray(each.corners[::-1, ::-1]), each.score) for each in found]
+    return [FoundCard(np.ascontiguousarray(each.corners[::-1, ::-1]), each.score) for each in found]
 
 
 def _run_in_bands(image: Image) -> Floats:
@@ -50,17 +50,17 @@ def _run_in_bands(image: Image) -> Floats:
     return np.concatenate(bands)
 
 
-def _vote(corners: Floats, scores: Floats) -> list[Outline]:
+def _vote(corners: Floats, scores: Floats) -> list[FoundCard]:
     """Averages the cells that agree with the surest one, then does the same with the rest."""
     outlines = []
     while len(scores):
         both_ways = np.stack([corners, np.roll(corners, 2, axis=1)])
         apart = np.linalg.norm(both_ways - corners[0], axis=3).mean(axis=2)
-        agree = apart.min(axis=0) <= SAME_CARD * Outline(corners[0], 1).width
+        agree = apart.min(axis=0) <= SAME_CARD * FoundCard(corners[0], 1).width
         aligned = both_ways[apart.argmin(axis=0), np.arange(len(scores))][agree]
         mean = np.average(aligned, axis=0, weights=scores[agree] ** 2).astype(np.float32)
         # A card fills about eight cells; a lone cell is seldom right.
-        outlines.append(Outline(mean, float(scores[agree][:3].sum() / 3)))
+        outlines.append(FoundCard(mean, float(scores[agree][:3].sum() / 3)))
         corners, scores = corners[~agree], scores[~agree]
     return sorted((outline for outline in outlines if outline.score > LEAST_SCORE), key=lambda outline: -outline.score)
 

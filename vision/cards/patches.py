@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.cards.reading import Floats, Outline
+from vision.cards.reading import Floats, FoundCard
 from vision.frame import Image
 
 PATCH_WIDTH, PATCH_HEIGHT = 112, 144
@@ -19,7 +19,7 @@ def to_patch(corners: Floats) -> cv2.typing.MatLike:
 
 def flatten(image: Image, corners: Floats) -> Image:
     """The card seen square on, its paper made white. Corners given anticlockwise mirror it."""
-    oversample = min(6, int(Outline(corners, 1).width / CARD_WIDTH + 0.7)) or 1
+    oversample = min(6, int(FoundCard(corners, 1).width / CARD_WIDTH + 0.7)) or 1
     enlarge = np.array([(oversample, 0, (oversample - 1) / 2), (0, oversample, (oversample - 1) / 2), (0, 0, 1)])
     size = (PATCH_WIDTH * oversample, PATCH_HEIGHT * oversample)
     patch = cv2.warpPerspective(image, enlarge @ to_patch(corners), size, borderMode=cv2.BORDER_REPLICATE)

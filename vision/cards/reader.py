@@ -1,15 +1,14 @@
 """Finds the top cards in a picture or on one pile, and names them."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
 
+from vision.cards.adaptation import Example, LearnedDeck
+from vision.cards.classifier import Classification, classify, sigmoid, softmax
 from vision.cards.finder import find_outlines, find_turned, overlap
-from vision.cards.glance import Glance, glance, sigmoid, softmax
-from vision.cards.learned import LearnedDeck
-from vision.cards.reading import RANKS, SUITS, Floats, Outline, Reading
-from vision.cards.stacking import CLEAR_TOP, SAME_CARD, settled
+from vision.cards.occlusion import CLEAR_TOP, SAME_CARD, settled
+from vision.cards.reading import RANKS, SUITS, Floats, FoundCard, Reading
 from vision.frame import Image
 
 # Probabilities below which a rank is unread, a suit is "?" and a card is covered. Set on real photographs,
@@ -40,13 +39,16 @@ MIRROR_VOTE, MIRROR_PROOF = 4.0, 7.0
 
 
 class CardReader:
-    """`deck` is a file made by `learn_deck`. Coordinates are always those of the picture given, mirrored or not."""
+    """Finds and names cards, helped by the examples of a learned `deck`.
 
-    def __init__(self, deck: Path | None = None, mirrored: bool | None = None) -> None:
+    Coordinates are always those of the picture given, mirrored or not.
+    """
+
+    def __init__(self, deck: list[Example] | None = None, mirrored: bool | None = None) -> None:
         self.mirrored = mirrored
         """None until a few cards have shown which way round the picture is; then it stays."""
         self._mirror_votes: dict[str, float] = {}
-        self._deck = LearnedDeck.load(deck) if deck else None
+        self._deck = LearnedDeck(deck) if deck else None
 
     def for_another_camera(self) -> "CardReader":
         """A reader of the same deck that has yet to see which way round its pictures are."""
@@ -59,22 +61,22 @@ class CardReader:
         """The best guess so far."""
         return sum(self._mirror_votes.values()) > 0 if self.mirrored is None else self.mirrored
 
-    def find(self, image: Image, card_px: float, turned: bool = False) -> list[Outline]:
+    def find(self, image: Image, card_px: float, turned: bool = False) -> list[FoundCard]:
         """Likely top cards, surest first, by the finder alone. `turned` gives a second opinion, with other errors."""
-        kept: list[Outline] = []
+        kept: list[FoundCard] = []
         for outline in (find_turned if turned else find_outlines)(image, card_px):
             if all(overlap(outline.corners, other.corners) < SAME_CARD for other in kept):
                 kept.append(outline)
         return kept
 
-    def name(self, image: Image, outline: Outline | Floats) -> Reading:
+    def name(self, image: Image, outline: FoundCard | Floats) -> Reading:
         """Reads the card within an outline, which may be a little off, and mends the outline."""
-        corners = np.asarray(outline.corners if isinstance(outline, Outline) else outline, np.float32)
-        glances = self._home_in(image, corners)
-        finder_vote = FINDER_WEIGHT * (outline.score - FINDER_EVEN) if isinstance(outline, Outline) else 0
-        reading = self._reading(_mended(corners, glances), glances, finder_vote)
+        corners = np.asarray(outline.corners if isinstance(outline, FoundCard) else outline, np.float32)
+        classifications = self._home_in(image, corners)
+        finder_vote = FINDER_WEIGHT * (outline.score - FINDER_EVEN) if isinstance(outline, FoundCard) else 0
+        reading = self._reading(_mended(corners, classifications), classifications, finder_vote)
         if self.mirrored is None and reading.top and reading.card:
-            self._note_mirroring(reading.card, float(np.mean([each.mirrored for each in glances])))
+            self._note_mirroring(reading.card, float(np.mean([each.mirrored for each in classifications])))
         return reading
 
     def read_pile(self, image: Image, centre_xy: Iterable[float], card_px: float) -> list[Reading]:
@@ -86,7 +88,7 @@ class CardReader:
         readings: list[Reading] = []
         for turned in (False, True):
             found = self.find(crop, card_px, turned)
-            outlines = [Outline(each.corners + corner.astype(np.float32), each.score) for each in found]
+            outlines = [FoundCard(each.corners + corner.astype(np.float32), each.score) for each in found]
             near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
             for outline in near[:MOST_OUTLINES_OF_PILE]:
                 if outline.score > FINDER_EVEN or not any(map(_is_clear, readings)):
@@ -112,32 +114,32 @@ class CardReader:
                 readings.append(self.name(image, outline))
         return settled([reading for reading in readings if reading.top_prob > HOPELESS_TOP])
 
-    def _home_in(self, image: Image, corners: Floats) -> list[Glance]:
+    def _home_in(self, image: Image, corners: Floats) -> list[Classification]:
         """Glances again within each mended outline until it stays put, and returns the glances that were well aimed."""
-        glances = [glance(image, corners, bool(self.mirrored))]
-        while len(glances) < MOST_GLANCES and not self._settles_it(glances[-1]):
-            last = glances[-1]
+        classifications = [classify(image, corners, bool(self.mirrored))]
+        while len(classifications) < MOST_GLANCES and not self._settles_it(classifications[-1]):
+            last = classifications[-1]
             backwards = last.mirrored > 0 if self.mirrored is None else self.mirrored
             # Each glance is from the card's other end, so that its errors differ from the last one's.
-            glances.append(glance(image, np.roll(last.corners, 2, axis=0), backwards))
-            if glances[-1].moved < STAYS_PUT:
+            classifications.append(classify(image, np.roll(last.corners, 2, axis=0), backwards))
+            if classifications[-1].moved < STAYS_PUT:
                 break
-        return [each for each in glances[-2:-1] if each.moved < WELL_AIMED] + glances[-1:]
+        return [each for each in classifications[-2:-1] if each.moved < WELL_AIMED] + classifications[-1:]
 
-    def _settles_it(self, seen: Glance) -> bool:
+    def _settles_it(self, seen: Classification) -> bool:
         top, rank, suit = sigmoid(seen.top), softmax(seen.rank).max(), softmax(seen.suit).max()
         plain = self._deck is None and (seen.mirrored > 0) == bool(self.mirrored) and seen.moved < WELL_AIMED
         return bool(top <= HOPELESS_TOP or (plain and top > CLEAR_TOP and min(rank, suit) > BEYOND_DOUBT))
 
-    def _reading(self, corners: Floats, glances: list[Glance], finder_vote: float) -> Reading:
-        votes = [self._deck.adapt(each) for each in glances] if self._deck else glances
+    def _reading(self, corners: Floats, classifications: list[Classification], finder_vote: float) -> Reading:
+        votes = [self._deck.adapt(each) for each in classifications] if self._deck else classifications
         temperature = 1 if self._deck else TEMPERATURE
         ranks = softmax(np.mean([each.rank for each in votes], axis=0) / temperature)
         suit_probs = softmax(np.mean([each.suit for each in votes], axis=0))
         rank_probs = ranks[:-1] + ranks[-1] / len(RANKS)
         suit = SUITS[suit_probs.argmax()] if suit_probs.max() >= SURE_SUIT else "?"
         card = RANKS[rank_probs.argmax()] + suit if rank_probs.max() >= SURE_RANK else None
-        top_prob = sigmoid(float(np.mean([each.top for each in glances])) + finder_vote)
+        top_prob = sigmoid(float(np.mean([each.top for each in classifications])) + finder_vote)
         confidence = float(rank_probs.max())
         return Reading(
             corners, rank_probs, suit_probs, top_prob, card, top_prob >= SURE_TOP, confidence, float(ranks[-1])
@@ -149,9 +151,9 @@ class CardReader:
             self.mirrored = self.seems_mirrored
 
 
-def _mended(given: Floats, glances: list[Glance]) -> Floats:
+def _mended(given: Floats, classifications: list[Classification]) -> Floats:
     """The mean of the glances' outlines, starting from the same end as the one given."""
-    both_ways = [(each.corners, np.roll(each.corners, 2, axis=0)) for each in glances]
+    both_ways = [(each.corners, np.roll(each.corners, 2, axis=0)) for each in classifications]
     aligned = [min(ways, key=lambda corners: float(np.abs(corners - given).sum())) for ways in both_ways]
     return np.asarray(np.mean(aligned, axis=0), np.float32)
 
@@ -172,6 +174,6 @@ def _card_widths(image: Image) -> Iterator[float]:
         width *= SCALE_STEP
 
 
-def _already_read(outline: Outline, reading: Reading) -> bool:
+def _already_read(outline: FoundCard, reading: Reading) -> bool:
     alike = 0.85 < outline.width / reading.width < 1.18
     return reading.top and alike and overlap(outline.corners, reading.outline) > SAME_CARD

@@ -12,7 +12,7 @@ Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class FoundCard:
     """Where an uncovered face-up card seems to lie."""
 
     corners: Floats
@@ -53,7 +53,7 @@ class Reading:
 
     @property
     def width(self) -> float:
-        return Outline(self.outline, self.top_prob).width
+        return FoundCard(self.outline, self.top_prob).width
 
     @property
     def likeliest_rank(self) -> str:

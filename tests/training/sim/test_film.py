@@ -5,9 +5,9 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.table_file import load_table
 from snapref.capture import FileSource
-from snapref.gamelog import read_log, to_record
+from snapref.formats.log import read_log, to_record
+from snapref.formats.table_file import load_table
 from snapref.rules import Call, Flip, Ruling, Slap
 from training.drawn.sounds import RATE
 from training.sim.film import Film

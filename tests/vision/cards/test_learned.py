@@ -5,11 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.errors import BadInput
+from snapref.errors import BadInput
+from snapref.formats.deck_file import learn_deck, load_card_reader, load_examples
 from training.drawn.deck import JOKER, Brand
 from training.scenes.frames import face
-from vision.cards import RANKS, CardReader, Shown, learn_deck
-from vision.cards.deck_file import load_examples
+from vision.cards import RANKS, CardReader, Shown
 
 SAMPLE = Path(__file__).resolve().parents[3] / "fixtures" / "formats" / "deck-1.json"
 OUTLINE = np.float32([(20, 20), (100, 20), (100, 132), (20, 132)])
@@ -38,7 +38,7 @@ def misread(reader, cards):
 @pytest.fixture(scope="module")
 def taught():
     """The stored sample was learned from the odd deck's Hearts."""
-    return CardReader(SAMPLE)
+    return load_card_reader(SAMPLE)
 
 
 def test_odd_courts_are_read_in_every_suit_after_one_is_shown(taught):
@@ -79,11 +79,11 @@ def test_part_of_a_suit_is_refused(tmp_path):
 def test_bad_file_is_refused_by_name(tmp_path, change, message):
     (tmp_path / "deck.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | change))
     with pytest.raises(BadInput, match=rf"deck\.json: .*{message}"):
-        CardReader(tmp_path / "deck.json")
+        load_card_reader(tmp_path / "deck.json")
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"\xff\xd8\x00", b"{"], ids=len)
 def test_other_kind_of_file_is_refused(tmp_path, content):
     (tmp_path / "deck.json").write_bytes(content)
     with pytest.raises(BadInput, match="not a learned deck"):
-        CardReader(tmp_path / "deck.json")
+        load_card_reader(tmp_path / "deck.json")

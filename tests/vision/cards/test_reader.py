@@ -7,7 +7,7 @@ import pytest
 from training.scenes.frames import CONDITIONS, load_scenes
 from vision.cards import RANKS, CardReader, Reading
 from vision.cards.finder import BAND_PX, CARD_PX, overlap
-from vision.cards.stacking import settled
+from vision.cards.occlusion import settled
 
 NAMELESS = ("back", "buried", "clutter", "joker")
 READABLE = [name for name in CONDITIONS if name not in (*NAMELESS, "slap")]

@@ -1,0 +1,119 @@
+"""Reads all the microphones on one thread, and reopens them together when one fails."""
+
+import queue
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from typing import Any
+
+from snapref.capture import messages
+from snapref.capture.audio import portaudio
+from snapref.capture.audio.microphones import Input, load_library, recording, route
+from snapref.capture.audio.mixer import Mixer
+from snapref.capture.events import DeviceError, Trouble
+from snapref.capture.health import PATIENCE_S, MicrophoneHealth
+from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
+from snapref.sound import Samples
+
+_LONGEST_RETRY_S = 3.0
+"""Slapjack may be played to its end with no microphone, and each search starts a process."""
+
+_Arrival = tuple[int, Samples, float, bool]
+
+
+class MicrophoneReader(Reader):
+    device = "microphone"
+
+    def __init__(self, inputs: Sequence[Input], now: Clock, deliver: Deliver) -> None:
+        super().__init__(now, deliver)
+        self._inputs = inputs
+        self._watches: list[tuple[str, MicrophoneHealth]] = []
+        self._error: Trouble | None = None
+        self._has_worked = False
+
+    def prepare(self) -> None:
+        """Looking diverts standard error for a moment, which from another thread would swallow the caller's words."""
+        with suppress(DeviceError):
+            load_library()
+            portaudio.look_again()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self._watches)
+
+    def trouble(self, now: float) -> Trouble | None:
+        if error := self._error:
+            return error
+        if not self._has_worked:
+            return messages.slow_start("microphone", self._inputs[0].mic) if now - self._started > START_S else None
+        for name, watch in self._watches:
+            if kind := watch.fault(now):
+                return messages.trouble("microphone", kind, name)
+        return None
+
+    def _run(self) -> None:
+        portaudio.prepare_thread()
+        pause = RETRY_S
+        while not self._stopping.is_set():
+            opened = self._now()
+            try:
+                self._record()
+            except DeviceError as error:
+                # Once a microphone has dropped out, that stays the story until it is back or another is told.
+                if not (self._error and self._error.kind == "unplugged" and error.trouble.kind == "missing"):
+                    self._error = error.trouble
+            pause = RETRY_S if self._now() - opened > PATIENCE_S else min(pause * 1.2, _LONGEST_RETRY_S)
+            if not self._stopping.wait(pause):
+                self._look_again()
+
+    def _look_again(self) -> None:
+        with suppress(DeviceError):
+            load_library()
+            if self._has_worked or portaudio.names_now() != [mic.name for mic in portaudio.microphones()]:
+                portaudio.look_again()
+
+    def _record(self) -> None:
+        arrivals: queue.SimpleQueue[_Arrival] = queue.SimpleQueue()
+        with ExitStack() as stack:
+            with portaudio.lock:
+                devices, columns = route(self._inputs)
+                streams = []
+                for place, device in enumerate(devices):
+                    channels = 1 + max(column for owner, column in columns if owner == place)
+                    streams.append(stack.enter_context(recording(device, channels, self._callback(place, arrivals))))
+            self._watches = [(device.name, MicrophoneHealth(device.rate)) for device in devices]
+            self._mix(arrivals, Mixer([device.rate for device in devices], columns), streams)
+            # A number may mean another device after replugging.
+            self._inputs = [
+                replace(wanted, mic=devices[place].name) if wanted.mic else wanted
+                for wanted, (place, _) in zip(self._inputs, columns, strict=True)
+            ]
+
+    def _callback(self, place: int, arrivals: queue.SimpleQueue[_Arrival]) -> Callable[..., None]:
+        def receive(samples: Samples, _count: int, _time: Any, status: Any) -> None:
+            arrivals.put((place, samples.copy(), self._now(), status.input_overflow))
+
+        return receive
+
+    def _mix(self, arrivals: queue.SimpleQueue[_Arrival], mixer: Mixer, streams: Sequence[Any]) -> None:
+        """Until it is stopped or a microphone is lost. The loss is named before closing, which can hang."""
+        opened = self._now()
+        while not self._stopping.is_set():
+            with suppress(queue.Empty):
+                place, samples, t, overflowed = arrivals.get(timeout=0.1)
+                self._watches[place][1].note(t, samples)
+                for event in mixer.feed(place, samples, t, overflowed):
+                    self._has_worked, self._error = True, None
+                    self._deliver(self, event)
+            for (name, watch), stream in zip(self._watches, streams, strict=True):
+                waited = self._now() - (watch.pace.last or opened + _LONGEST_RETRY_S)
+                if arrivals.empty() and (waited > PATIENCE_S or not _is_active(stream)):
+                    self._error = messages.trouble("microphone", "unplugged", name)
+                    return
+
+
+def _is_active(stream: Any) -> bool:
+    try:
+        return bool(stream.active)
+    except portaudio.library().PortAudioError:
+        return False

@@ -1,0 +1,134 @@
+"""Choosing and opening microphones."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from calibration.table import Table
+from snapref.capture import messages
+from snapref.capture.audio import portaudio
+from snapref.capture.audio.portaudio import ListedMicrophone
+from snapref.capture.events import DeviceError, FaultKind, Trouble
+from snapref.capture.names import best_match, told_apart
+
+_BLOCK_S = 0.02
+_BUFFER_S = 0.1
+"""How long the card can wait for a busy computer before sound is lost."""
+_UNAVAILABLE = -9985
+_REFUSALS = ("permission", "denied", "not permitted")
+_BUSY = ("busy", "in_use", "in use", "allocated")
+
+
+@dataclass(frozen=True)
+class Input:
+    """Where one channel of the sound comes from."""
+
+    mic: str | None = None
+    """A name, part of one, or a number; None is the system's default."""
+    channel: int | None = None
+    """Counted from 1; None is the first."""
+
+
+def inputs_for(table: Table | None, mic: str | None = None) -> tuple[Input, ...]:
+    """One for each seat if any has its own microphone; else the channels of `mic` up to the last that a seat names."""
+    seats = table.seats if table else ()
+    mic = mic or (table.mic if table else None)
+    if any(seat.mic for seat in seats):
+        return tuple(Input(seat.mic or mic, seat.channel) for seat in seats)
+    channels = max((seat.channel or 0 for seat in seats), default=0)
+    return tuple(Input(mic, channel + 1) for channel in range(channels)) or (Input(mic),)
+
+
+def list_microphones() -> list[str]:
+    """Their names, with the system's default first."""
+    # A device that this process holds is hidden from others on Linux.
+    held = [microphone.name for microphone in portaudio.microphones()] if portaudio.open_streams else []
+    names = portaudio.names_now() or []
+    return told_apart(names + [name for name in held if name not in names])
+
+
+def load_library() -> Any:
+    try:
+        return portaudio.library()
+    except Exception as error:  # Loading also starts PortAudio, whose own error class is not there to be named yet.
+        remedy = "Reinstall snapref." if sys.platform != "linux" else "Run `sudo apt install libportaudio2`."
+        message = "The sound library PortAudio is missing or will not start."
+        raise DeviceError(Trouble("microphone", "missing", message, remedy)) from error
+
+
+def find_microphone(wanted: str | None) -> ListedMicrophone:
+    load_library()
+    found = portaudio.microphones()
+    names = told_apart(microphone.name for microphone in found)
+    if wanted is None:
+        place = 0 if found else None
+    elif wanted.isdecimal():
+        place = next((place for place, microphone in enumerate(found) if microphone.index == int(wanted)), None)
+    else:
+        place = best_match(wanted, names)
+    if place is None:
+        raise DeviceError(messages.not_found("microphone", wanted, names))
+    return replace(found[place], name=names[place])
+
+
+def route(inputs: Sequence[Input]) -> tuple[list[ListedMicrophone], list[tuple[int, int]]]:
+    """The devices to open, and for each input its device's place among them and its column there."""
+    found = [find_microphone(wanted.mic) for wanted in inputs]
+    devices = list(dict.fromkeys(found))
+    for microphone, wanted in zip(found, inputs, strict=True):
+        if (wanted.channel or 1) > microphone.channels:
+            message = f'The microphone "{microphone.name}" has no channel {wanted.channel}.'
+            raise DeviceError(Trouble("microphone", "missing", message, f"Choose one up to {microphone.channels}."))
+    return devices, [(devices.index(mic), (wanted.channel or 1) - 1) for mic, wanted in zip(found, inputs, strict=True)]
+
+
+@contextmanager
+def recording(microphone: ListedMicrophone, channels: int, callback: Callable[..., None]) -> Iterator[Any]:
+    """An open stream, at the device's own rate: others may be refused."""
+    with portaudio.lock:
+        try:
+            stream = _started(microphone, channels, callback)
+        except load_library().PortAudioError as error:
+            raise DeviceError(messages.trouble("microphone", _kind(error), microphone.name)) from error
+        portaudio.open_streams.add(stream)
+    try:
+        yield stream
+    finally:
+        with portaudio.lock:
+            stream.close(ignore_errors=True)
+            portaudio.open_streams.discard(stream)
+
+
+def _started(microphone: ListedMicrophone, channels: int, callback: Callable[..., None]) -> Any:
+    sounddevice = load_library()
+    stream = None
+    try:
+        stream = sounddevice.InputStream(
+            device=microphone.index,
+            channels=channels,
+            samplerate=microphone.rate,
+            dtype="float32",
+            blocksize=round(_BLOCK_S * microphone.rate),
+            latency=_BUFFER_S,
+            callback=callback,
+        )
+        stream.start()
+    except sounddevice.PortAudioError:
+        if stream is not None:
+            stream.close(ignore_errors=True)
+        if channels == microphone.channels:
+            raise
+        return _started(microphone, microphone.channels, callback)  # Some give all their channels or none.
+    return stream
+
+
+def _kind(error: Exception) -> FaultKind:
+    text = str(error).casefold()
+    if any(word in text for word in _REFUSALS):
+        return "refused"
+    if _UNAVAILABLE in error.args or any(word in text for word in _BUSY):
+        return "busy"
+    # Windows reports its privacy switch as an unanticipated error or an invalid device.
+    return "refused" if sys.platform == "win32" else "missing"

@@ -1,0 +1,84 @@
+"""The sound library: loading it, listing its microphones, and making it look again.
+
+Run as a script it prints the names, which is the only way to see new devices while a stream is open.
+"""
+
+import ctypes
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+_PLUMBING = {"lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "dsnoop", "dmix", "sysdefault"}
+"""ALSA lists its converters as if they were devices."""
+_ASKING_S = 10
+
+lock = threading.RLock()
+"""Held to open or close a stream and to look again: PortAudio is not thread-safe."""
+open_streams: set[Any] = set()
+
+
+@dataclass(frozen=True)
+class ListedMicrophone:
+    name: str
+    index: int
+    channels: int
+    rate: float
+
+
+def library() -> Any:
+    """Raises OSError on Linux without libportaudio2."""
+    import sounddevice
+
+    return sounddevice
+
+
+def microphones() -> list[ListedMicrophone]:
+    """As of PortAudio's last look, with the system's default first."""
+    sounddevice = library()
+    with lock:
+        try:
+            systems, devices = sounddevice.query_hostapis(), sounddevice.query_devices()
+        except sounddevice.PortAudioError:  # It failed to start at its last look.
+            return []
+    # Windows lists each device under four sound systems, and the oldest cuts its name short.
+    systems = [system for system in systems if "WASAPI" in system["name"] and system["devices"]] or systems
+    defaults = [system["default_input_device"] for system in systems]
+    found = [
+        ListedMicrophone(device["name"], device["index"], device["max_input_channels"], device["default_samplerate"])
+        for device in (devices[index] for system in systems for index in system["devices"])
+        if device["max_input_channels"] and (device["index"] in defaults or device["name"] not in _PLUMBING)
+    ]
+    return sorted(found, key=lambda microphone: microphone.index not in defaults)
+
+
+def look_again() -> None:
+    """PortAudio lists devices only as it starts, and restarting it would end any open stream."""
+    sounddevice = library()
+    with lock:
+        if not open_streams:
+            for step in (sounddevice._terminate, sounddevice._initialize):
+                with suppress(sounddevice.PortAudioError):
+                    step()
+
+
+def prepare_thread() -> None:
+    """WASAPI will not start a stream from a thread that has not joined COM."""
+    if sys.platform == "win32":
+        ctypes.windll.ole32.CoInitializeEx(None, 0)
+
+
+def names_now() -> list[str] | None:
+    """What a fresh process finds, or None if it cannot tell."""
+    try:
+        result = subprocess.run([sys.executable, "-P", __file__], capture_output=True, timeout=_ASKING_S, check=True)
+        return [str(name) for name in json.loads(result.stdout)]
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+if __name__ == "__main__":
+    print(json.dumps([microphone.name for microphone in microphones()]))

@@ -1,0 +1,65 @@
+"""Opening a video or sound file, and saying why it cannot be opened."""
+
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from snapref.errors import BadInput
+
+_KINDS = "MP4, MOV, MKV, WebM or AVI for video, or WAV, FLAC, MP3 or M4A for sound"
+_TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "hls", "concat", "sdp"}
+"""FFmpeg would draw these as pictures, or follow them to other files."""
+
+
+def open_container(path: Path) -> InputContainer:
+    head = _head(path)
+    try:
+        # The prefix keeps a name with a colon from being taken for a network address.
+        container = av.open(f"file:{path.absolute()}", metadata_errors="replace")
+    except av.FFmpegError as error:
+        if head[4:8] == b"ftyp":
+            raise BadInput(
+                f"{path}: the file is cut off or damaged, and the index that any part of it needs is lost; "
+                "copy it again from the phone or camera"
+            ) from error
+        raise _not_media(path) from error
+    if container.format.name in _TEXT_FORMATS:
+        container.close()
+        raise _not_media(path)
+    return container
+
+
+def video_stream(container: InputContainer) -> av.VideoStream | None:
+    """The film itself, not a song's cover picture."""
+    films = (s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic)
+    return next(films, None)
+
+
+def sound_stream(container: InputContainer) -> av.AudioStream | None:
+    """The first track that can be decoded: phones add spatial ones that cannot."""
+    return next((s for s in container.streams.audio if s.codec_context and s.rate and s.channels), None)
+
+
+def is_photograph(container: InputContainer) -> bool:
+    return container.format.name == "image2" or container.format.name in ("png_pipe", "webp_pipe", "bmp_pipe")
+
+
+def _head(path: Path) -> bytes:
+    if path.is_dir():
+        raise BadInput(f"{path}: this is a folder; name a video or sound file")
+    try:
+        with path.open("rb") as file:
+            head = file.read(12)
+    except FileNotFoundError as error:
+        raise BadInput(f"{path}: no such file; check the name and the folder") from error
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read ({error.strerror}); check the name and its permissions") from error
+    if not head:
+        raise BadInput(f"{path}: the file is empty; copy or record it again")
+    return head
+
+
+def _not_media(path: Path) -> BadInput:
+    return BadInput(f"{path}: cannot be decoded as video or sound; use {_KINDS}")

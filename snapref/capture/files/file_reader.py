@@ -1,0 +1,52 @@
+"""A file that stands in for a camera, or for its microphone, at real speed."""
+
+from collections.abc import Generator
+from contextlib import closing
+
+from snapref.capture.events import Device, Trouble
+from snapref.capture.files.source import FileSource
+from snapref.capture.reader import Clock, Deliver, Reader
+from snapref.errors import BadInput
+from snapref.sound import Block
+from vision.frame import Frame
+
+
+class FileReader(Reader):
+    """Times are the film's own, after `origin`, so a busy computer cannot change a ruling."""
+
+    def __init__(self, device: Device, film: FileSource, origin: float, now: Clock, deliver: Deliver) -> None:
+        self.device = device
+        super().__init__(now, deliver)
+        self._film = film
+        self._origin = origin
+        self._error: Trouble | None = None
+        if device == "microphone" and not film.has_sound:
+            message = f'The film "{film.path.name}" has no sound.'
+            self._error = Trouble(device, "missing", message, "Use a film with sound, or name a microphone.")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self._film.path.name,)
+
+    def trouble(self, now: float) -> Trouble | None:
+        return self._error
+
+    def _run(self) -> None:
+        start = max(self._started - self._origin, 0.0)
+        read = self._film.frames if self.device == "camera" else self._film.blocks
+        try:
+            with closing(read(start if start > 1 else 0.0)) as items:
+                self._play(items)
+        except BadInput as error:
+            self._error = Trouble(self.device, "missing", f"{error}.", "Choose the camera again.")
+
+    def _play(self, items: Generator[Frame | Block, None, None]) -> None:
+        for item in items:
+            if isinstance(item, Block):
+                item = Block(self._origin + item.t, item.samples, item.rate)
+                due = item.end
+            else:
+                due = item.t = self._origin + item.t
+            if self._stopping.wait(max(due - self._now(), 0.0)):
+                return
+            self._deliver(self, item)

@@ -1,0 +1,82 @@
+"""The words for each fault, and what to do about it on each system."""
+
+import sys
+from collections.abc import Sequence
+
+from snapref.capture.events import Device, FaultKind, Trouble
+
+_PROBLEMS: dict[FaultKind, str] = {
+    "missing": "was not found",
+    "busy": "is being used by another program",
+    "refused": "is not allowed for this program",
+    "silent": "hears nothing at all",
+    "frozen": "has frozen",
+    "covered": "shows only black",
+    "slow": "is too slow to follow the game",
+    "unplugged": "was unplugged or has stopped",
+}
+_REMEDIES: dict[FaultKind, str] = {
+    "missing": "Plug it in, or try another USB socket.",
+    "busy": "Close video calls, browser tabs and other programs that use it.",
+    "frozen": "Unplug it and plug it in again, and close other programs that use it.",
+    "covered": "Open its shutter or take off its cover, and switch on a light.",
+    "slow": "Close other programs, and plug it straight into the computer, not through a hub.",
+    "unplugged": "Plug it in again; it is picked up by itself.",
+}
+_STREAM_WORDS: dict[FaultKind, tuple[str, str]] = {
+    "missing": ("does not answer", "Start the camera app, check the address, and put both on the same Wi-Fi."),
+    "busy": ("is busy with another viewer", "Close the other viewer."),
+    "refused": ("refused the name or password", "Give them in the address, as in http://NAME:PASSWORD@..."),
+    "frozen": ("has frozen", "Keep the phone awake with its camera app in front, near the Wi-Fi."),
+    "slow": (
+        "is too slow to follow the game",
+        "Choose 720p in its app, go nearer the Wi-Fi, and close other programs.",
+    ),
+    "unplugged": ("has dropped out", "Keep the phone awake with its camera app in front; it is picked up by itself."),
+}
+
+
+def trouble(device: Device, kind: FaultKind, name: str | None) -> Trouble:
+    if kind == "refused":
+        remedy = _permission(device)
+    elif kind == "silent":
+        remedy = f"Unmute it, and switch off noise suppression. {_permission(device)}"
+    elif (device, kind) == ("camera", "slow"):
+        remedy = f"Add light, as cameras slow down in the dark. {_REMEDIES[kind]}"
+    else:
+        remedy = _REMEDIES[kind]
+    return Trouble(device, kind, f"{_subject(device, name)} {_PROBLEMS[kind]}.", remedy)
+
+
+def stream_trouble(kind: FaultKind, address: str) -> Trouble:
+    if kind not in _STREAM_WORDS:
+        return trouble("camera", kind, address)
+    problem, remedy = _STREAM_WORDS[kind]
+    return Trouble("camera", kind, f"The camera at {address} {problem}.", remedy)
+
+
+def not_found(device: Device, name: str | None, present: Sequence[str]) -> Trouble:
+    message = f"{_subject(device, name)} was not found." if name else f"No {device} was found."
+    if present:
+        return Trouble(device, "missing", message, f"Plug it in, or choose one of these: {'; '.join(present)}.")
+    phone = " A phone with a camera app works too: give its stream's address." if device == "camera" else ""
+    return Trouble(device, "missing", message, f"Plug in a webcam, or try another USB socket.{phone}")
+
+
+def slow_start(device: Device, name: str | None) -> Trouble:
+    remedy = "Wait a moment, and say yes if the computer asks for permission. If it lasts, reconnect it."
+    return Trouble(device, "slow", f"{_subject(device, name)} has not started yet.", remedy)
+
+
+def _subject(device: Device, name: str | None) -> str:
+    return f'The {device} "{name}"' if name else f"The {device}"
+
+
+def _permission(device: Device) -> str:
+    page = device.capitalize()
+    messages = {
+        "darwin": f"Give your terminal permission in System Settings > Privacy & Security > {page}, then reopen it.",
+        "win32": f"Give desktop apps permission in Settings > Privacy & security > {page}.",
+    }
+    group = "video" if device == "camera" else "audio"
+    return messages.get(sys.platform, f"For permission, run `sudo usermod -aG {group} $USER` and log in again.")

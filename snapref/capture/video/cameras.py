@@ -1,0 +1,161 @@
+"""Finding and opening the computer's own cameras."""
+
+import os
+import re
+import sys
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+from calibration.table import Table
+from snapref.capture import messages
+from snapref.capture.events import DeviceError, FaultKind, Trouble
+from snapref.capture.names import best_match, told_apart
+from snapref.capture.reader import Clock
+from snapref.capture.video.grabber import Grabber
+
+_BACKENDS = {"darwin": (cv2.CAP_AVFOUNDATION,), "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF)}
+"""DirectShow opens in a moment, where Media Foundation can take many seconds but drives some cameras faster."""
+_FACES_THE_USER = re.compile(r"facetime|macbook|integrated|built-?in|internal|front|user facing|virtual|\bIR\b", re.I)
+_FPS = 30
+_SHARP_PLAYERS, _SHARP_CARD_WIDTH = 5, 55 / 1280
+"""With this many players, or cards this narrow, 720p leaves too few pixels for a card."""
+
+
+@dataclass(frozen=True)
+class ListedCamera:
+    name: str
+    index: int
+    path: str | None
+
+
+def list_cameras() -> list[str]:
+    """Their names, with those likeliest to be over a table first."""
+    return [camera.name for camera in _listed(_backends()[0])]
+
+
+def needs_sharp(table: Table | None, players: int = 0) -> bool:
+    """Whether 1080p is worth what it costs."""
+    if table and table.card_width and table.card_width < _SHARP_CARD_WIDTH:
+        return True
+    return (len(table.seats) if table else players) >= _SHARP_PLAYERS
+
+
+def prepare_opencv() -> None:
+    """Shortens its waits, and silences it: its warnings would print a stream's password."""
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
+
+
+class Webcam:
+    """A camera by number or name, or the likeliest one. It is found again by name, as numbers change on replugging."""
+
+    can_hang = True
+    """Drivers go on repeating the last picture of an unplugged camera until it is opened afresh."""
+
+    def __init__(self, wanted: str | None, *, sharp: bool) -> None:
+        self.name = wanted
+        self._size = (1920, 1080) if sharp else (1280, 720)
+        self._wanted = wanted
+        self._backend = 0
+        self._found: ListedCamera | None = None
+
+    def ask_permission(self) -> None:
+        """macOS shows its question for the main thread, and fails the first opening whatever the answer."""
+        if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
+            cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
+
+    def open(self, now: Clock) -> Grabber:
+        backend = _backends()[self._backend]
+        self._found = self._find(_listed(backend))
+        self.name = self._found.name
+        capture = cv2.VideoCapture(self._found.index, backend)
+        if not capture.isOpened():
+            self.try_another_way()
+            raise DeviceError(self.diagnose())
+        self._configure(capture)
+        return Grabber(capture, now)
+
+    def worked(self) -> None:
+        """From now on only this camera will do: the laptop's own must not stand in for it."""
+        self._wanted = self.name
+
+    def try_another_way(self) -> bool:
+        self._backend = (self._backend + 1) % len(_backends())
+        return self._backend > 0
+
+    def diagnose(self) -> Trouble:
+        """Why a camera that is listed gives no pictures."""
+        return self.trouble(_why_closed(self._found))
+
+    def trouble(self, kind: FaultKind) -> Trouble:
+        return messages.trouble("camera", kind, self.name)
+
+    def _find(self, cameras: list[ListedCamera]) -> ListedCamera:
+        wanted = self._wanted
+        if wanted is None:
+            found = next(iter(cameras), None)
+        elif wanted.isdecimal():
+            found = next((camera for camera in cameras if camera.index == int(wanted)), None)
+        elif wanted.startswith("/dev/"):
+            found = next((camera for camera in cameras if camera.path == str(Path(wanted).resolve())), None)
+        else:
+            place = best_match(wanted, [camera.name for camera in cameras])
+            found = None if place is None else cameras[place]
+        if found is None:
+            raise DeviceError(messages.not_found("camera", wanted, [camera.name for camera in cameras]))
+        return found
+
+    def _configure(self, capture: cv2.VideoCapture) -> None:
+        """Asks, and takes what it gets: the size is read from the pictures and the rate is measured.
+
+        Uncompressed, many webcams give 10 fps. Drivers disagree on whether MJPG is asked for first or last.
+        """
+        mjpg = cv2.VideoWriter.fourcc(*"MJPG")
+        capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._size[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._size[1])
+        capture.set(cv2.CAP_PROP_FPS, _FPS)
+        if capture.get(cv2.CAP_PROP_FOURCC) != mjpg:
+            capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+
+
+def _backends() -> tuple[int, ...]:
+    return _BACKENDS.get(sys.platform, (cv2.CAP_V4L2,))
+
+
+def _listed(backend: int) -> list[ListedCamera]:
+    from cv2_enumerate_cameras import enumerate_cameras
+
+    found = sorted(enumerate_cameras(backend), key=lambda camera: camera.index)
+    names = told_apart(camera.name or f"Camera {camera.index}" for camera in found)
+    cameras = [ListedCamera(name, camera.index, camera.path) for name, camera in zip(names, found, strict=True)]
+    return sorted(cameras, key=lambda camera: _FACES_THE_USER.search(camera.name) is not None)
+
+
+def _why_closed(camera: ListedCamera | None) -> FaultKind:
+    system: str = sys.platform
+    if system == "darwin":
+        return "refused"  # It shares cameras between programs, so none is ever busy.
+    if system == "win32":
+        return "refused" if _windows_forbids_cameras() else "busy"
+    if camera is None or camera.path is None or not Path(camera.path).exists():
+        return "missing"
+    return "busy" if os.access(camera.path, os.R_OK | os.W_OK) else "refused"
+
+
+def _windows_forbids_cameras() -> bool:
+    if sys.platform == "win32":
+        import contextlib
+        import winreg
+
+        consent = r"SOFTWARE\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
+        for root in (winreg.HKEY_LOCAL_MACHINE, winreg.HKEY_CURRENT_USER):
+            for key in (consent, consent + r"\NonPackaged"):
+                with contextlib.suppress(OSError), winreg.OpenKey(root, key) as opened:
+                    if winreg.QueryValueEx(opened, "Value")[0] == "Deny":
+                        return True
+    return False

@@ -1,0 +1,66 @@
+"""Text files as people and their editors save them."""
+
+import codecs
+import os
+from pathlib import Path
+
+from snapref.errors import BadInput
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    """The whole file, which may hold `limit` bytes. `what` says what it should be, as in "a table file"."""
+    try:
+        if path.is_dir():
+            raise BadInput(f"{path}: this is a folder; name {what}")
+        with path.open("rb") as file:
+            return within_limit(file.read(limit + 1), str(path), what, limit)
+    except FileNotFoundError:
+        raise BadInput(f"{path}: no such file; check the name of {what.replace('a ', 'the ', 1)}") from None
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read ({error.strerror}); check its name and permissions") from None
+
+
+def within_limit(data: bytes, name: str, what: str, limit: int) -> bytes:
+    if len(data) > limit:
+        raise BadInput(f"{name}: larger than the {limit // 1024:,} KB that {what} may be; check that it is {what}")
+    return data
+
+
+def decode(data: bytes, name: str, what: str) -> str:
+    """UTF-8, or what a byte-order mark says, with every kind of line end as a newline.
+
+    A last character that was cut in two is dropped.
+    """
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
+    try:
+        text = codecs.getincrementaldecoder(encoding)().decode(data)
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise BadInput(f"{name}, line {line}: not UTF-8 text; check that it is {what}, and save it as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Leaves either the old file or the whole new one, whenever the program is stopped."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(
+            f"{path}: cannot be written ({error.strerror}); free some space or choose another place"
+        ) from None

@@ -1,0 +1,1 @@
+"""From samples to voice activity, shouts and impacts."""

@@ -1,0 +1,110 @@
+"""Where a word starts and ends, from the waveform. A recogniser's own times are tens of milliseconds out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from snapref.hearing.frontend.ring_buffer import RATE, RingBuffer, decibels
+from snapref.hearing.frontend.spectra import band_matrix, power_spectra
+from snapref.sound import Samples
+
+_HOP = RATE // 200
+_HOP_S = _HOP / RATE
+_WINDOW = 2 * _HOP
+_BANDS = band_matrix(_WINDOW, (200, 1000), (1000, 3000), (3000, 8000))
+
+BELOW_PEAK_DB = 27.0
+WEAK_BAND_DB = 10.0
+ABOVE_BACKGROUND_DB = 6.0
+LOOK_BACK_S = 0.34
+"""From the first voiced sound. The hiss of "snap" lasts up to 0.25 s."""
+LOOK_ON_S = 0.25
+"""From the last voiced sound, for a final consonant."""
+INNER_GAP_S = 0.03
+"""A word may be this silent inside, between a consonant and its vowel."""
+BELOW_HISS_DB = 24.0
+HISS_BALANCE_DB = 3.0
+"""In a hiss, no lower band is this much louder than the high one."""
+HISS_S, HISS_GAP_S = 0.04, 0.1
+"""A hiss this long may be further from its vowel, as the "n" of "snap" can be lost in noise."""
+CLOSURE_S = 0.16
+"""The silence before the last sound of "snap" or "cat"."""
+_BACKGROUND_S = 0.2
+
+
+@dataclass(frozen=True)
+class WordStart:
+    position: float
+    sigma_s: float
+
+
+def find_onset(track: RingBuffer, vowel: float, earliest: float, *, hissed: bool = False) -> WordStart:
+    """Walks back from the start of a word's vowel for as long as its sound lasts.
+
+    A word that is `hissed` starts with an "s", which is timed in the high band alone, clear of other people's talk.
+    """
+    start = vowel - LOOK_BACK_S - _BACKGROUND_S
+    levels = _levels(track.mix(start, vowel + 0.15))
+    last = round((vowel - start) / _HOP_S)
+    first = min(round((max(vowel - LOOK_BACK_S, earliest) - start) / _HOP_S), last)
+    background = np.percentile(levels[:last], 30, axis=0)
+    threshold = _threshold(levels[min(first, len(levels) - 1) :], background)
+    backwards = levels[first : last + 1][::-1]
+    length = _hiss_length(backwards, background[-1]) if hissed else 0
+    if not length:
+        length = _run(np.max(backwards - threshold, axis=1) > 0, INNER_GAP_S)
+        beyond = _hiss_length(backwards[length:], background[-1], within_s=HISS_GAP_S + HISS_S)
+        length += beyond if beyond and backwards[length : length + beyond, -1].max() > threshold[-1] else 0
+    ran_into_other_sound = length >= len(backwards) - 1
+    return WordStart(max(earliest, start + (last + 1.5 - length) * _HOP_S), 0.05 if ran_into_other_sound else 0.01)
+
+
+def find_end(track: RingBuffer, vowel_end: float, latest: float) -> float:
+    """Walks on from the end of a word's last vowel."""
+    start = vowel_end - 0.6
+    levels = _levels(track.mix(start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest))))
+    background = np.percentile(levels, 10, axis=0)
+    threshold = _threshold(levels, background)
+    sounding = np.max(levels - threshold, axis=1)[round((vowel_end - start) / _HOP_S) - 1 :] > 0
+    return vowel_end + _run(sounding, CLOSURE_S) * _HOP_S
+
+
+def has_hiss(sound: Samples, start: float, end: float) -> bool:
+    levels = _levels(sound)
+    inside = levels[max(0, round(start / _HOP_S)) : round(end / _HOP_S)]
+    return _hiss_length(inside[::-1], np.percentile(levels[:, -1], 10), end - start) > 0
+
+
+def _hiss_length(backwards: np.ndarray, background: float, within_s: float = LOOK_BACK_S) -> int:
+    """How many frames back the loudest hiss begins, or 0 if there is none."""
+    high = backwards[:, -1]
+    hissing = np.where(high > backwards[:, :-1].max(axis=1) - HISS_BALANCE_DB, high, -np.inf)[
+        : round(within_s / _HOP_S)
+    ]
+    if np.sum(hissing > background + ABOVE_BACKGROUND_DB) * _HOP_S < HISS_S:
+        return 0
+    peak = int(hissing.argmax())
+    return peak + _run(high[peak:] > max(high[peak] - BELOW_HISS_DB, background + ABOVE_BACKGROUND_DB), 2 * _HOP_S)
+
+
+def _threshold(levels: np.ndarray, background: np.ndarray) -> np.ndarray:
+    """For each band. Consonants are weaker than the vowel, so a weak band is allowed a lower one."""
+    peaks = np.maximum(levels.max(axis=0), levels.max() - WEAK_BAND_DB)
+    return np.asarray(np.maximum(peaks - BELOW_PEAK_DB, background + ABOVE_BACKGROUND_DB))
+
+
+def _levels(sound: Samples) -> np.ndarray:
+    """In dB, for each band and 5 ms. The median takes out clicks and keeps edges where they are."""
+    levels = decibels(power_spectra(sound, _WINDOW, _HOP) @ _BANDS)
+    return np.asarray(np.median(sliding_window_view(np.pad(levels, ((2, 2), (0, 0)), "edge"), 5, axis=0), axis=2))
+
+
+def _run(sounding: np.ndarray, gap_s: float) -> int:
+    """How many frames from the first the sound lasts, if it may pause for so long."""
+    length = 0
+    for place in np.flatnonzero(sounding).tolist():
+        if (place - length) * _HOP_S > gap_s:
+            break
+        length = place + 1
+    return length

@@ -1,0 +1,1 @@
+"""Keyword spotting: which words were called."""

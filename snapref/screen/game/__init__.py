@@ -1,0 +1,1 @@
+"""What the scoreboard keeps while a game runs."""

@@ -1,0 +1,142 @@
+"""Set-up's screen: what the page may ask of the wizard."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from snapref.rules.game import check_players
+from snapref.screen.screens.base import Place, Screen, View, command
+from snapref.screen.views.pictures import Picture, picture_of
+from snapref.screen.views.setup import setup_view
+from snapref.setup.draft import Draft
+from snapref.setup.steps.deck import DeckStep
+from snapref.setup.wizard import StepName, Wizard
+
+
+class SettingUp(Screen):
+    name = "setup"
+
+    def __init__(
+        self,
+        draft: Draft,
+        done: Callable[[Path, bool], None],
+        *,
+        skip: Callable[[tuple[str, ...], str | None, str | None], None] | None = None,
+        leave: Callable[[], None] | None = None,
+    ) -> None:
+        """`done` gets the table file, and whether the slapping game was asked for; `skip` the players and devices."""
+        self._wizard = Wizard(draft)
+        self._draft = draft
+        self._done = done
+        self._skip = skip
+        self._leave = leave
+        self._slapjack = False
+
+    def view(self) -> View:
+        return setup_view(self._wizard) | {"before_play": self._skip is not None, "slapjack": self._slapjack}
+
+    def tick(self, watched: bool) -> None:
+        self._wizard.tick()
+
+    def picture(self) -> Picture | None:
+        return picture_of(self._wizard.bench.frame)
+
+    def close(self) -> None:
+        self._wizard.close()
+
+    @command
+    def go_to(self, step: StepName) -> None:
+        self._wizard.go_to(step)
+
+    @command
+    def look_for_devices(self) -> None:
+        self._wizard.look_for_devices()
+
+    @command
+    def use_camera(self, camera: str | None) -> None:
+        self._wizard.use_camera(camera)
+
+    @command
+    def use_mic(self, mic: str | None) -> None:
+        self._draft.change(mic=mic)
+        self._wizard.reopen_mics()
+
+    @command
+    def name_players(self, names: list[str]) -> None:
+        self._draft.name_players(names)
+
+    @command
+    def place(self, player: str, pile: Place) -> None:
+        self._draft.place(player, pile, self._draft.seat(player).at if player in self._draft.placed else None)
+
+    @command
+    def move_seat(self, player: str, at: Place) -> None:
+        self._draft.change_seat(player, at=at)
+        self._draft.placed.add(player)
+
+    @command
+    def lay_again(self, players: list[str]) -> None:
+        self._wizard.unplace(players)
+
+    @command
+    def shout_again(self, player: str) -> None:
+        self._wizard.listen_to(player)
+
+    @command
+    def tell_apart_by(self, way: Literal["voices", "buzzers", "microphones"]) -> None:
+        had_mics = self._draft.has_own_mics
+        self._draft.give_buzzers(way == "buzzers")
+        self._draft.give_microphones(way == "microphones", self._wizard.mics)
+        if had_mics or way == "microphones":
+            self._wizard.reopen_mics()
+        else:
+            self._wizard.go_to("voices")
+
+    @command
+    def set_key(
+        self, player: str, key: Annotated[str, Field(pattern=r"^([^\s\x00-\x1f\x7f-\x9f]|space)$")] | None
+    ) -> None:
+        self._draft.set_key(player, key)
+        self._wizard.go_to("voices")
+
+    @command
+    def set_own_mic(self, player: str, mic: str | None, channel: Annotated[int, Field(ge=1, le=64)]) -> None:
+        self._draft.change_seat(player, mic=mic, channel=channel)
+        self._wizard.reopen_mics()
+
+    @command
+    def prefer_slapjack(self) -> None:
+        self._slapjack = True
+        self._wizard.go_to("slap")
+
+    @command
+    def teach(self, suits: Annotated[list[Literal["S", "H", "D", "C"]], Field(max_length=4)]) -> None:
+        self._wizard.teach(suits)
+
+    @command
+    def teach_other(self, card: Literal["next", "last"]) -> None:
+        if isinstance(teaching := self._wizard.task, DeckStep):
+            (teaching.skip if card == "next" else teaching.go_back)()
+
+    @command
+    def forget_deck(self) -> None:
+        self._draft.change(deck=None)
+        self._wizard.teach(())
+
+    @command
+    def skip(self) -> None:
+        table = self._draft.table
+        check_players(table.players)
+        if self._skip:
+            self._skip(table.players, table.camera, table.mic)
+
+    @command
+    def finish(self) -> None:
+        self._done(self._draft.save(), self._slapjack)
+
+    @command
+    def leave(self) -> None:
+        if self._leave:
+            self._leave()

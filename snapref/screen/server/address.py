@@ -1,0 +1,80 @@
+"""Who can reach the page, and at what address."""
+
+import secrets
+import socket
+import sys
+from dataclasses import dataclass
+from ipaddress import ip_address
+
+import ifaddr
+import segno
+
+from snapref.errors import BadInput
+
+LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Access:
+    """What the command line asked for."""
+
+    lan: bool = False
+    port: int = 0
+    """0 takes any free port."""
+    browser: bool = True
+
+
+@dataclass(frozen=True)
+class Address:
+    port: int
+    token: str | None = None
+    """Asked of everybody once the page is open to the network."""
+    lan: tuple[str, ...] = ()
+    """This machine's addresses on the home network, the likeliest first."""
+
+    @property
+    def hosts(self) -> frozenset[str]:
+        """The Host headers that mean this machine. Any other name may be a stranger's, pointed here."""
+        names = (LOOPBACK, "localhost", *self.lan)
+        bare = names if self.port == 80 else ()
+        return frozenset({f"{name}:{self.port}" for name in names}.union(bare))
+
+    @property
+    def url(self) -> str:
+        return self._url_at(LOOPBACK)
+
+    @property
+    def lan_urls(self) -> tuple[str, ...]:
+        return tuple(self._url_at(host) for host in self.lan)
+
+    def _url_at(self, host: str) -> str:
+        return f"http://{host}:{self.port}/" + (f"?token={self.token}" if self.token else "")
+
+
+def open_door(door: Access) -> tuple[socket.socket, Address]:
+    """A listening socket, and how to reach it."""
+    try:
+        listener = socket.create_server(("" if door.lan else LOOPBACK, door.port))
+    except (OSError, OverflowError) as error:
+        raise BadInput(f"--port {door.port}: it is in use or not allowed; choose another, or leave it out") from error
+    port = listener.getsockname()[1]
+    if not door.lan:
+        return listener, Address(port)
+    return listener, Address(port, secrets.token_urlsafe(16), lan_addresses())
+
+
+def lan_addresses() -> tuple[str, ...]:
+    found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
+    usable = [text for text in found if not (ip_address(text).is_loopback or ip_address(text).is_link_local)]
+    # Home routers hand out 192.168; 10 and 172 are more often a VPN or a container bridge.
+    return tuple(sorted(usable, key=lambda text: (not text.startswith("192.168."), not text.startswith("10."), text)))
+
+
+def print_address(address: Address) -> None:
+    print(f"The scoreboard is at {address.url}  (Ctrl-C ends it)", file=sys.stderr)
+    for url in address.lan_urls:
+        print(f"On a tablet or phone: {url}", file=sys.stderr)
+    if address.lan and sys.stderr.isatty():
+        segno.make(address.lan_urls[0]).terminal(sys.stderr, compact=True)
+    elif address.token and not address.lan:
+        print("This computer is on no network, so a tablet cannot reach it.", file=sys.stderr)

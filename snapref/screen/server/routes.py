@@ -1,0 +1,130 @@
+"""The page's routes. All but the page itself are private, under /_/."""
+
+import asyncio
+import json
+import mimetypes
+from pathlib import Path
+
+import segno
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from snapref.errors import BadInput
+from snapref.recording import PhotoFinish
+from snapref.screen.server.page_socket import feed
+from snapref.screen.server.security import SecurityMiddleware
+from snapref.screen.ui_loop import UiLoop
+from snapref.screen.views import past_games
+from snapref.screen.views.photo_finish import clip_of, finish_view
+
+STATIC = Path(__file__).parent / "static"
+LARGEST_COMMAND = 64 * 1024
+"""Bytes."""
+
+# Windows takes these from its registry, where they are often wrong, and a browser then refuses the scripts.
+for _type, _suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+    mimetypes.add_type(_type, _suffix)
+
+
+def build_app(host: UiLoop) -> ASGIApp:
+    routes = [
+        Route("/", _page),
+        Mount("/_/static", StaticFiles(directory=STATIC)),
+        WebSocketRoute("/_/view", _view),
+        Route("/_/do/{name}", _do, methods=["POST"]),
+        Route("/_/picture", _picture),
+        Route("/_/finish", _finish),
+        Route("/_/clip", _clip),
+        Route("/_/tablet", _tablet),
+        Route("/_/games", _games),
+        Route("/_/game", _game, methods=["GET", "DELETE"]),
+    ]
+    app = Starlette(routes=routes, exception_handlers={BadInput: _refuse})
+    app.state.host = host
+    return SecurityMiddleware(app, host.address)
+
+
+def _host(connection: Request | WebSocket) -> UiLoop:
+    host: UiLoop = connection.app.state.host
+    return host
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    return Response(json.dumps({"error": str(error)}), 400, media_type="application/json")
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(STATIC / "index.html")
+
+
+async def _view(socket: WebSocket) -> None:
+    await feed(socket, _host(socket))
+
+
+async def _do(request: Request) -> Response:
+    await asyncio.wrap_future(_host(request).ask(request.path_params["name"], await _details(request)))
+    return JSONResponse({})
+
+
+async def _details(request: Request) -> dict[str, object]:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LARGEST_COMMAND:
+            raise BadInput("That is too long.")
+    try:
+        details = json.loads(body)
+    except (ValueError, RecursionError):
+        details = None
+    if not isinstance(details, dict):
+        raise BadInput("A command takes a JSON object.")
+    return details
+
+
+async def _picture(request: Request) -> Response:
+    picture = _host(request).stage.picture()
+    if picture is None or request.query_params.get("unless") == str(picture.t):
+        return Response(status_code=204)
+    jpeg = await run_in_threadpool(picture.jpeg)
+    return Response(jpeg, 200 if jpeg else 204, {"X-Picture": str(picture.t)}, "image/jpeg")
+
+
+def _photo_finish(request: Request) -> PhotoFinish:
+    game, key = request.query_params.get("game"), request.query_params.get("key", "")
+    finish = past_games.photo_finish(game, key) if game else _host(request).stage.photo_finish(key)
+    if finish is None or not finish.stills:
+        raise BadInput("No pictures were kept of this moment.")
+    return finish
+
+
+def _finish(request: Request) -> Response:
+    return JSONResponse(finish_view(_photo_finish(request)))
+
+
+def _clip(request: Request) -> Response:
+    headers = {"Content-Disposition": 'attachment; filename="photo-finish.mp4"'}
+    return Response(clip_of(_photo_finish(request)), headers=headers, media_type="video/mp4")
+
+
+def _tablet(request: Request) -> Response:
+    address = _host(request).address
+    ways = [{"url": url, "qr": segno.make(url).svg_data_uri(light="#fff", omitsize=True)} for url in address.lan_urls]
+    return JSONResponse({"open": address.token is not None, "ways": ways})
+
+
+def _games(request: Request) -> Response:
+    return JSONResponse(past_games.overview())
+
+
+def _game(request: Request) -> Response:
+    name = request.query_params.get("name", "")
+    if request.method == "DELETE":
+        past_games.delete(name)
+        return JSONResponse({})
+    return JSONResponse(past_games.game_view(name))

@@ -1,0 +1,110 @@
+"""Holds the screen that is showing, and does all that the pages ask, one thing at a time, on the thread that runs it.
+
+That is the main thread, because macOS opens a camera from no other.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+
+from pydantic import ValidationError
+
+from snapref.errors import BadInput
+from snapref.rules import RuleError
+from snapref.screen.screens.base import Screen, View, command, find_command
+from snapref.screen.server.address import Address
+from snapref.setup.vosk_offer import VoskOffer
+
+TICK_S = 0.12
+"""How often clocks and meters move. Rulings and commands do not wait for it."""
+
+
+@dataclass(eq=False)
+class Page:
+    wake: Callable[[], object]
+    """Called when there is a new view."""
+    watching: bool = False
+
+
+class UiLoop:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self.stage = Screen()
+        self.view: View = {}
+        self.farewell = ""
+        self.pages: set[Page] = set()
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._vosk = VoskOffer()
+        self._visit = 0
+        self._running = True
+
+    def show(self, stage: Screen) -> None:
+        self.stage.close()
+        self.stage = stage
+        self._visit = time.time_ns() // 1000
+
+    def soon(self, job: Callable[[], None] = lambda: None) -> None:
+        """From any thread: does the job, then brings every page up to date."""
+        self._jobs.put(job)
+
+    def ask(self, name: str, details: Mapping[str, object]) -> Future[None]:
+        """From any thread: carries out a page's command."""
+        done: Future[None] = Future()
+
+        def job() -> None:
+            if not done.set_running_or_notify_cancel():
+                return
+            try:
+                self._carry_out(name, details)
+            except Exception as error:
+                done.set_exception(error)
+            else:
+                done.set_result(None)
+
+        self.soon(job)
+        return done
+
+    def run(self) -> None:
+        """Until somebody quits."""
+        try:
+            while self._running:
+                with suppress(Empty):
+                    self._jobs.get(timeout=TICK_S)()
+                    for _ in range(self._jobs.qsize()):
+                        self._jobs.get()()
+                self.stage.tick(watched=any(page.watching for page in tuple(self.pages)))
+                self._publish()
+        finally:
+            self.show(Screen())
+            self._publish()
+
+    @command
+    def quit(self) -> None:
+        self._running = False
+
+    @command
+    def fetch_model(self) -> None:
+        self._vosk.accept()
+
+    def _carry_out(self, name: str, details: Mapping[str, object]) -> None:
+        method = find_command(self.stage, name) or find_command(self, name)
+        if method is None:
+            raise BadInput("That cannot be done on this screen.")
+        try:
+            method(**details)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise BadInput(f"{' '.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        except RuleError as error:
+            raise BadInput(str(error)) from None
+
+    def _publish(self) -> None:
+        if pages := tuple(self.pages):
+            everywhere: View = {"stage": self.stage.name, "visit": self._visit, "farewell": self.farewell}
+            everywhere["model"] = vars(self._vosk.status)
+            self.view = everywhere | self.stage.view()
+            for page in pages:
+                page.wake()

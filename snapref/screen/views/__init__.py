@@ -1,0 +1,1 @@
+"""Pure functions that turn values into the JSON that the page draws."""

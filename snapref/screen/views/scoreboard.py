@@ -1,0 +1,110 @@
+"""A game as the page shows it. Whether a match stands is sent only when hints are on."""
+
+from collections.abc import Sequence
+
+from calibration.table import Table
+from snapref.pipeline import PileView
+from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State, how_to_play
+from snapref.screen.game.viewmodel import GameViewModel
+from snapref.screen.screens.base import View
+from snapref.screen.views.wording import title, verdict_view
+from snapref.session import Snapshot
+
+
+def game_view(game: Game) -> View:
+    return {
+        "title": title(game),
+        "players": game.players,
+        "dealer": game.dealer,
+        "own_piles": game.own_piles,
+        "handicaps": [game.handicap_ms(name) for name in game.players],
+        "mid_game": game.mid_game,
+        "how_to_play": list(how_to_play(game)),
+    }
+
+
+def table_view(game: Game, now: Snapshot, table: Table | None, hints: bool) -> View:
+    state = now.state
+    keys = {seat.name: seat.key for seat in table.seats} if table and game.words else {}
+    places = now.view.seats if now.view else {}
+    return {
+        "seats": [
+            _seat_view(game, state, name) | {"key": keys.get(name), "at": places.get(name)} for name in game.players
+        ],
+        "pots": [_pile_view(pot) for pot in state.pots],
+        "centre": None if game.own_piles else _pile_view(state.centre) | {"size": state.centre_size},
+        "piles": [_marked_pile(pile) for pile in now.view.piles] if now.view else [],
+        "advice": now.view.advice if now.view else (),
+        "turn": state.turn,
+        "ask": state.ask,
+        "started": state.started,
+        "over": state.over,
+        "waiting_for": state.waiting_for,
+        "counted": _count_view(state) if game.game == "slapjack" and game.rules.counting else None,
+        "seconds_left": _seconds_left(state, now.now),
+        "hints": hints,
+        "hint": _hint(game, state) if hints else None,
+        "paused": sorted(now.paused),
+        "troubles": [
+            {"message": fault.message, "remedy": fault.remedy, "pauses": fault.pauses} for fault in now.faults
+        ],
+        "ended": now.ended,
+        "error": now.error,
+        "engine": now.engine if game.words else None,
+    }
+
+
+def story_view(story: GameViewModel, now: Snapshot) -> View:
+    moment, remark = story.large(now.now), story.remark(now.now)
+    return {"verdict": moment and verdict_view(moment), "remark": remark and remark.text}
+
+
+def flips_view(flips: Sequence[Flip], newest: int) -> list[View]:
+    """The newest few, and each player's last, which may still be on top of their pile."""
+    lasts = {flip.player: flip for flip in reversed(flips)}.values()
+    chosen = [flip for age, flip in enumerate(flips) if age < newest or flip in lasts]
+    return [{"id": flip.id, "player": flip.player, "card": flip.card and str(flip.card)} for flip in chosen]
+
+
+def _seat_view(game: Game, state: State, name: str) -> View:
+    animal = game.animals[name] if game.menagerie else None
+    return {
+        "name": name,
+        "cards": state.cards[name],
+        "pile": _pile_view(state.piles[name]),
+        "out": name not in state.players_in,
+        "last_chance": name in state.last_chance,
+        "turn_over": name in state.turn_over,
+        "animal": animal,
+        "call": NOISES[animal] if animal and game.rules.call != "animal" else animal,
+    }
+
+
+def _pile_view(pile: Pile) -> View:
+    return {"size": len(pile), "top": str(pile[-1]) if pile and pile[-1] else None}
+
+
+def _marked_pile(pile: PileView) -> View:
+    corners = [[round(float(x), 3), round(float(y), 3)] for x, y in pile.outline]
+    return {"outline": corners, "card": pile.card and str(pile.card), "owner": pile.owner, "kind": pile.kind}
+
+
+def _count_view(state: State) -> View:
+    following = RANKS[(RANKS.index(state.counted) + 1) % len(RANKS)] if state.counted else RANKS[0]
+    return {"last": state.counted, "next": following}
+
+
+def _seconds_left(state: State, now: float) -> int | None:
+    left = state.seconds_left if state.ends_at is None or state.over else state.ends_at - now
+    return None if left is None else max(0, round(left))
+
+
+def _hint(game: Game, state: State) -> View | None:
+    if not state.matches or state.ask:
+        return None
+    match = state.matches[0]
+    if not game.own_piles:
+        act = "Slap it!"
+    else:
+        act = f"Shout \u201c{game.pair_words(*match.players)[0] if match.kind == 'pair' else 'snap pot'}!\u201d"
+    return {"cards": [str(card) for card in match.cards], "act": act}

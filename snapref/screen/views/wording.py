@@ -1,0 +1,79 @@
+"""Games and rulings in few enough words to be read from across the table."""
+
+from snapref.rules import Game, Notice, Retract, Ruling
+from snapref.screen.game.announcer import Announcer
+from snapref.screen.game.viewmodel import Moment
+from snapref.screen.screens.base import View
+
+RACES = ("win", "tie", "ask")
+_NOTICE_HEADLINES = {
+    "open": "Not quite!",
+    "late": "Just too late!",
+    "unsure": "I'm not sure",
+    "warning": "Careful!",
+    "shuffle": "Time to shuffle",
+    "pile_stays": "The pile stays",
+}
+
+
+def title(game: Game) -> str:
+    if game.game == "slapjack":
+        return "Slapjack"
+    name = "Menagerie" if game.menagerie else "Snap" if game.own_piles else "One-pile Snap"
+    return f"{name}, adding to 10" if game.adds_to_ten else name
+
+
+def headline(ruling: Ruling) -> str:
+    cards = f"{ruling.cards} card{'s' * (ruling.cards != 1)}"
+    return {
+        "win": f"{ruling.player} wins {cards}!" if ruling.cards else f"{ruling.player} wins!",
+        "tie": "It's a tie!",
+        "miscall": f"Oops, {ruling.player}!",
+        "ask": "Who was first?",
+        "out": f"{ruling.player} is out",
+        "redeal": "Deal again",
+        "game_over": f"{ruling.player} wins the game!" if ruling.player else "It's a draw!",
+    }[ruling.kind]
+
+
+def ruling_view(ruling: Ruling) -> View:
+    return {
+        "key": ruling.key,
+        "t": ruling.t,
+        "kind": ruling.kind,
+        "player": ruling.player,
+        "headline": headline(ruling),
+        "reason": ruling.reason,
+        "next": ruling.next,
+        "has_finish": ruling.kind in (*RACES, "miscall"),
+        "can_give": ruling.kind in ("win", "tie", "miscall"),
+    }
+
+
+def verdict_view(moment: Moment) -> View:
+    first, *rest = moment.lines
+    also = [line for line in rest if isinstance(line, Ruling)]
+    return {"number": moment.number, "also": [ruling_view(line) for line in also], **_line_view(first)}
+
+
+def speech_view(moment: Moment, announcer: Announcer) -> View:
+    """Short, as the next card is soon on its way. The reason is left to the screen."""
+    last = moment.lines[-1]
+    is_the_end = isinstance(last, Ruling) and last.kind == "game_over"
+    lines = [_line_view(line) for line in ((last,) if is_the_end else moment.lines)]
+    parts = [part for line in lines for part in (line["headline"], line["next"]) if part]
+    text = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts)
+    tune = lines[0]["kind"] if announcer.plays_tunes else None
+    return {"number": moment.number, "tune": tune, "text": announcer.say(text)}
+
+
+def _line_view(line: Ruling | Notice | Retract) -> View:
+    match line:
+        case Ruling():
+            return ruling_view(line)
+        case Notice():
+            words = {"headline": _NOTICE_HEADLINES[line.kind], "reason": line.text, "next": ""}
+            return {"kind": line.kind, "player": line.player, **words}
+        case Retract():
+            reason = f"\u201c{headline(line.ruling)}\u201d no longer counts."
+            return {"kind": "retract", "player": None, "headline": "Taken back", "reason": reason, "next": ""}

@@ -1,0 +1,1 @@
+"""Finding arms, tracing them to their seats, and timing hands that arrive on the centre pile."""

@@ -1,0 +1,1 @@
+"""Detecting and tracking the top card of every pile."""

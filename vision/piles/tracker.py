@@ -1,0 +1,192 @@
+"""Keeps account of the top cards: one is reported once it has been seen at rest twice, and outlives a passing hand."""
+
+from collections.abc import Sequence
+from itertools import count
+from math import inf
+
+from vision.evidence import Clearing, Landing, Rereading, likeliest
+from vision.frame import Image
+from vision.geometry import Footprint, Outline
+from vision.piles import backdating
+from vision.piles.detector import CardDetection, CropDetector
+from vision.piles.track import SURE, TOP, CardTrack, rank_is_sure, same_pile, same_rank
+from vision.scene.background import SceneFrame
+
+PileChange = Landing | Rereading | Clearing
+
+# Shares of a card.
+_CLEAR = 0.12  # covered or moving, in a clear view
+_MOSTLY_HIDDEN = 0.4
+_GONE_BACK = 0.7  # of what a card changed, that looks as before once it has gone
+
+_PLAIN = 0.98  # a card that reads so well is not under a hand, whatever the arm mask says
+_MAYBE_TOP = 0.1
+_PARTLY_SAME = 0.5  # correlation with the first frame, of a thing that has since had something laid across it
+_ON_IT = 1.0  # card widths from a card's middle to that of something on it
+_LOST_S = 0.25  # a new card that has not been seen again for so long has been covered, or was passing
+_IN_THE_AIR_S = 0.25  # before it lands, a white card over a pile can look like a white table
+PATIENCE_S = 1.2  # how long an unsure card may wait for the hand to leave
+_LAYING_S, _TAKING_S = 0.1, 0.25  # how long before a landing or a leaving the arm that made it is looked for
+
+
+class CardTracker:
+    def __init__(self, history: Sequence[SceneFrame], detector: CropDetector) -> None:
+        self._history, self._detector = history, detector
+        self._first = history[-1].levels
+        self._ids = count(1)
+        self._changes: list[PileChange] = []
+        self.known: list[CardTrack] = []
+        self.new: list[CardTrack] = []
+        """Seen, but not yet reported."""
+
+    @property
+    def _now(self) -> SceneFrame:
+        return self._history[-1]
+
+    def take_changes(self) -> list[PileChange]:
+        for track in list(self.new):
+            self._decide(track)
+        changes, self._changes = self._changes, []
+        return changes
+
+    def was_there(self, detection: CardDetection) -> None:
+        """Takes a card of the first frame."""
+        place = Footprint(detection.outline, self._now.covered.shape)
+        track = CardTrack(next(self._ids), detection.outline, place, self._now, self._now.t, None, None)
+        track.add(self._now, detection, place, clear=True)
+        self._confirm(track)
+
+    def saw(self, detection: CardDetection) -> bool:
+        """Adds a view of a resting card to what is known. False if it is no top card."""
+        place = Footprint(detection.outline, self._now.covered.shape)
+        there = [track for track in (*self.new, *self.known) if same_pile(track.outline, detection.outline)]
+        if not self._is_top(detection, place, there):
+            return False
+        track = next((track for track in there if self._is_same(track, detection)), None)
+        self._add_view(track or self._begin(detection.outline, place), detection, place)
+        return True
+
+    def missed(self, track: CardTrack) -> None:
+        """A card was looked for and not found: it has gone, unless something hides it."""
+        track.looked = self._now.t
+        track.fruitless += 1
+        if (
+            track in self.new
+            or not track.maybe_occluded
+            or any(same_pile(track.outline, new.outline) for new in self.new)
+        ):
+            return
+        bare = self.is_bare(track)
+        track.misses += bare or self.is_clear(track.place)
+        if track.misses >= 2:
+            track.hidden = not bare and bool(self._detector.survey(track.at, _ON_IT, "face", "hand"))
+            if not track.hidden:
+                self._clear(track, self._history)
+
+    def is_clear(self, place: Footprint) -> bool:
+        return place.share(self._now.covered) < _CLEAR and place.share(self._now.moving) < _CLEAR
+
+    def is_bare(self, track: CardTrack) -> bool:
+        tables = (track.before_pile.table, self._first) if track.before_pile else ()
+        return any(_shows(track, self._now, table) for table in tables)
+
+    def _is_top(self, detection: CardDetection, place: Footprint, there: list[CardTrack]) -> bool:
+        """The reader can doubt an odd-looking card. One that is plainly new to a pile is on top all the same."""
+        unmoved = next((track for track in there if track.lies_at(detection.outline)), None)
+        plain = min(detection.top_prob, detection.chances.max()) >= _PLAIN
+        if unmoved and unmoved in self.known and not plain and place.share(self._now.covered) > _MOSTLY_HIDDEN:
+            return detection.top_prob >= TOP and unmoved.could_be(detection.chances)
+        if detection.top_prob >= TOP:
+            return True
+        if not self.is_clear(place) or not rank_is_sure(detection.chances):
+            return False
+        if not there or (unmoved and unmoved.weak):
+            return bool(there) or detection.top_prob >= _MAYBE_TOP
+        old = [card for track in there for card in (track.top, *track.buried)]
+        return all(track.maybe_occluded for track in there) and not any(
+            same_rank(c.chances, detection.chances) for c in old
+        )
+
+    def _is_same(self, track: CardTrack, detection: CardDetection) -> bool:
+        unmoved = track.lies_at(detection.outline)
+        if track in self.new:
+            return unmoved
+        still_in_hand = not track.clearly_seen and not track.sure and self._now.t - track.landed < PATIENCE_S
+        unread = min(track.chances.max(), detection.chances.max()) < SURE / 2
+        return track.could_be(detection.chances) or (unmoved and (still_in_hand or unread or not track.maybe_occluded))
+
+    def _begin(self, outline: Outline, place: Footprint) -> CardTrack:
+        last_seen = max((old.seen for old in self._under(outline)), default=-inf)
+        since = [scene for scene in self._history if scene.t >= last_seen]
+        before = backdating.stirred_since(since, place)
+        landed = backdating.in_place_since(since, place, before.levels)
+        track = CardTrack(next(self._ids), outline, place, self._now, landed, before, before)
+        self.new = [*(other for other in self.new if not same_pile(other.outline, outline)), track]
+        return track
+
+    def _add_view(self, track: CardTrack, detection: CardDetection, place: Footprint) -> None:
+        was = (likeliest(track.chances), track.sure) if track in self.known else None
+        clear = self.is_clear(place)
+        if clear and track.views:  # a first view may be of a card in the air
+            self._detector.advise(detection)
+        track.add(self._now, detection, place, clear)
+        if was and was != (likeliest(track.chances), track.sure):
+            self._changes.append(Rereading(self._now.t, track.top))
+
+    def _decide(self, track: CardTrack) -> None:
+        now = self._now
+        if track.views >= 2 and (track.sure or (track.clearly_seen and track.views >= 3)):
+            self.new.remove(track)
+            self._confirm(track)
+        elif now.t - track.seen > _LOST_S or now.t - track.landed > PATIENCE_S:
+            self.new.remove(track)
+            passed = track.before is not None and _shows(track, now, track.before.levels)
+            if not passed and (track.views >= 4 or (track.sure and track.place.share(now.covered) > _CLEAR)):
+                self._confirm(track)
+
+    def _confirm(self, track: CardTrack) -> None:
+        for old in self._under(track.outline):
+            self._clear_if_it_left(old, track.landed)
+        covered = self._under(track.outline)
+        if nudged := next((old for old in covered if old.could_be(track.chances)), None):
+            nudged.move_to(track)
+            return
+        as_at_start = 0.0 if covered else backdating.correlation(track.place, self._now.levels, self._first)
+        if as_at_start > _PARTLY_SAME and not rank_is_sure(track.chances):  # a coaster, or the cloth's pattern
+            return
+        for old in covered:
+            track.bury(old)
+            self.known.remove(old)
+        self.known.append(track)
+        arm = backdating.arm_between(
+            self._history, track.outline, track.landed - _LAYING_S, track.landed + _LAYING_S / 2
+        )
+        hidden_since = max((old.seen for old in covered), default=(track.before or self._now).t)
+        at_start = track.before is None or as_at_start > backdating.SAME_PATTERN
+        covers = tuple(old.id for old in covered)
+        landing = Landing(
+            track.landed, track.top, min(hidden_since, track.landed), covers, arm, track.is_bared, at_start
+        )
+        self._changes.append(landing)
+
+    def _under(self, outline: Outline) -> list[CardTrack]:
+        return [track for track in self.known if same_pile(track.outline, outline)]
+
+    def _clear(self, track: CardTrack, history: Sequence[SceneFrame]) -> None:
+        self.known.remove(track)
+        left = backdating.left_at(history, track.place)
+        taker = backdating.arm_between(history, track.outline, left - _TAKING_S, left)
+        self._changes.append(Clearing(left, track.top, taker))
+
+    def _clear_if_it_left(self, old: CardTrack, until: float) -> None:
+        """A pile can be taken and a new card laid in its place before the gap has been looked at."""
+        history = [scene for scene in self._history if old.seen < scene.t < until - _IN_THE_AIR_S][::2]
+        if old.before_pile and old.maybe_occluded:
+            bare = (index for index, scene in enumerate(history, 1) if _shows(old, scene, old.before_pile.table))
+            if frames := next(bare, 0):
+                self._clear(old, history[:frames])
+
+
+def _shows(track: CardTrack, scene: SceneFrame, earlier: Image) -> bool:
+    """Whether a card's place looks again as it did at an earlier time."""
+    return backdating.gone_back(track.place, scene, track.look.levels, earlier) > _GONE_BACK

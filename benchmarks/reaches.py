@@ -16,7 +16,7 @@ import numpy as np
 
 from snapref.arbiter.slaps import is_slap
 from snapref.capture import FileSource
-from vision.evidence import Touch
+from vision.changes import Touch
 from vision.frame import Frame
 from vision.geometry import Footprint, Outline, Point, centre_of, upright_card, width_of
 from vision.hands.entry_point import arm_on

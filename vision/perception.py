@@ -3,7 +3,7 @@
 from math import dist
 
 from vision.cards import CardReader
-from vision.evidence import Evidence, Top
+from vision.changes import Evidence, Top
 from vision.frame import Frame
 from vision.geometry import Outline, Point, upright_card
 from vision.hands.touch_detector import TouchDetector

@@ -16,7 +16,7 @@ from snapref.arbiter.seating import Seating
 from snapref.arbiter.slaps import TOGETHER_S, Slaps
 from snapref.arbiter.stacks import Stack, Stacks
 from snapref.hearing import HeardCall, Impact, Report
-from vision.evidence import Clearing, Evidence, Hover, Landing, Rereading, Touch
+from vision.changes import Clearing, Evidence, Hover, Landing, Rereading, Touch
 
 _Waiting = Landing | Clearing | Touch | Hover | HeardCall
 _DEAF_S = 3.0  # hearing that falls so far behind is not waited for

@@ -10,7 +10,7 @@ from snapref.arbiter.naming import mask_of
 from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stack, Stacks
 from snapref.rules import Call, Correction, Observation, Pile, Recount, Turnover, taken_by
-from vision.evidence import Top
+from vision.changes import Top
 from vision.geometry import Point, upright_card
 
 _GONE_FOR_GOOD_S = 1.5  # a pile that is picked up to be squared is back sooner

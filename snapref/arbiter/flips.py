@@ -11,7 +11,7 @@ from snapref.arbiter.naming import Hints, card_of
 from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stack, Stacks
 from snapref.rules import Correction, Flip, Pile, Recount
-from vision.evidence import Clearing, Landing, Rereading
+from vision.changes import Clearing, Landing, Rereading
 
 # In card widths.
 _AT_PLACE = 1.6  # from where a pile is expected

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from snapref.rules import RANKS, SUITS, Card, Game, State
-from vision.evidence import CardProbs
+from vision.changes import CardProbs
 
 SURE = 0.85  # below this a rank is unread, and a suit unknown
 _TWO_PLACES = 0.02  # the odds of a card that lies face up elsewhere: a reading of 99.7% overrules them

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import hypot
 from statistics import median
 
-from vision.evidence import Touch
+from vision.changes import Touch
 
 _HEARD_WITHIN_S = 0.06  # of the moment in the picture, once the usual delay is taken out
 _SOUND_SIGMA_S = 0.003

@@ -11,7 +11,7 @@ from snapref.arbiter.order import SlapClock
 from snapref.arbiter.seating import Seating
 from snapref.arbiter.stacks import Stacks
 from snapref.rules import Call, Correction, Observation, Slap
-from vision.evidence import Landing, Touch
+from vision.changes import Landing, Touch
 
 # Speeds are in card widths a second, of which 16 are 1 m/s. Real reaches that were no slaps peaked at 19.
 _SLAP = 23.0

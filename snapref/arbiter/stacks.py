@@ -9,7 +9,7 @@ import numpy as np
 from snapref.arbiter.eyes import Eyes
 from snapref.arbiter.naming import mask_of
 from snapref.rules import Flip, Pile, Ruling
-from vision.evidence import CardProbs, Landing, Top
+from vision.changes import CardProbs, Landing, Top
 
 # The odds of seeing again a card of a pile that hands have been at, against any one new card.
 _TOP_AGAIN = 20.0

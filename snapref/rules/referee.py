@@ -71,16 +71,20 @@ class Referee:
         """As they were given."""
         return tuple(self._timeline.log)
 
-    def observe(self, observation: Observation) -> list[Output]:
-        """One that is late, or corrects the past, is judged at its own time and may retract rulings."""
-        changed_at = self._timeline.add(observation)
-        start = self._start_for(changed_at)
+    def observe(self, *observations: Observation) -> list[Output]:
+        """Takes observations as one change, and returns what there is to say once all of them are judged.
+
+        One that is late, or corrects the past, is judged at its own time and may retract rulings.
+        """
+        changes = [self._timeline.add(observation) for observation in observations]
+        start = self._start_for(min((ms for ms in changes if ms is not None), default=None))
         before = self._said[start.said :]
         del self._said[start.said :]
         del self._snapshots[bisect_right(self._snapshots, start.judged, key=lambda each: each.judged) :]
         self._move_to(start)
         self._judge_on()
-        now = observation.t if self._watermark == inf else max(observation.t, self._watermark / 1000)
+        latest = max(observation.t for observation in observations)
+        now = latest if self._watermark == inf else max(latest, self._watermark / 1000)
         return news(islice(self._said, start.said), before, self._said[start.said :], now)
 
     def advance(self, t: float) -> list[Tick | Output]:

@@ -10,7 +10,7 @@ from snapref.arbiter.clerk import Clerk
 from snapref.arbiter.naming import mask_of
 from snapref.hearing import HeardCall, Impact, Report
 from snapref.rules import Card, Flip, Game, Referee, Rules, Ruling
-from vision.evidence import Clearing, Landing, Rereading, Top, Touch
+from vision.changes import Clearing, Landing, Rereading, Top, Touch
 from vision.geometry import upright_card
 from vision.piles.track import same_pile
 

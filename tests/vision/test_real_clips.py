@@ -1,7 +1,7 @@
 from benchmarks import reaches
 from snapref.capture import FileSource
 from vision.cards import CardReader
-from vision.evidence import Landing, likeliest
+from vision.changes import Landing, likeliest
 from vision.perception import TablePerception
 
 

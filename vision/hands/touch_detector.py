@@ -8,7 +8,7 @@ from math import dist
 import cv2
 import numpy as np
 
-from vision.evidence import Hover, Touch
+from vision.changes import Hover, Touch
 from vision.geometry import Footprint, Outline, Point
 from vision.geometry import centre_of as middle_of
 from vision.hands.arrival_time import USUAL_REST, time_arrival

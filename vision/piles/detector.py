@@ -13,7 +13,7 @@ import numpy as np
 from vision import cards
 from vision.cards import CardReader
 from vision.cards.occlusion import settled
-from vision.evidence import CardProbs
+from vision.changes import CardProbs
 from vision.frame import Frame, Image
 from vision.geometry import Outline, Point, centre_of, width_of, window_round
 from vision.object_detector import Kind, ObjectDetector

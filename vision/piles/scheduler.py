@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, inf
 
-from vision.evidence import Landing
+from vision.changes import Landing
 from vision.geometry import Footprint, Outline, Point, centre_of
 from vision.piles.change_map import ChangeMap
 from vision.piles.detector import CardDetection, CropDetector

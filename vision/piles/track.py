@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vision.evidence import CardProbs, Top
+from vision.changes import CardProbs, Top
 from vision.geometry import Footprint, Outline, Point, centre_of, displacement, overlap
 from vision.piles.detector import CardDetection
 from vision.scene.background import SceneFrame

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from math import inf
 
-from vision.evidence import Clearing, Landing, Rereading, likeliest
+from vision.changes import Clearing, Landing, Rereading, likeliest
 from vision.frame import Image
 from vision.geometry import Footprint, Outline
 from vision.piles import backdating

@@ -23,7 +23,7 @@ from snapref.screen.ui_loop import UiLoop
 from snapref.screen.views import past_games
 from snapref.screen.views.photo_finish import clip_of, finish_view
 
-STATIC = Path(__file__).parent / "static"
+STATIC = Path(__file__).parents[1] / "static"
 LARGEST_COMMAND = 64 * 1024
 """Bytes."""
 

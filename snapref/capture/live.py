@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -11,7 +11,7 @@ from typing import Self
 from snapref.capture.audio.microphone_reader import MicrophoneReader
 from snapref.capture.audio.microphones import Input
 from snapref.capture.event_queue import EventQueue
-from snapref.capture.events import Device, Event, Fault, Recovered, Slept, Trouble
+from snapref.capture.events import Device, Dropped, Event, Fault, Recovered, Slept, Trouble
 from snapref.capture.files.file_reader import FileReader
 from snapref.capture.files.source import FileSource
 from snapref.capture.health import SleepDetector
@@ -48,6 +48,9 @@ class LiveSource:
     `camera` is a number, a name, a stream's address or a file; None is the likeliest camera. A file plays at real
     speed, with its own sound unless a microphone is named, and raises BadInput if it cannot be used.
     `mics` has an input for each channel of the sound. `sharp` asks for 1080p. The clock begins at `start`.
+
+    `on_event` is given each frame, block of sound, fault, recovery and sleep as it happens, so that none of them waits
+    behind frames. It is called on the devices' threads and must not block. `get` then gives only frames and `Dropped`.
     """
 
     def __init__(
@@ -58,7 +61,9 @@ class LiveSource:
         start: float = 0.0,
         sharp: bool = False,
         pictures: bool = True,
+        on_event: Callable[[Event], None] | None = None,
     ) -> None:
+        self._on_event = on_event
         self._film = film_named(camera)
         self._film_origin = start
         self._inputs = tuple(mics)
@@ -176,6 +181,12 @@ class LiveSource:
             if isinstance(event, Frame):
                 self.frame = event
             self._meters.note(event)
+            self._emit(event)
+
+    def _emit(self, event: Event) -> None:
+        if self._on_event and not isinstance(event, Dropped) and not self._closing.is_set():
+            self._on_event(event)
+        if not self._on_event or isinstance(event, Frame | Dropped):
             self._inbox.put(event)
 
     def _tell(self, device: Device, trouble: Trouble | None, at: float | None = None) -> None:
@@ -184,10 +195,10 @@ class LiveSource:
         t = self.now() if at is None else at
         if trouble:
             self._troubles[device] = trouble
-            self._inbox.put(Fault(t, trouble))
+            self._emit(Fault(t, trouble))
         else:
             del self._troubles[device]
-            self._inbox.put(Recovered(t, device))
+            self._emit(Recovered(t, device))
 
     def _watch(self) -> None:
         last = self.now()
@@ -195,7 +206,7 @@ class LiveSource:
         while True:
             now = self.now()
             if seconds := sleep.slept(now, time.time()):
-                self._inbox.put(Slept(now, seconds))
+                self._emit(Slept(now, seconds))
             if now - last < _HELD_UP_S:
                 self._review(now)
             last = now

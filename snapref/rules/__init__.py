@@ -4,6 +4,7 @@ Comments such as "R4" and "O7" name the clauses of docs/rules.md.
 """
 
 from snapref.rules.cards import RANKS, SUITS, Card, Pile, draw_for_dealer
+from snapref.rules.deck import Deck
 from snapref.rules.errors import RuleError
 from snapref.rules.game import GAMES, MAX_PLAYERS, MIN_PLAYERS, Game, GameName
 from snapref.rules.how_to_play import how_to_play
@@ -49,6 +50,7 @@ __all__ = [
     "Card",
     "Claim",
     "Correction",
+    "Deck",
     "Event",
     "Flip",
     "Game",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from snapref.rules.errors import RuleError
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+COURT_RANKS = ("J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 
 _RANK_SPELLINGS = {rank: rank for rank in RANKS} | {"T": "10"}
@@ -38,6 +39,10 @@ class Card:
 
     def __str__(self) -> str:
         return self.rank + (self.suit or "?")
+
+    def could_be(self, other: "Card") -> bool:
+        """Whether `other` agrees with all that was read of this card."""
+        return self.rank == other.rank and self.suit in (None, other.suit)
 
     @property
     def value(self) -> int:

@@ -8,6 +8,7 @@ from itertools import permutations
 from typing import Literal
 
 from snapref.rules.cards import Pile
+from snapref.rules.deck import Deck, standard_deck
 from snapref.rules.errors import RuleError, unknown
 from snapref.rules.settings import ANIMALS, MAX_CARDS, NOISES, Rules, Variant
 
@@ -107,6 +108,11 @@ class Game:
     @property
     def deck(self) -> int:
         return self.rules.deck or (40 if self.adds_to_ten else 52)
+
+    @cached_property
+    def card_set(self) -> Deck:
+        """Which cards are in play, and how many copies of each."""
+        return standard_deck(self.deck, courts=not self.adds_to_ten)
 
     def handicap_ms(self, player: str | None) -> int:
         """H1. How much later than the least handicapped player's this player's claims count."""

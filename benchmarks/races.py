@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recorded_voices import Chorus, choruses, in_room, random_echo
+from calibration.seats import MIDDLE
 from calibration.table import Seat
 from snapref.hearing import Engine, HeardCall, Listener, choose_engine
 from snapref.hearing.frontend.ring_buffer import RATE
@@ -47,7 +48,7 @@ def play_table(chorus: Chorus, engine: Engine, rng: np.random.Generator, folder:
     echo, seats, calls = random_echo(rng), [], {}
     for name in names:
         takes = [chorus.takes[name][place] for place in rng.permutation(len(chorus.takes[name]))]
-        seats.append(Seat(name, (0.5, 0.5), voice=tuple(folder / f"{name}-{number}.wav" for number in range(3))))
+        seats.append(Seat(name, MIDDLE, voice=tuple(folder / f"{name}-{number}.wav" for number in range(3))))
         for take, path in zip(takes, seats[-1].voice, strict=False):
             save_sound(in_room(take, echo, rng), path)
         calls[name] = takes[3]

@@ -1,1 +1,1 @@
-"""The table: its seats, piles and voices, and the file that keeps them. Private to snapref."""
+"""What is known of a table before play, as plain values, and the arithmetic that fits them. Private to snapref."""

@@ -1,17 +1,25 @@
-"""What is known of a table before play. Points are fractions of the picture's width and height, from the top left."""
+"""What is known of a table before play."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-Point = tuple[float, float]
+
+class PicturePoint(NamedTuple):
+    """A place in the camera's picture, in fractions of its width and height from the top left."""
+
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
 class Seat:
+    """One player: where they sit, and how their calls are told from the others'."""
+
     name: str
-    at: Point
+    at: PicturePoint
     """Where this player's arms enter the picture."""
-    pile: Point | None = None
+    pile: PicturePoint | None = None
     voice: tuple[Path, ...] = ()
     """Sample calls."""
     mic: str | None = None
@@ -24,9 +32,11 @@ class Seat:
 
 @dataclass(frozen=True)
 class Table:
+    """The seats, the devices and the measurements that set-up makes. A table file holds one."""
+
     seats: tuple[Seat, ...]
     """Clockwise."""
-    centre: Point | None = None
+    centre: PicturePoint | None = None
     card_width: float | None = None
     """A card's short side, as a fraction of the picture's width."""
     mirrored: bool | None = None
@@ -39,4 +49,5 @@ class Table:
 
     @property
     def players(self) -> tuple[str, ...]:
+        """The players' names, clockwise."""
         return tuple(seat.name for seat in self.seats)

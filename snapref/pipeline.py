@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import cv2
 
-from calibration.table import Point, Table
+from calibration.table import Table
 from snapref.arbiter import Arbiter, Seating
 from snapref.arbiter.clerk import Clerk
 from snapref.arbiter.stacks import Stack
@@ -17,6 +17,7 @@ from snapref.rules import Card, Game, Line, Notice, Observation, Referee
 from snapref.timing import Timing
 from vision.cards import CardReader
 from vision.frame import Frame
+from vision.geometry import Point
 from vision.perception import TablePerception
 
 

@@ -6,7 +6,7 @@ from math import atan2, cos, dist, radians, sin, tau
 
 import numpy as np
 
-from calibration.table import Seat, Table
+from calibration.table import PicturePoint, Seat, Table
 from vision.geometry import Point
 from vision.hands.entry_point import to_edge
 from vision.hands.polar_profile import turn_between
@@ -98,9 +98,9 @@ class Seating:
         else:
             self.piles[player] = _towards(self.piles.get(player, at), at, _FOLLOW)
 
-    def fraction(self, point: Point) -> Point:
+    def fraction(self, point: Point) -> PicturePoint:
         x, y = np.clip(np.divide(point, self._size), 0, 1).round(3)
-        return float(x), float(y)
+        return PicturePoint(float(x), float(y))
 
     def table(self) -> Table | None:
         """The table as it has been learned; None until everybody's seat is known."""

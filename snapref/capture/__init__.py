@@ -2,24 +2,23 @@
 
 from snapref.capture.audio.microphones import Input, inputs_for, list_microphones
 from snapref.capture.awake import keep_awake
-from snapref.capture.events import Device, Dropped, Event, Fault, Recovered, Slept, Trouble
+from snapref.capture.events import Device, DeviceFailed, Dropped, Recovered, Slept, SourceEvent
 from snapref.capture.files.source import FileSource
-from snapref.capture.live import LiveSource, Status
+from snapref.capture.live import LiveSource, SourceStatus
 from snapref.capture.names import public_name
 from snapref.capture.video.cameras import list_cameras, needs_sharp
 
 __all__ = [
     "Device",
+    "DeviceFailed",
     "Dropped",
-    "Event",
-    "Fault",
     "FileSource",
     "Input",
     "LiveSource",
     "Recovered",
     "Slept",
-    "Status",
-    "Trouble",
+    "SourceEvent",
+    "SourceStatus",
     "inputs_for",
     "keep_awake",
     "list_cameras",

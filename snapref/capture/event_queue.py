@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 
-from snapref.capture.events import Dropped, Event, Fault, Recovered, Slept
+from snapref.capture.events import DeviceFailed, Dropped, Recovered, Slept, SourceEvent
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -16,7 +16,7 @@ _MAX_NOTICES = 1000
 class EventQueue:
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._events: deque[Event] = deque()
+        self._events: deque[SourceEvent] = deque()
         self._pixels = 0
         self._sound_s = 0.0
         self._notices = 0
@@ -25,7 +25,7 @@ class EventQueue:
         self.frames_dropped = 0
         self.sound_dropped_s = 0.0
 
-    def put(self, event: Event) -> None:
+    def put(self, event: SourceEvent) -> None:
         with self._changed:
             if self._closed:
                 return
@@ -37,7 +37,7 @@ class EventQueue:
                 self._trim()
             self._changed.notify_all()
 
-    def get(self, timeout: float | None) -> Event | None:
+    def get(self, timeout: float | None) -> SourceEvent | None:
         with self._changed:
             self._changed.wait_for(lambda: self._untold or self._events or self._closed or self._over, timeout)
             if self._untold:
@@ -67,7 +67,7 @@ class EventQueue:
         with self._changed:
             return (self._closed or self._over) and not self._events and not self._untold
 
-    def _weigh(self, event: Event, sign: int) -> None:
+    def _weigh(self, event: SourceEvent, sign: int) -> None:
         if isinstance(event, Frame):
             self._pixels += sign * event.width * event.height
         elif isinstance(event, Block):
@@ -81,9 +81,9 @@ class EventQueue:
         while self._sound_s > _MAX_SOUND_S:
             self._drop_oldest(Block)
         while self._notices > _MAX_NOTICES:
-            self._drop_oldest(Fault, Recovered, Slept)
+            self._drop_oldest(DeviceFailed, Recovered, Slept)
 
-    def _drop_oldest(self, *kinds: type[Event]) -> None:
+    def _drop_oldest(self, *kinds: type[SourceEvent]) -> None:
         place, event = next((place, event) for place, event in enumerate(self._events) if isinstance(event, kinds))
         del self._events[place]
         self._weigh(event, -1)

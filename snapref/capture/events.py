@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from snapref.errors import Problem
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -10,33 +11,20 @@ Device = Literal["camera", "microphone"]
 FaultKind = Literal["missing", "busy", "refused", "silent", "frozen", "covered", "slow", "unplugged"]
 
 
-@dataclass(frozen=True)
-class Trouble:
-    """What is wrong with a device, in words for the players."""
-
-    device: Device
-    kind: FaultKind
-    message: str
-    remedy: str
-
-    def __str__(self) -> str:
-        return f"{self.message} {self.remedy}"
-
-
 class DeviceError(Exception):
     """A device cannot be used for now."""
 
-    def __init__(self, trouble: Trouble) -> None:
-        super().__init__(str(trouble))
-        self.trouble = trouble
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem))
+        self.problem = problem
 
 
 @dataclass(frozen=True)
-class Fault:
+class DeviceFailed:
     """A device has stopped working. It stands until `Recovered`, or until another fault of the same device."""
 
     t: float
-    trouble: Trouble
+    problem: Problem
 
 
 @dataclass(frozen=True)
@@ -62,4 +50,4 @@ class Slept:
     seconds: float
 
 
-Event = Frame | Block | Fault | Recovered | Dropped | Slept
+SourceEvent = Frame | Block | DeviceFailed | Recovered | Dropped | Slept

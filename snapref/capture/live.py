@@ -11,7 +11,7 @@ from typing import Self
 from snapref.capture.audio.microphone_reader import MicrophoneReader
 from snapref.capture.audio.microphones import Input
 from snapref.capture.event_queue import EventQueue
-from snapref.capture.events import Device, Dropped, Event, Fault, Recovered, Slept, Trouble
+from snapref.capture.events import Device, DeviceFailed, Dropped, Recovered, Slept, SourceEvent
 from snapref.capture.files.file_reader import FileReader
 from snapref.capture.files.source import FileSource
 from snapref.capture.health import SleepDetector
@@ -21,6 +21,7 @@ from snapref.capture.reader import Reader
 from snapref.capture.video.camera_reader import CameraReader
 from snapref.capture.video.cameras import Webcam, prepare_opencv
 from snapref.capture.video.streams import Stream
+from snapref.errors import Problem
 from vision.frame import Frame
 
 _WATCH_S = 0.05
@@ -30,8 +31,8 @@ _FILM_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi"}
 
 
 @dataclass(frozen=True)
-class Status:
-    troubles: tuple[Trouble, ...]
+class SourceStatus:
+    problems: tuple[Problem, ...]
     camera: str | None
     mics: tuple[str, ...]
     fps: float
@@ -43,7 +44,7 @@ class Status:
 
 
 class LiveSource:
-    """Opens its devices in the background. One that fails is a `Fault`, never an error, and is tried until it is back.
+    """Opens its devices in the background. One that fails gives a `DeviceFailed`, and is tried until it is back.
 
     `camera` is a number, a name, a stream's address or a file; None is the likeliest camera. A file plays at real
     speed, with its own sound unless a microphone is named, and raises BadInput if it cannot be used.
@@ -61,7 +62,7 @@ class LiveSource:
         start: float = 0.0,
         sharp: bool = False,
         pictures: bool = True,
-        on_event: Callable[[Event], None] | None = None,
+        on_event: Callable[[SourceEvent], None] | None = None,
     ) -> None:
         self._on_event = on_event
         self._film = film_named(camera)
@@ -72,7 +73,7 @@ class LiveSource:
         self._lock = threading.RLock()
         self._switching = threading.RLock()
         self._readers: dict[Device, Reader] = {}
-        self._troubles: dict[Device, Trouble] = {}
+        self._problems: dict[Device, Problem] = {}
         self._closing = threading.Event()
         self.frame: Frame | None = None
         """The newest picture."""
@@ -86,11 +87,11 @@ class LiveSource:
     def now(self) -> float:
         return time.perf_counter() - self._zero
 
-    def get(self, timeout: float | None = None) -> Event | None:
+    def get(self, timeout: float | None = None) -> SourceEvent | None:
         """The next event in order of arrival, or None if there is none in time or the source has ended."""
         return self._inbox.get(timeout)
 
-    def __iter__(self) -> Iterator[Event]:
+    def __iter__(self) -> Iterator[SourceEvent]:
         return iter(self.get, None)
 
     @property
@@ -98,11 +99,11 @@ class LiveSource:
         """It was closed, or its film is over, and everything has been taken."""
         return self._inbox.is_finished
 
-    def status(self) -> Status:
+    def status(self) -> SourceStatus:
         with self._lock:
             names = {device: reader.names for device, reader in self._readers.items()}
-            return Status(
-                troubles=tuple(self._troubles.values()),
+            return SourceStatus(
+                problems=tuple(self._problems.values()),
                 camera=next(iter(names.get("camera", ())), None),
                 mics=names.get("microphone", ()),
                 fps=self._meters.fps(self.now()),
@@ -172,32 +173,32 @@ class LiveSource:
                 self._inbox.set_over(False)
                 reader.start()
 
-    def _deliver(self, reader: Reader, event: Event) -> None:
+    def _deliver(self, reader: Reader, event: SourceEvent) -> None:
         with self._lock:
             if self._readers.get(reader.device) is not reader:
                 return
-            if reader.device in self._troubles:  # The shout that ends a silence must come after the recovery.
-                self._tell(reader.device, reader.trouble(self.now()), at=event.t)
+            if reader.device in self._problems:  # The shout that ends a silence must come after the recovery.
+                self._tell(reader.device, reader.problem(self.now()), at=event.t)
             if isinstance(event, Frame):
                 self.frame = event
             self._meters.note(event)
             self._emit(event)
 
-    def _emit(self, event: Event) -> None:
+    def _emit(self, event: SourceEvent) -> None:
         if self._on_event and not isinstance(event, Dropped) and not self._closing.is_set():
             self._on_event(event)
         if not self._on_event or isinstance(event, Frame | Dropped):
             self._inbox.put(event)
 
-    def _tell(self, device: Device, trouble: Trouble | None, at: float | None = None) -> None:
-        if trouble == self._troubles.get(device):
+    def _tell(self, device: Device, problem: Problem | None, at: float | None = None) -> None:
+        if problem == self._problems.get(device):
             return
         t = self.now() if at is None else at
-        if trouble:
-            self._troubles[device] = trouble
-            self._emit(Fault(t, trouble))
+        if problem:
+            self._problems[device] = problem
+            self._emit(DeviceFailed(t, problem))
         else:
-            del self._troubles[device]
+            del self._problems[device]
             self._emit(Recovered(t, device))
 
     def _watch(self) -> None:
@@ -216,7 +217,7 @@ class LiveSource:
     def _review(self, now: float) -> None:
         with self._lock:
             for device, reader in self._readers.items():
-                self._tell(device, reader.trouble(now))
+                self._tell(device, reader.problem(now))
             films = [reader for reader in self._readers.values() if isinstance(reader, FileReader)]
             self._inbox.set_over(bool(films) and all(reader.is_done for reader in films))
 

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Sequence
 
-from snapref.capture.events import Device, FaultKind, Trouble
+from snapref.capture.events import Device, FaultKind
+from snapref.errors import Problem
 
-_PROBLEMS: dict[FaultKind, str] = {
+_SYMPTOMS: dict[FaultKind, str] = {
     "missing": "was not found",
     "busy": "is being used by another program",
     "refused": "is not allowed for this program",
@@ -36,7 +37,7 @@ _STREAM_WORDS: dict[FaultKind, tuple[str, str]] = {
 }
 
 
-def trouble(device: Device, kind: FaultKind, name: str | None) -> Trouble:
+def device_problem(device: Device, kind: FaultKind, name: str | None) -> Problem:
     if kind == "refused":
         remedy = _permission(device)
     elif kind == "silent":
@@ -45,27 +46,27 @@ def trouble(device: Device, kind: FaultKind, name: str | None) -> Trouble:
         remedy = f"Add light, as cameras slow down in the dark. {_REMEDIES[kind]}"
     else:
         remedy = _REMEDIES[kind]
-    return Trouble(device, kind, f"{_subject(device, name)} {_PROBLEMS[kind]}.", remedy)
+    return Problem(device, f"{_subject(device, name)} {_SYMPTOMS[kind]}.", remedy, kind=kind)
 
 
-def stream_trouble(kind: FaultKind, address: str) -> Trouble:
+def stream_problem(kind: FaultKind, address: str) -> Problem:
     if kind not in _STREAM_WORDS:
-        return trouble("camera", kind, address)
-    problem, remedy = _STREAM_WORDS[kind]
-    return Trouble("camera", kind, f"The camera at {address} {problem}.", remedy)
+        return device_problem("camera", kind, address)
+    what, remedy = _STREAM_WORDS[kind]
+    return Problem("camera", f"The camera at {address} {what}.", remedy, kind=kind)
 
 
-def not_found(device: Device, name: str | None, present: Sequence[str]) -> Trouble:
+def not_found(device: Device, name: str | None, present: Sequence[str]) -> Problem:
     message = f"{_subject(device, name)} was not found." if name else f"No {device} was found."
     if present:
-        return Trouble(device, "missing", message, f"Plug it in, or choose one of these: {'; '.join(present)}.")
+        return Problem(device, message, f"Plug it in, or choose one of these: {'; '.join(present)}.", kind="missing")
     phone = " A phone with a camera app works too: give its stream's address." if device == "camera" else ""
-    return Trouble(device, "missing", message, f"Plug in a webcam, or try another USB socket.{phone}")
+    return Problem(device, message, f"Plug in a webcam, or try another USB socket.{phone}", kind="missing")
 
 
-def slow_start(device: Device, name: str | None) -> Trouble:
+def slow_start(device: Device, name: str | None) -> Problem:
     remedy = "Wait a moment, and say yes if the computer asks for permission. If it lasts, reconnect it."
-    return Trouble(device, "slow", f"{_subject(device, name)} has not started yet.", remedy)
+    return Problem(device, f"{_subject(device, name)} has not started yet.", remedy, kind="slow")
 
 
 def _subject(device: Device, name: str | None) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from snapref.capture.events import Device, Event
+from snapref.capture.events import Device, SourceEvent
 from snapref.capture.health import SLOW_FPS, WELL_FPS, Pace
 from snapref.sound import Block
 from vision.frame import Frame
@@ -18,7 +18,7 @@ class Meters:
         self._levels: tuple[float, ...] = ()
         self._heard_at = 0.0
 
-    def note(self, event: Event) -> None:
+    def note(self, event: SourceEvent) -> None:
         if isinstance(event, Frame):
             self._pace.note(event.t)
         elif isinstance(event, Block):

@@ -4,10 +4,11 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from snapref.capture.events import Device, Event, Trouble
+from snapref.capture.events import Device, SourceEvent
+from snapref.errors import Problem
 
 Clock = Callable[[], float]
-Deliver = Callable[["Reader", Event], None]
+Deliver = Callable[["Reader", SourceEvent], None]
 
 START_S = 1.7
 """A device that has given nothing by now is named, though it may yet start."""
@@ -48,7 +49,7 @@ class Reader(ABC):
     def names(self) -> tuple[str, ...]: ...
 
     @abstractmethod
-    def trouble(self, now: float) -> Trouble | None:
+    def problem(self, now: float) -> Problem | None:
         """Asked from another thread, as this one may be stuck in a driver."""
 
     @abstractmethod

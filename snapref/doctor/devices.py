@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from snapref.capture import Device, Input, LiveSource, Status, Trouble, list_cameras, list_microphones
+from snapref.capture import Device, Input, LiveSource, SourceStatus, list_cameras, list_microphones
 from snapref.capture.health import PATIENCE_S
 from snapref.capture.meters import SILENCE_DB
 from snapref.doctor import finding
 from snapref.doctor.finding import Finding
+from snapref.errors import Problem
 from snapref.setup.new_cards import Eyes
 from snapref.setup.steps.camera import CameraStep, Gauge, Sight, gauges
 from snapref.sound import Block
@@ -29,12 +30,12 @@ def check_devices(camera: str | None, mics: Sequence[Input], eyes: Eyes | None, 
     with LiveSource(camera, mics, sharp=sharp) as live:
         blocks = _watch(live)
         status, frame = live.status(), live.frame
-    troubles = {trouble.device: trouble for trouble in status.troubles}
-    seen = frame if "camera" not in troubles or troubles["camera"].kind == "slow" else None
+    problems = {problem.part: problem for problem in status.problems}
+    seen = frame if "camera" not in problems or problems["camera"].kind == "slow" else None
     sight = _look(eyes, seen) if eyes and seen else Sight()
     cards, light, rate = gauges(sight, status.fps)
-    yield _with_facts(_camera(status, troubles.get("camera"), seen, rate), found=list_cameras())
-    yield _with_facts(_microphone(status, troubles.get("microphone"), blocks), found=list_microphones())
+    yield _with_facts(_camera(status, problems.get("camera"), seen, rate), found=list_cameras())
+    yield _with_facts(_microphone(status, problems.get("microphone"), blocks), found=list_microphones())
     if sight.light is None:
         yield from (Finding(check, "skipped", "It needs the camera and the models.") for check in ("light", "cards"))
         return
@@ -57,7 +58,7 @@ def _watch(live: LiveSource) -> list[Block]:
             began.setdefault("camera" if isinstance(event, Frame) else "microphone", live.now())
         if isinstance(event, Block):
             blocks.append(event)
-        settled = {trouble.device for trouble in live.status().troubles if trouble.kind != "slow"}
+        settled = {problem.part for problem in live.status().problems if problem.kind != "slow"}
         if len(settled | {device for device, t in began.items() if live.now() - t > _WATCH_S}) == 2:
             break
     return blocks
@@ -69,9 +70,9 @@ def _look(eyes: Eyes, frame: Frame) -> Sight:
     return framing.sight
 
 
-def _camera(status: Status, trouble: Trouble | None, frame: Frame | None, rate: Gauge) -> Finding:
-    if trouble:
-        return _troubled(trouble)
+def _camera(status: SourceStatus, problem: Problem | None, frame: Frame | None, rate: Gauge) -> Finding:
+    if problem:
+        return _failed(problem)
     if frame is None:
         return Finding("camera", "problem", "It gave no picture.", "Plug it in again, or choose another with --camera.")
     message = f"{status.camera}: {frame.width} by {frame.height} pixels, {status.fps:.0f} pictures a second."
@@ -79,9 +80,9 @@ def _camera(status: Status, trouble: Trouble | None, frame: Frame | None, rate: 
     return _judged("camera", rate, message, name=status.camera, fps=round(status.fps, 1), **size)
 
 
-def _microphone(status: Status, trouble: Trouble | None, blocks: Sequence[Block]) -> Finding:
-    if trouble:
-        return replace(_troubled(trouble), remedy=f"{trouble.remedy} Slapjack can be played without one.")
+def _microphone(status: SourceStatus, problem: Problem | None, blocks: Sequence[Block]) -> Finding:
+    if problem:
+        return replace(_failed(problem), remedy=f"{problem.remedy} Slapjack can be played without one.")
     if not blocks:
         return Finding("microphone", "problem", "It gave no sound.", "Plug it in again, or choose another with --mic.")
     loudness = np.median([block.samples.std(axis=0).max() for block in blocks])
@@ -95,8 +96,8 @@ def _microphone(status: Status, trouble: Trouble | None, blocks: Sequence[Block]
     return Finding("microphone", "ok", message, None, facts)
 
 
-def _troubled(trouble: Trouble) -> Finding:
-    return Finding(trouble.device, "problem", trouble.message, trouble.remedy, {"fault": trouble.kind})
+def _failed(problem: Problem) -> Finding:
+    return Finding(problem.part, "problem", problem.message, problem.remedy, {"fault": problem.kind})
 
 
 def _judged(check: str, gauge: Gauge, message: str, **facts: object) -> Finding:

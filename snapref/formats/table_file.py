@@ -5,16 +5,26 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
 
 import tomlkit
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
-from calibration.table import Seat, Table
+from calibration.table import PicturePoint, Seat, Table
 from snapref.errors import BadInput
 from snapref.formats.text import decode, read_bytes, write_atomically
 
@@ -37,7 +47,8 @@ def _as_list(value: object) -> object:
 
 
 _Number = Annotated[float, BeforeValidator(_not_a_switch), Field(allow_inf_nan=False)]
-_Point = tuple[Annotated[_Number, Field(ge=0, le=1)], Annotated[_Number, Field(ge=0, le=1)]]
+_Fraction = Annotated[_Number, Field(ge=0, le=1)]
+_Point = Annotated[tuple[_Fraction, _Fraction], AfterValidator(PicturePoint._make)]
 _Text = Annotated[str, StringConstraints(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 _POINT = "[x, y], as fractions from 0 to 1 of the picture's width and height"
 
@@ -92,11 +103,10 @@ def load_table(path: Path) -> Table:
     """Files that the table names come back joined to its folder; they are not opened."""
     found = _validate(_parse(decode(read_bytes(path, _WHAT, MAX_BYTES), str(path), _WHAT), path), path)
     seats = tuple(
-        Seat(**seat.model_dump(exclude={"voice"}), voice=tuple(_beside(path, name) for name in seat.voice))
-        for seat in found.seat
+        replace(Seat(**dict(seat)), voice=tuple(_beside(path, name) for name in seat.voice)) for seat in found.seat
     )
     deck = _beside(path, found.deck) if found.deck else None
-    return Table(seats, deck=deck, **found.model_dump(exclude={"version", "seat", "deck"}))
+    return Table(seats, deck=deck, **{key: value for key, value in found if key not in ("version", "seat", "deck")})
 
 
 def save_table(table: Table, path: Path) -> None:

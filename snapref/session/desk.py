@@ -2,25 +2,15 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
+from snapref.errors import Problem
 from snapref.hearing import Report
 from snapref.pipeline import Pipeline
 from snapref.rules import Answer, Line, Notice, Observation, Recount, Referee
 from vision.frame import Frame
 
 Subscriber = Callable[[Sequence[Line]], object]
-Part = Literal["camera", "microphone", "hearing", "disk"]
-
-
-@dataclass(frozen=True)
-class Problem:
-    what: Part
-    message: str
-    remedy: str
-    pauses: bool = False
-    """Whether the game waits until it is put right."""
+Part = str
 
 
 class TurnLock:
@@ -121,8 +111,8 @@ class Desk:
 
     def report(self, t: float, problem: Problem) -> None:
         with self.lock:
-            if self.problems.get(problem.what) != problem:
-                self.problems[problem.what] = problem
+            if self.problems.get(problem.part) != problem:
+                self.problems[problem.part] = problem
                 self.publish([Notice(t, "fault", f"{problem.message} {problem.remedy}")])
 
     def clear(self, part: Part) -> None:

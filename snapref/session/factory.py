@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from calibration.seats import MIDDLE
 from calibration.table import Seat, Table
 from snapref.capture import FileSource, LiveSource, inputs_for, needs_sharp, public_name
 from snapref.capture.live import film_named
@@ -161,7 +162,7 @@ def _start_ears(undo: ExitStack, game: Game, table: Table | None, engine: Engine
     if table and table.players != game.players:
         seats, players = ", ".join(table.players), ", ".join(game.players)
         raise BadInput(f"--table: its seats are {seats}, but the players are {players}; use a table that seats them")
-    seated = table.seats if table else [Seat(name, (0.5, 0.5)) for name in game.players]
+    seated = table.seats if table else [Seat(name, MIDDLE) for name in game.players]
     ears = HearingSupervisor(words_to_hear(game, table), seated, engine)
     undo.callback(ears.close)
     return ears

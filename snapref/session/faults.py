@@ -1,9 +1,10 @@
 """What a live game does when a device fails or the computer sleeps."""
 
-from snapref.capture import Dropped, Fault, Recovered, Slept
+from snapref.capture import DeviceFailed, Dropped, Recovered, Slept
 from snapref.capture.health import PATIENCE_S
+from snapref.errors import Problem
 from snapref.rules import Notice, Pause, Resume
-from snapref.session.desk import Desk, Part, Problem
+from snapref.session.desk import Desk, Part
 
 SLEEP, RESTART = "sleep", "restart"
 SETTLE_S = 3.0
@@ -25,10 +26,10 @@ class Faults:
         self._untold = Dropped(0.0)
         self._drops_told = -DROPS_TOLD_EVERY_S
 
-    def note(self, event: Fault | Recovered | Dropped | Slept) -> None:
+    def note(self, event: DeviceFailed | Recovered | Dropped | Slept) -> None:
         match event:
-            case Fault(t, trouble):
-                self._fail(t, trouble.device, trouble.message, trouble.remedy, self._began(event))
+            case DeviceFailed(t, problem):
+                self._fail(t, problem.part, problem.message, problem.remedy, self._began(event))
             case Recovered(t, device):
                 self.recover(t, device)
             case Dropped(t, frames, sound_s):
@@ -71,11 +72,11 @@ class Faults:
         if pauses and part not in self._pauses:
             self._pauses.add(part)
             self._desk.tell(Pause(began, part))
-        self._desk.report(t, Problem(part, message, remedy if pauses else f"The game goes on. {remedy}", pauses))
+        self._desk.report(t, Problem(part, message, remedy if pauses else f"The game goes on. {remedy}", pauses=pauses))
 
-    def _began(self, fault: Fault) -> float:
+    def _began(self, fault: DeviceFailed) -> float:
         """A camera's fault takes a while to show. A call made meanwhile may be for a card that was never seen."""
-        if fault.trouble.device != "camera":
+        if fault.problem.part != "camera":
             return fault.t
-        unnoticed_s = PATIENCE_S if fault.trouble.kind in ("frozen", "covered", "slow") else 0.0
+        unnoticed_s = PATIENCE_S if fault.problem.kind in ("frozen", "covered", "slow") else 0.0
         return max(0.0, min(self._desk.now, fault.t - unnoticed_s))

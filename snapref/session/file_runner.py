@@ -10,11 +10,12 @@ from queue import Empty, Queue
 from typing import Protocol
 
 from calibration.table import Table
+from snapref.errors import Problem
 from snapref.hearing import HearingStopped, Report
 from snapref.recording import Footage
 from snapref.recording.photo_finish import cut
 from snapref.recording.segments import Video
-from snapref.session.desk import Desk, Problem
+from snapref.session.desk import Desk
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.runner import Runner, sound_delay_s
 from snapref.sound import Block, join_blocks

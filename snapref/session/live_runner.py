@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from calibration.table import Table
-from snapref.capture import Event, LiveSource, keep_awake
-from snapref.errors import BadInput
+from snapref.capture import LiveSource, SourceEvent, keep_awake
+from snapref.errors import BadInput, Problem
 from snapref.hearing import HearingStopped
 from snapref.recording import Footage
 from snapref.recording.recorder import Recorder
 from snapref.rules import Line, Notice, Resume, Ruling
-from snapref.session.desk import Desk, Problem
+from snapref.session.desk import Desk
 from snapref.session.faults import RESTART, Faults
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.runner import Runner, sound_delay_s
@@ -81,7 +81,7 @@ class LiveRunner(Runner):
             "frames_not_recorded": self._recorder.frames_left_out,
         }
 
-    def _take(self, event: Event | None) -> None:
+    def _take(self, event: SourceEvent | None) -> None:
         if isinstance(event, Frame):
             self._see(event)
         elif isinstance(event, Block):

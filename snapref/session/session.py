@@ -10,11 +10,12 @@ from typing import Self
 
 from calibration.table import Table
 from snapref import rules
+from snapref.errors import Problem
 from snapref.pipeline import TableView
 from snapref.recording import PhotoFinish
 from snapref.recording.photo_finish import reduce, to_jpeg
 from snapref.rules import Answer, Call, Card, Correction, Id, Line, Observation, Pause, Resume, Ruling, State
-from snapref.session.desk import Problem, Subscriber
+from snapref.session.desk import Subscriber
 from snapref.session.faults import SLEEP
 from snapref.session.runner import Runner
 from snapref.session.user_input import undo_latest

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from snapref.capture import Event, Input, LiveSource
+from snapref.capture import Input, LiveSource, SourceEvent
 from snapref.capture.reader import Reader
 from snapref.sound import Block
 from vision.frame import Frame
@@ -22,7 +22,7 @@ class TappedSource(LiveSource):
         self._tap = tap
         super().__init__(camera, mics, start=start, sharp=sharp)
 
-    def _deliver(self, reader: Reader, event: Event) -> None:
+    def _deliver(self, reader: Reader, event: SourceEvent) -> None:
         if isinstance(event, Frame | Block):
             self._tap(event)
         super()._deliver(reader, event)

@@ -48,7 +48,7 @@ class DeviceLoop:
         self._task, self._failure = Step(), why
 
     def troubles(self) -> list[dict[str, str]]:
-        found = [{"message": each.message, "remedy": each.remedy} for each in self.source.status().troubles]
+        found = [{"message": each.message, "remedy": each.remedy} for each in self.source.status().problems]
         return found + ([{"message": "This step has stopped.", "remedy": self._failure}] if self._failure else [])
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from calibration.seats import MIDDLE, clockwise, edge_beyond, spread
-from calibration.table import Point, Seat, Table
+from calibration.table import PicturePoint, Seat, Table
 from snapref.errors import BadInput
 from snapref.rules.game import check_players
 from snapref.setup import tables
@@ -69,7 +69,7 @@ class Draft:
         seats = (before.get(name) or Seat(name, at) for name, at in zip(names, spread(len(names)), strict=True))
         self.change(seats=tuple(seats))
 
-    def place(self, name: str, pile: Point, at: Point | None = None) -> None:
+    def place(self, name: str, pile: PicturePoint, at: PicturePoint | None = None) -> None:
         """Without `at`, the player is taken to sit straight behind their pile."""
         self.change_seat(name, pile=pile, at=at or edge_beyond(pile, self.table.centre or MIDDLE))
         self.placed.add(name)

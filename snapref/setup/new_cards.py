@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from calibration.table import Point
+from calibration.table import PicturePoint
 from snapref.formats.deck_file import load_card_reader
 from vision.cards import CardReader, Reading
 from vision.frame import Frame
@@ -23,17 +23,17 @@ class Seen:
     frame: Frame
 
     @property
-    def centre(self) -> Point:
+    def centre(self) -> PicturePoint:
         x, y = self.reading.centre
-        return float(x / self.frame.width), float(y / self.frame.height)
+        return PicturePoint(float(x / self.frame.width), float(y / self.frame.height))
 
     @property
-    def outline(self) -> list[Point]:
+    def outline(self) -> list[tuple[float, float]]:
         return [
             (round(x / self.frame.width, 3), round(y / self.frame.height, 3)) for x, y in self.reading.outline.tolist()
         ]
 
-    def widths_from(self, point: Point) -> float:
+    def widths_from(self, point: PicturePoint) -> float:
         x, y = self.centre
         return math.hypot((x - point[0]) * self.frame.width, (y - point[1]) * self.frame.height) / self.reading.width
 

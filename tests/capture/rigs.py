@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 import pytest
 
-from snapref.capture import Fault, Recovered
+from snapref.capture import DeviceFailed, Recovered
 from snapref.capture.audio import portaudio
 
 PATIENCE_S = 30
@@ -46,16 +46,20 @@ def wait_for(live, wanted):
         event = live.get(0.1)
         if event is not None and wanted(event):
             return event
-        if isinstance(event, Fault | Recovered):
+        if isinstance(event, DeviceFailed | Recovered):
             notices.append(event)
     raise AssertionError(f"It never came. Meanwhile: {notices}")
 
 
 def wait_for_fault(live, kind):
     def wanted(event):
-        return isinstance(event, Fault) and event.trouble.kind == kind and "not started" not in event.trouble.message
+        return (
+            isinstance(event, DeviceFailed)
+            and event.problem.kind == kind
+            and "not started" not in event.problem.message
+        )
 
-    return wait_for(live, wanted).trouble
+    return wait_for(live, wanted).problem
 
 
 def wait_for_recovery(live):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from snapref.capture import Dropped, Fault, FileSource, LiveSource, Slept, keep_awake
+from snapref.capture import DeviceFailed, Dropped, FileSource, LiveSource, Slept, keep_awake
 from snapref.capture import live as live_module
 from snapref.capture.event_queue import EventQueue
 from snapref.errors import BadInput
@@ -74,7 +74,7 @@ def test_a_film_as_camera_keeps_its_own_times_is_never_early_and_ends(tmp_path):
 def test_a_silent_film_has_no_microphone_but_its_pictures_come(tmp_path):
     with LiveSource(str(write_chart(tmp_path, Kind("a.mp4", sound=None), 1.0))) as live:
         events = list(live)
-    [fault] = [event.trouble for event in events if isinstance(event, Fault)]
+    [fault] = [event.problem for event in events if isinstance(event, DeviceFailed)]
     assert (fault.device, fault.kind) == ("microphone", "missing")
     assert sum(isinstance(event, Frame) for event in events) == 30
 

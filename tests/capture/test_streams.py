@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from snapref.capture import Fault, LiveSource, public_name
+from snapref.capture import DeviceFailed, LiveSource, public_name
 from snapref.capture.video.streams import Stream
 from tests.capture.films import Kind, chart, write_film
 from tests.capture.rigs import (
@@ -51,7 +51,7 @@ def test_a_still_table_in_h264_joined_between_key_frames_is_not_frozen(phone, tm
     phone.multipart, phone.picture = False, lambda n: pieces[n % len(pieces)].tobytes()
     with LiveSource(phone.url, mics=()) as live:
         began = first_frame(live).t
-        event = wait_for(live, lambda event: event.t > began + 2.5 or isinstance(event, Fault))
+        event = wait_for(live, lambda event: event.t > began + 2.5 or isinstance(event, DeviceFailed))
         assert isinstance(event, Frame)
         assert np.abs(event.image.astype(int) - chart(0)).mean() < 5
 
@@ -63,9 +63,9 @@ def test_a_fault_is_named_and_the_stream_comes_back(phone, fault):
     with LiveSource(phone.url, mics=()) as live:
         first_frame(live)
         setattr(phone, setting, broken)
-        trouble = wait_for_fault(live, kind)
-        assert trouble.device == "camera"
-        assert phone.url in trouble.message
+        problem = wait_for_fault(live, kind)
+        assert problem.part == "camera"
+        assert phone.url in problem.message
         setattr(phone, setting, whole)
         assert wait_for_recovery(live).device == "camera"
         assert first_frame(live)
@@ -76,8 +76,8 @@ def test_a_stream_that_is_not_there_yet_is_waited_for(phone, kind, setting, brok
     whole = getattr(phone, setting)
     setattr(phone, setting, broken)
     with LiveSource(phone.url, mics=()) as live:
-        trouble = wait_for_fault(live, kind)
-        assert live.status().troubles == (trouble,)
+        problem = wait_for_fault(live, kind)
+        assert live.status().problems == (problem,)
         setattr(phone, setting, whole)
         wait_for_recovery(live)
 
@@ -90,10 +90,10 @@ def test_the_apps_own_page_is_not_its_video(phone):
 def test_a_password_is_used_but_never_shown(phone, capfd):
     phone.login = "family:other"
     with LiveSource(f"http://family:s3cret@{phone.host}/video?token=s3cret", mics=()) as live:
-        trouble = wait_for_fault(live, "refused")
+        problem = wait_for_fault(live, "refused")
         phone.login = "family:s3cret"
         first_frame(live)
-        assert "s3cret" not in f"{trouble} {live.status()} {capfd.readouterr()}"
+        assert "s3cret" not in f"{problem} {live.status()} {capfd.readouterr()}"
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,9 @@ from collections import deque
 import cv2
 import numpy as np
 
-from snapref.capture import Fault, Recovered, Trouble
-from snapref.capture.live import Status
+from snapref.capture import DeviceFailed, Recovered
+from snapref.capture.live import SourceStatus
+from snapref.errors import Problem
 from snapref.sound import Block
 from training.drawn import sounds
 from training.drawn.deck import Brand, draw_card
@@ -33,7 +34,7 @@ class Puppet:
         self._acts = deque()
         self._events = deque()
         self._sound = np.zeros(0, np.float32)
-        self._trouble = None
+        self._problem = None
         self.frame = None
         self.ended = True
         self.opened_with = []
@@ -71,11 +72,11 @@ class Puppet:
         self._sound = 0.4 * samples
 
     def unplug(self):
-        self._trouble = Trouble("camera", "unplugged", "The camera has gone.", "Plug it in again.")
-        self._events.append(Fault(self.now(), self._trouble))
+        self._problem = Problem("camera", "The camera has gone.", "Plug it in again.", kind="unplugged")
+        self._events.append(DeviceFailed(self.now(), self._problem))
 
     def plug_in(self):
-        self._trouble = None
+        self._problem = None
         self._events.append(Recovered(self.now(), "camera"))
 
     def wait(self, seconds):
@@ -106,8 +107,8 @@ class Puppet:
         return self._events.popleft()
 
     def status(self):
-        troubles = (self._trouble,) if self._trouble else ()
-        return Status(troubles, "Puppet", ("Puppet",), FPS, (-30.0,) * self._channels, 0, 0.0)
+        problems = (self._problem,) if self._problem else ()
+        return SourceStatus(problems, "Puppet", ("Puppet",), FPS, (-30.0,) * self._channels, 0, 0.0)
 
     def use_camera(self, camera, *, sharp=False):
         self.opened_with.append((camera, self.opened_with[-1][1]))
@@ -133,7 +134,7 @@ class Puppet:
         played, self._sound = self._sound[:count], self._sound[count:]
         samples[: len(played)] += played
         self._frames += 1
-        if not self._trouble:
+        if not self._problem:
             self.frame = Frame.of(t, self._table if picture is None else picture)
             self._events.append(self.frame)
         self._events.append(Block(t, np.tile(samples.astype(np.float32)[:, None], self._channels), RATE))

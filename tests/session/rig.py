@@ -13,7 +13,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from calibration.table import Seat, Table
-from snapref.capture import Fault, Trouble
+from snapref.capture import DeviceFailed
+from snapref.errors import Problem
 from snapref.hearing import HeardCall, Report
 from snapref.recording.segments import Planes, SegmentWriter, SoundFormat, to_planes
 from snapref.rules import Call, Card, Flip, Game, Observation, Slap
@@ -128,7 +129,7 @@ class FakeDevices:
         self.t = start + seconds
 
     def fail(self, device, kind="unplugged"):
-        self.give(Fault(self.t, Trouble(device, kind, f"The {device} is {kind}.", "Plug it in.")))
+        self.give(DeviceFailed(self.t, Problem(device, f"The {device} is {kind}.", "Plug it in.", kind=kind)))
 
     def get(self, timeout):
         if self._taken:

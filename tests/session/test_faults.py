@@ -22,7 +22,7 @@ def test_a_lost_camera_is_named_and_nothing_is_ruled_until_it_is_back(rig):
     rig.devices.fail("camera")
     lost = session.snapshot()
     assert lost.paused == {"camera"}
-    assert [(fault.what, fault.remedy, fault.pauses) for fault in lost.faults] == [("camera", "Plug it in.", True)]
+    assert [(fault.part, fault.remedy, fault.pauses) for fault in lost.faults] == [("camera", "Plug it in.", True)]
     assert notices(session, "fault") == ["The camera is unplugged. Plug it in."]
     rig.devices.run(2, pictures=False)
     rig.devices.give(Recovered(3.0, "camera"))
@@ -141,6 +141,6 @@ def test_with_nowhere_to_record_the_game_and_its_photo_finishes_go_on(rig, data_
     data_folder.write_text("a file is in the way")
     session = rig.play(SLAPJACK, jack(0.2), video=True)
     rig.devices.run(2)
-    assert [(fault.what, fault.pauses) for fault in session.snapshot().faults] == [("disk", False)]
+    assert [(fault.part, fault.pauses) for fault in session.snapshot().faults] == [("disk", False)]
     assert session.photo_finish(session.rulings[0]).margin_ms == 120
     assert session.folder is None

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.table import Point
+from calibration.table import PicturePoint
 from training.sim.options import Options
 
 Matrix = NDArray[np.float64]
@@ -33,10 +33,10 @@ class Camera:
         matrix[:, 2] = self._middle - z_mm * self._rays[:, 2]
         return matrix
 
-    def to_picture(self, at: complex, z_mm: float = 0.0) -> Point:
+    def to_picture(self, at: complex, z_mm: float = 0.0) -> PicturePoint:
         x, y, w = self.plane(z_mm) @ (at.real, at.imag, 1)
-        return float(x / w), float(y / w)
+        return PicturePoint(float(x / w), float(y / w))
 
-    def to_table(self, point: Point, z_mm: float = 0.0) -> complex:
+    def to_table(self, point: tuple[float, float], z_mm: float = 0.0) -> complex:
         x, y, w = np.linalg.solve(self.plane(z_mm), (*point, 1))
         return complex(x / w, y / w)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.table import Point, Seat, Table
+from calibration.table import PicturePoint, Seat, Table
 from snapref.sound import Block, save_sound
 from training.drawn.sounds import RATE
 from training.sim.camera import Camera
@@ -76,9 +76,9 @@ class Film:
             seats.append(Seat(chair.name, chair.at, self._roughly(chair.pile), tuple(samples)))
         return Table(tuple(seats), centre=self._roughly(0))
 
-    def _roughly(self, at: complex) -> Point:
+    def _roughly(self, at: complex) -> PicturePoint:
         x, y = self.camera.to_picture(at)
-        return round(x, 2), round(y, 2)
+        return PicturePoint(round(x, 2), round(y, 2))
 
     def _px_per_mm(self, height: int) -> float:
         return SPRITE_SHARPNESS * height / self.camera.view_mm

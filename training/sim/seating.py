@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.table import Point
+from calibration.table import PicturePoint
 from training.drawn.hands import Person, random_person
 from training.sim.camera import Camera
 from training.sim.motion import unit
 from training.sim.options import Options
 
-CHAIRS: dict[str, Point] = {
-    "north": (0.5, 0.0),
-    "northeast": (0.8, 0.0),
-    "east": (1.0, 0.5),
-    "southeast": (0.8, 1.0),
-    "south": (0.5, 1.0),
-    "southwest": (0.2, 1.0),
-    "west": (0.0, 0.5),
-    "northwest": (0.2, 0.0),
+CHAIRS: dict[str, PicturePoint] = {
+    "north": PicturePoint(0.5, 0.0),
+    "northeast": PicturePoint(0.8, 0.0),
+    "east": PicturePoint(1.0, 0.5),
+    "southeast": PicturePoint(0.8, 1.0),
+    "south": PicturePoint(0.5, 1.0),
+    "southwest": PicturePoint(0.2, 1.0),
+    "west": PicturePoint(0.0, 0.5),
+    "northwest": PicturePoint(0.2, 0.0),
 }
 SHOULDER_BEYOND_EDGE_MM = 330.0
 
@@ -28,7 +28,7 @@ SHOULDER_BEYOND_EDGE_MM = 330.0
 class Chair:
     name: str
     person: Person
-    at: Point
+    at: PicturePoint
     """Where the arms enter the picture."""
     edge: complex
     """The same place, on the table."""
@@ -75,4 +75,4 @@ def _chair(name: str, options: Options, camera: Camera, rng: np.random.Generator
     in_hand = rng.random() < 0.6
     if options.decks_in_hand and in_hand:
         deck = edge - forward * 95 + side * 40
-    return Chair(name, random_person(rng), at, edge, forward, side, left_handed, pile, deck)
+    return Chair(name, random_person(rng), PicturePoint(*at), edge, forward, side, left_handed, pile, deck)

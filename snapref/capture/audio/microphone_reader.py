@@ -10,9 +10,10 @@ from snapref.capture import messages
 from snapref.capture.audio import portaudio
 from snapref.capture.audio.microphones import Input, load_library, recording, route
 from snapref.capture.audio.mixer import Mixer
-from snapref.capture.events import DeviceError, Trouble
+from snapref.capture.events import DeviceError
 from snapref.capture.health import PATIENCE_S, MicrophoneHealth
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
+from snapref.errors import Problem
 from snapref.sound import Samples
 
 _LONGEST_RETRY_S = 3.0
@@ -28,7 +29,7 @@ class MicrophoneReader(Reader):
         super().__init__(now, deliver)
         self._inputs = inputs
         self._watches: list[tuple[str, MicrophoneHealth]] = []
-        self._error: Trouble | None = None
+        self._error: Problem | None = None
         self._has_worked = False
 
     def prepare(self) -> None:
@@ -41,14 +42,14 @@ class MicrophoneReader(Reader):
     def names(self) -> tuple[str, ...]:
         return tuple(name for name, _ in self._watches)
 
-    def trouble(self, now: float) -> Trouble | None:
+    def problem(self, now: float) -> Problem | None:
         if error := self._error:
             return error
         if not self._has_worked:
             return messages.slow_start("microphone", self._inputs[0].mic) if now - self._started > START_S else None
         for name, watch in self._watches:
             if kind := watch.fault(now):
-                return messages.trouble("microphone", kind, name)
+                return messages.device_problem("microphone", kind, name)
         return None
 
     def _run(self) -> None:
@@ -60,8 +61,8 @@ class MicrophoneReader(Reader):
                 self._record()
             except DeviceError as error:
                 # Once a microphone has dropped out, that stays the story until it is back or another is told.
-                if not (self._error and self._error.kind == "unplugged" and error.trouble.kind == "missing"):
-                    self._error = error.trouble
+                if not (self._error and self._error.kind == "unplugged" and error.problem.kind == "missing"):
+                    self._error = error.problem
             pause = RETRY_S if self._now() - opened > PATIENCE_S else min(pause * 1.2, _LONGEST_RETRY_S)
             if not self._stopping.wait(pause):
                 self._look_again()
@@ -108,7 +109,7 @@ class MicrophoneReader(Reader):
             for (name, watch), stream in zip(self._watches, streams, strict=True):
                 waited = self._now() - (watch.pace.last or opened + _LONGEST_RETRY_S)
                 if arrivals.empty() and (waited > PATIENCE_S or not _is_active(stream)):
-                    self._error = messages.trouble("microphone", "unplugged", name)
+                    self._error = messages.device_problem("microphone", "unplugged", name)
                     return
 
 

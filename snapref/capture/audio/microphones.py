@@ -10,8 +10,9 @@ from calibration.table import Table
 from snapref.capture import messages
 from snapref.capture.audio import portaudio
 from snapref.capture.audio.portaudio import ListedMicrophone
-from snapref.capture.events import DeviceError, FaultKind, Trouble
+from snapref.capture.events import DeviceError, FaultKind
 from snapref.capture.names import best_match, told_apart
+from snapref.errors import Problem
 
 _BLOCK_S = 0.02
 _BUFFER_S = 0.1
@@ -55,7 +56,7 @@ def load_library() -> Any:
     except Exception as error:  # Loading also starts PortAudio, whose own error class is not there to be named yet.
         remedy = "Reinstall snapref." if sys.platform != "linux" else "Run `sudo apt install libportaudio2`."
         message = "The sound library PortAudio is missing or will not start."
-        raise DeviceError(Trouble("microphone", "missing", message, remedy)) from error
+        raise DeviceError(Problem("microphone", message, remedy, kind="missing")) from error
 
 
 def find_microphone(wanted: str | None) -> ListedMicrophone:
@@ -80,7 +81,9 @@ def route(inputs: Sequence[Input]) -> tuple[list[ListedMicrophone], list[tuple[i
     for microphone, wanted in zip(found, inputs, strict=True):
         if (wanted.channel or 1) > microphone.channels:
             message = f'The microphone "{microphone.name}" has no channel {wanted.channel}.'
-            raise DeviceError(Trouble("microphone", "missing", message, f"Choose one up to {microphone.channels}."))
+            raise DeviceError(
+                Problem("microphone", message, f"Choose one up to {microphone.channels}.", kind="missing")
+            )
     return devices, [(devices.index(mic), (wanted.channel or 1) - 1) for mic, wanted in zip(found, inputs, strict=True)]
 
 
@@ -91,7 +94,7 @@ def recording(microphone: ListedMicrophone, channels: int, callback: Callable[..
         try:
             stream = _started(microphone, channels, callback)
         except load_library().PortAudioError as error:
-            raise DeviceError(messages.trouble("microphone", _kind(error), microphone.name)) from error
+            raise DeviceError(messages.device_problem("microphone", _kind(error), microphone.name)) from error
         portaudio.open_streams.add(stream)
     try:
         yield stream

@@ -3,10 +3,10 @@
 from collections.abc import Generator
 from contextlib import closing
 
-from snapref.capture.events import Device, Trouble
+from snapref.capture.events import Device
 from snapref.capture.files.source import FileSource
 from snapref.capture.reader import Clock, Deliver, Reader
-from snapref.errors import BadInput
+from snapref.errors import BadInput, Problem
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -19,16 +19,16 @@ class FileReader(Reader):
         super().__init__(now, deliver)
         self._film = film
         self._origin = origin
-        self._error: Trouble | None = None
+        self._error: Problem | None = None
         if device == "microphone" and not film.has_sound:
             message = f'The film "{film.path.name}" has no sound.'
-            self._error = Trouble(device, "missing", message, "Use a film with sound, or name a microphone.")
+            self._error = Problem(device, message, "Use a film with sound, or name a microphone.", kind="missing")
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self._film.path.name,)
 
-    def trouble(self, now: float) -> Trouble | None:
+    def problem(self, now: float) -> Problem | None:
         return self._error
 
     def _run(self) -> None:
@@ -38,7 +38,7 @@ class FileReader(Reader):
             with closing(read(start if start > 1 else 0.0)) as items:
                 self._play(items)
         except BadInput as error:
-            self._error = Trouble(self.device, "missing", f"{error}.", "Choose the camera again.")
+            self._error = Problem(self.device, f"{error}.", "Choose the camera again.", kind="missing")
 
     def _play(self, items: Generator[Frame | Block, None, None]) -> None:
         for item in items:

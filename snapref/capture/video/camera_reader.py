@@ -5,13 +5,14 @@ from contextlib import closing
 import cv2
 
 from snapref.capture import messages
-from snapref.capture.events import DeviceError, Dropped, Trouble
+from snapref.capture.events import DeviceError, Dropped
 from snapref.capture.health import CameraHealth
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
 from snapref.capture.video.cameras import Webcam
 from snapref.capture.video.frames import MAX_SIDE_PX, CameraFrame, fitted, working_size
 from snapref.capture.video.grabber import Grabber
 from snapref.capture.video.streams import Stream
+from snapref.errors import Problem
 from vision.frame import Image
 
 _HICCUP_S = 0.5
@@ -28,7 +29,7 @@ class CameraReader(Reader):
         super().__init__(now, deliver)
         self._camera = camera
         self._watch = CameraHealth()
-        self._error: Trouble | None = None
+        self._error: Problem | None = None
         self._size: tuple[int, int] | None = None
         self._may_change_way = True
 
@@ -40,13 +41,13 @@ class CameraReader(Reader):
     def names(self) -> tuple[str, ...]:
         return (self._camera.name,) if self._camera.name else ()
 
-    def trouble(self, now: float) -> Trouble | None:
+    def problem(self, now: float) -> Problem | None:
         if error := self._error:
             return error
         if self._size is None:
             return messages.slow_start("camera", self._camera.name) if now - self._started > START_S else None
         kind = self._watch.fault(now)
-        return self._camera.trouble(kind) if kind else None
+        return self._camera.problem(kind) if kind else None
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -54,10 +55,10 @@ class CameraReader(Reader):
                 with closing(self._camera.open(self._now)) as taker:
                     self._read(taker)
             except DeviceError as error:
-                gone = self._size is not None and error.trouble.kind == "missing"
-                self._error = self._camera.trouble("unplugged") if gone else error.trouble
+                gone = self._size is not None and error.problem.kind == "missing"
+                self._error = self._camera.problem("unplugged") if gone else error.problem
             except (cv2.error, OSError, RuntimeError):
-                self._error = self._camera.trouble("missing" if self._size is None else "unplugged")
+                self._error = self._camera.problem("missing" if self._size is None else "unplugged")
             self._stopping.wait(RETRY_S)
 
     def _read(self, taker: Grabber) -> None:
@@ -77,7 +78,7 @@ class CameraReader(Reader):
             elif last is None:
                 self._await_first(t - opened)
             elif t - last > _HICCUP_S:
-                raise DeviceError(self._camera.trouble("unplugged"))
+                raise DeviceError(self._camera.problem("unplugged"))
             else:
                 self._stopping.wait(0.02)
 
@@ -94,7 +95,7 @@ class CameraReader(Reader):
         height, width = image.shape[:2]
         if max(width, height) > MAX_SIDE_PX:
             message = f"The camera's picture is {width} by {height} pixels, and the limit is {MAX_SIDE_PX} a side."
-            raise DeviceError(Trouble("camera", "refused", message, "Set it to 1080p."))
+            raise DeviceError(Problem("camera", message, "Set it to 1080p.", kind="refused"))
         # A camera may come back at another size; the game keeps the one that it began with.
         size = self._size or working_size(width, height)
         if size != (width, height):

@@ -11,10 +11,11 @@ import cv2
 
 from calibration.table import Table
 from snapref.capture import messages
-from snapref.capture.events import DeviceError, FaultKind, Trouble
+from snapref.capture.events import DeviceError, FaultKind
 from snapref.capture.names import best_match, told_apart
 from snapref.capture.reader import Clock
 from snapref.capture.video.grabber import Grabber
+from snapref.errors import Problem
 
 _BACKENDS = {"darwin": (cv2.CAP_AVFOUNDATION,), "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF)}
 """DirectShow opens in a moment, where Media Foundation can take many seconds but drives some cameras faster."""
@@ -87,12 +88,12 @@ class Webcam:
         self._backend = (self._backend + 1) % len(_backends())
         return self._backend > 0
 
-    def diagnose(self) -> Trouble:
+    def diagnose(self) -> Problem:
         """Why a camera that is listed gives no pictures."""
-        return self.trouble(_why_closed(self._found))
+        return self.problem(_why_closed(self._found))
 
-    def trouble(self, kind: FaultKind) -> Trouble:
-        return messages.trouble("camera", kind, self.name)
+    def problem(self, kind: FaultKind) -> Problem:
+        return messages.device_problem("camera", kind, self.name)
 
     def _find(self, cameras: list[ListedCamera]) -> ListedCamera:
         wanted = self._wanted

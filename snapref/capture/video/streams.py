@@ -9,10 +9,11 @@ from urllib.parse import unquote, urlsplit
 import cv2
 
 from snapref.capture import messages
-from snapref.capture.events import DeviceError, FaultKind, Trouble
+from snapref.capture.events import DeviceError, FaultKind
 from snapref.capture.names import public_name, with_scheme
 from snapref.capture.reader import Clock
 from snapref.capture.video.grabber import Grabber, JpegGrabber
+from snapref.errors import Problem
 
 _TIMEOUT_MS = 4000
 _ASKING_S = 1.0
@@ -47,19 +48,19 @@ class Stream:
     def try_another_way(self) -> bool:
         return False
 
-    def diagnose(self) -> Trouble:
+    def diagnose(self) -> Problem:
         """OpenCV does not say why it failed, so a web address is asked once more."""
         try:
             status = self._status()
         except (OSError, ValueError, http.client.HTTPException):
             status = None
         if status is None or status in _STATUS_FAULTS:
-            return self.trouble(_STATUS_FAULTS[status] if status else "missing")
+            return self.problem(_STATUS_FAULTS[status] if status else "missing")
         remedy = "Use the address that the camera app gives for its video; it often ends in /video."
-        return Trouble("camera", "missing", f"There is no video at {self.name}.", remedy)
+        return Problem("camera", f"There is no video at {self.name}.", remedy, kind="missing")
 
-    def trouble(self, kind: FaultKind) -> Trouble:
-        return messages.stream_trouble(kind, public_name(self._address))
+    def problem(self, kind: FaultKind) -> Problem:
+        return messages.stream_problem(kind, public_name(self._address))
 
     def _status(self) -> int | None:
         parts = urlsplit(self._address)

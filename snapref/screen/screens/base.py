@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast
 
-from pydantic import ConfigDict, Field, validate_call
+from pydantic import AfterValidator, ConfigDict, Field, GetPydanticSchema, validate_call
 
+from calibration.table import PicturePoint
 from snapref.recording import PhotoFinish
 from snapref.screen.views.pictures import Picture
 
 View = dict[str, Any]
 """Plain data for the page."""
-Fraction = Annotated[float, Field(ge=0, le=1)]
-Place = tuple[Fraction, Fraction]
+_Fraction = Annotated[float, Field(ge=0, le=1)]
+_CheckedPoint = Annotated[tuple[_Fraction, _Fraction], AfterValidator(PicturePoint._make)]
+Place = Annotated[PicturePoint, GetPydanticSchema(lambda _, schema_of: schema_of(_CheckedPoint))]
 """A point in the picture, as the page gives it."""
 
 _Method = TypeVar("_Method", bound=Callable[..., None])

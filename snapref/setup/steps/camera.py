@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Literal
 
-from calibration.table import Point
+from calibration.table import PicturePoint
 from snapref.setup.device_loop import Step
 from snapref.setup.new_cards import Eyes, Seen
 from vision.cards import GOOD_CARD_PX, SMALL_CARD_PX, light_level
@@ -38,7 +38,7 @@ class Sight:
         return median(card.reading.width for card in self.cards) if self.cards else None
 
     @property
-    def centre(self) -> Point | None:
+    def centre(self) -> PicturePoint | None:
         """Where the card lies that was put in the middle, if it is alone and near enough to be that."""
         lone = self.cards[0].centre if len(self.cards) == 1 else None
         return lone if lone and all(0.3 < fraction < 0.7 for fraction in lone) else None

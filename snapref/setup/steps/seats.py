@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.table import Point
+from calibration.table import PicturePoint
 from snapref.setup.device_loop import Step
 from snapref.setup.movement import SIZE, Thumbnail, changed, thumbnail
 from snapref.setup.new_cards import Eyes, NewCards, Seen
@@ -25,14 +25,14 @@ MOST_ASIDE = np.radians(35)
 
 @dataclass(frozen=True)
 class Laid:
-    pile: Point
-    at: Point | None
+    pile: PicturePoint
+    at: PicturePoint | None
     """Where the arm came in, if it was seen."""
     card: Seen
 
 
 class SeatsStep(Step):
-    def __init__(self, eyes: Eyes, piles: Sequence[Point]) -> None:
+    def __init__(self, eyes: Eyes, piles: Sequence[PicturePoint]) -> None:
         self.laid: tuple[Laid, ...] = ()
         self.cards = NewCards(eyes)
         self._piles = list(piles)
@@ -55,7 +55,7 @@ class SeatsStep(Step):
                 self.laid += (Laid(card.centre, self._arm_entry(card.centre), card),)
                 self._rim[:] = 0
 
-    def _arm_entry(self, pile: Point) -> Point | None:
+    def _arm_entry(self, pile: PicturePoint) -> PicturePoint | None:
         """The busiest stretch of the rim on the pile's side, as other people fidget too."""
         width, height = SIZE
         rows, columns = np.indices((height, width))
@@ -65,4 +65,4 @@ class SeatsStep(Step):
         busy[np.cos(aside) < np.cos(MOST_ASIDE)] = 0
         busy[1:-1, 1:-1] = 0
         _, most, _, (x, y) = cv2.minMaxLoc(busy)
-        return (x / (width - 1), y / (height - 1)) if most >= LEAST_ARM else None
+        return PicturePoint(x / (width - 1), y / (height - 1)) if most >= LEAST_ARM else None

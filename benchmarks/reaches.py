@@ -14,9 +14,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from snapref.arbiter.slaps import is_slap
 from snapref.capture import FileSource
-from vision.changes import Touch
+from vision.evidence import Touch
 from vision.frame import Frame
 from vision.geometry import Footprint, Outline, Point, centre_of, upright_card, width_of
 from vision.hands.entry_point import arm_on
@@ -28,6 +27,8 @@ CARD_WIDTHS = {"chess": 0.085, "dice": 0.2, "blackjack": 0.1}
 """63 mm as a share of the picture's width, going by the palms in each scene."""
 LOOKS = 8
 SLACK_S = 0.3
+SLAP_SPEED, SLAP_COVER = 20.0, 0.4
+"""A touch of so many card widths a second, which hides this share of the card, looks like a slap."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def traced_hands(
             if not (table[0] <= hand.centre[0] <= table[2] and table[1] <= hand.centre[1] <= table[3]):
                 continue
             x, y = cv2.invertAffineTransform(glimpse.to_picture) @ np.array([*hand.centre, 1])
-            place = upright_card((x, y), card_width * glimpse.covered.shape[1])
+            place = upright_card((x, y), card_width * glimpse.arm_mask.shape[1])
             moves = Footprint(place, glimpse.moving.shape).share(glimpse.moving) > 0
             if moves and (entry := arm_on(glimpse, place)):
                 yield place, entry
@@ -63,7 +64,7 @@ def traced_hands(
 
 def touches_on(pile: Outline, glimpses: Sequence[SceneFrame]) -> list[Touch]:
     history: list[SceneFrame] = []
-    watcher, found = TouchDetector(history), []
+    watcher, found = TouchDetector(history, lambda _: 1.0), []
     for glimpse in glimpses:
         history.append(glimpse)
         found += watcher.update(pile, width_of(pile))
@@ -87,7 +88,7 @@ def measure(folder: Path) -> Iterator[Reach]:
             around = [glimpse for _, glimpse in seen if start - SLACK_S <= glimpse.t <= end + SLACK_S]
             touches = touches_on(furthest[0], around) if furthest else []
             fastest = max((touch.speed for touch in touches), default=0.0)
-            slap = any(is_slap(touch, heard=True) for touch in touches)
+            slap = any(touch.speed >= SLAP_SPEED and touch.cover >= SLAP_COVER for touch in touches)
             yield Reach(name, start, label["side"], max(sides, key=sides.__getitem__, default=None), fastest, slap)
 
 

@@ -38,7 +38,7 @@ def last_glimpse(*pictures):
 def test_an_arm_is_found_and_traced_to_its_edge(top, person):
     table, (colour, alpha) = table_top(top), arm_from_below(person)
     glimpse = last_glimpse(table, table * (1 - alpha) + colour * alpha)
-    arm, found = alpha[..., 0] > 0.5, glimpse.covered > 0
+    arm, found = alpha[..., 0] > 0.5, glimpse.arm_mask > 0
     assert (arm & found).sum() / (arm | found).sum() > 0.65
     x, y = arm_on(glimpse, upright_card((160, 95), 21))
     assert abs(x - 160) < 20 and y > HEIGHT - 5
@@ -54,7 +54,7 @@ def test_light_and_shake_are_no_arm(change):
         "shake": cv2.warpAffine(table, np.float32([[1, 0, 3.4], [0, 1, -2.2]]), (WIDTH, HEIGHT), borderMode=1),
     }[change]
     glimpse = last_glimpse(*[table] * 6, changed)
-    assert np.count_nonzero(glimpse.covered) < 0.003 * WIDTH * HEIGHT
+    assert np.count_nonzero(glimpse.arm_mask) < 0.003 * WIDTH * HEIGHT
     if change == "shake":
         assert glimpse.to_picture[:, 2] == pytest.approx((3.4, -2.2), abs=0.9)
 

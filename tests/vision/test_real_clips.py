@@ -1,15 +1,15 @@
 from benchmarks import reaches
 from snapref.capture import FileSource
 from vision.cards import CardReader
-from vision.changes import Landing, likeliest
+from vision.evidence import Landing
 from vision.perception import TablePerception
 
 
 def test_four_dealt_cards_are_reported_once_each_and_in_order(shared):
     source = FileSource(shared / "data/cards/clips/deal_four.mp4")
-    watcher = TablePerception(next(source.frames()), CardReader())
+    watcher = TablePerception(CardReader(), watch_hands=False)
     landings = [each for frame in source.frames() for each in watcher.see(frame) if isinstance(each, Landing)]
-    assert [likeliest(landing.top.chances) for landing in landings] == ["AS", "3C", "9S", "6D"]
+    assert [next(iter(landing.top.probs)) for landing in landings] == ["AS", "3C", "9S", "6D"]
 
 
 def test_ordinary_reaches_have_a_side_and_are_no_slaps(shared):

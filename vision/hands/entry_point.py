@@ -16,7 +16,7 @@ _MIN_LENGTH = 1.6  # a blob so much longer than wide points the way that it came
 
 def arm_on(scene: SceneFrame, outline: Outline) -> Point | None:
     """Where the arm that is on a card enters the picture."""
-    _, labels = cv2.connectedComponents(_bridged(scene.covered))
+    _, labels = cv2.connectedComponents(_bridged(scene.arm_mask))
     near = Footprint(outline, labels.shape, grown=1.2)
     counts = np.bincount(labels[near.window][near.inside], minlength=2)[1:]
     if not counts.any():

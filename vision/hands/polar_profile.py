@@ -62,7 +62,7 @@ class PolarProfiler:
 
     def angles(self, scene: SceneFrame) -> list[float]:
         """The direction of each arm that points at the pile from near by."""
-        polar = self._polar(scene.covered)
+        polar = self._polar(scene.arm_mask)
         if not polar.any():
             return []
         filled = (polar & self._ring).sum(axis=1) > _RING_FILLED * self._ring.sum(axis=1)
@@ -78,7 +78,7 @@ class PolarProfiler:
 
     def entry(self, scene: SceneFrame, angle: float) -> Point:
         """Follows an arm outwards, round its elbow, to the edge of the picture."""
-        polar = self._polar(scene.covered)
+        polar = self._polar(scene.arm_mask)
         for ring in np.flatnonzero(_RING[1] <= _RADII):
             nearest = round(angle / _ANGLES[1]) % len(_ANGLES)
             run = next((run for run in _runs(polar[:, ring]) if nearest in run % len(_ANGLES)), None)
@@ -119,7 +119,7 @@ class PolarProfiler:
         corner = self.centre + ALONG[0] * along + _ACROSS[0] * across
         to_plan, size = np.column_stack([across * STEP, along * STEP, corner]), (len(_ACROSS), len(ALONG))
         colours = np.asarray(cv2.warpAffine(scene.levels, to_plan, size, flags=cv2.INTER_LINEAR | _BACK), np.uint8)
-        covered = cv2.warpAffine(scene.covered, to_plan, size, flags=cv2.INTER_NEAREST | _BACK)
+        covered = cv2.warpAffine(scene.arm_mask, to_plan, size, flags=cv2.INTER_NEAREST | _BACK)
         in_view = self._inside(self.centre[0] + ALONG * along[0], self.centre[1] + ALONG * along[1])
         return covered > 0, colours, in_view
 

@@ -1,6 +1,6 @@
 """Reports each hand that arrives on the centre pile: when, from where, how fast, and how much it hides."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import dist
@@ -8,7 +8,8 @@ from math import dist
 import cv2
 import numpy as np
 
-from vision.changes import Hover, Touch
+from vision import rounding
+from vision.evidence import Hovering, Touch
 from vision.geometry import Footprint, Outline, Point
 from vision.geometry import centre_of as middle_of
 from vision.hands.arrival_time import USUAL_REST, time_arrival
@@ -53,8 +54,8 @@ class _Reach:
 
 
 class TouchDetector:
-    def __init__(self, history: Sequence[SceneFrame]) -> None:
-        self._history = history
+    def __init__(self, history: Sequence[SceneFrame], hand_prob: Callable[[Point], float]) -> None:
+        self._history, self._hand_prob = history, hand_prob
         self._profiler: PolarProfiler | None = None
         self._reaches: list[_Reach] = []
 
@@ -64,20 +65,21 @@ class TouchDetector:
         soonest = (max(each.arriving, each.due - _EARLY_S) for each in self._reaches if each.arriving is not None)
         return min([self._history[-1].t, *soonest])
 
-    def update(self, pile: Outline, card_width: float) -> list[Touch | Hover]:
+    def update(self, pile: Outline, card_width: float) -> list[Touch | Hovering]:
         """Takes in the newest frame of the history, with the top card's outline or where one is expected."""
         now = self._history[-1]
         profiler = self._profiler_round(pile, card_width)
         for angle in profiler.angles(now):
             self._follow(self._reach_at(angle), profiler)
         self._reaches = [each for each in self._reaches if now.t - each.seen <= _GONE_S or each.arriving is not None]
-        found: list[Touch | Hover] = []
+        found: list[Touch | Hovering] = []
         for reach in self._reaches:
             if reach.arriving is not None and self._has_arrived(reach):
                 found += self._measure(reach, reach.arriving, profiler, pile)
                 reach.arriving, reach.reported = None, now.t
             if reach.near_since is not None and now.t - reach.near_since >= _HOVER_S:
-                found.append(Hover(now.t, profiler.entry(now, reach.angle)))
+                entry, hand = profiler.entry(now, reach.angle), self._hand_prob(profiler.centre)
+                found.append(Hovering(rounding.seconds(now.t), rounding.point(entry), rounding.probability(hand)))
                 reach.near_since = np.inf
         return found
 
@@ -85,7 +87,7 @@ class TouchDetector:
         profiler, centre = self._profiler, middle_of(pile)
         stale = not profiler or dist(profiler.centre, centre) + abs(profiler.card_width - card_width) > 0.1 * card_width
         if not profiler or (stale and not any(reach.arriving is not None for reach in self._reaches)):
-            profiler = self._profiler = PolarProfiler(centre, card_width, self._history[-1].covered.shape)
+            profiler = self._profiler = PolarProfiler(centre, card_width, self._history[-1].arm_mask.shape)
             for reach in self._reaches:
                 reach.fronts.clear()
         return profiler
@@ -145,9 +147,19 @@ class TouchDetector:
         fronts = [profiler.front(each, reach.angle) for each in path] if others else [each.front for each in profiles]
         speed = min(arrival.speed, _seen_speed(path, fronts))
         fingers = np.ones((round(_FINGER_GAP * profiler.card_width) | 1,) * 2, np.uint8)
-        hand = np.asarray(cv2.morphologyEx(now.covered, cv2.MORPH_CLOSE, fingers), np.uint8)
+        hand = np.asarray(cv2.morphologyEx(now.arm_mask, cv2.MORPH_CLOSE, fingers), np.uint8)
         cover = Footprint(pile, hand.shape).share(hand)
-        return [Touch(arrival.t, arrival.sigma_s, reach.entry, speed, cover, bool(others))]
+        touch = Touch(
+            t=rounding.seconds(arrival.t),
+            sigma_s=rounding.seconds(arrival.sigma_s),
+            at=rounding.point(profiler.centre),
+            arm=rounding.point(reach.entry),
+            speed=round(float(speed), 1),
+            cover=rounding.probability(cover),
+            on_hands=bool(others),
+            hand=rounding.probability(self._hand_prob(profiler.centre)),
+        )
+        return [touch]
 
 
 def _without_repeats(path: list[SceneFrame]) -> list[SceneFrame]:

@@ -26,7 +26,7 @@ def gone_back(place: Footprint, now: SceneFrame, with_card: Image, without: Imag
     """Of the pixels that a card changed, the share that looks again as it did without it."""
     before = place.pixels(without)
     telling = ~_alike(place.pixels(with_card), before)
-    back = _alike(place.pixels(now.levels), before) & (place.pixels(now.covered) == 0)
+    back = _alike(place.pixels(now.levels), before) & (place.pixels(now.arm_mask) == 0)
     return float(back[telling].mean()) if telling.any() else 0.0
 
 
@@ -41,7 +41,7 @@ def stirred_since(history: Sequence[SceneFrame], place: Footprint) -> SceneFrame
     """The last frame before whatever has now come to a place began to."""
     maybe_occluded = False
     for scene in reversed(history):
-        busy = place.share(scene.covered) > _STIRRED or place.share(scene.moving) > _STIRRED
+        busy = place.share(scene.arm_mask) > _STIRRED or place.share(scene.moving) > _STIRRED
         if maybe_occluded and not busy:
             if correlation(place, history[-1].levels, scene.levels) < SAME_PATTERN:
                 return scene
@@ -67,7 +67,7 @@ def in_place_since(history: Sequence[SceneFrame], place: Footprint, before: Imag
 def left_at(history: Sequence[SceneFrame], place: Footprint) -> float:
     """When the last hand left a place from which a card has gone."""
     for scene in reversed(history):
-        if place.share(scene.covered) > _STIRRED or place.share(scene.moving) > 2 * _STIRRED:
+        if place.share(scene.arm_mask) > _STIRRED or place.share(scene.moving) > 2 * _STIRRED:
             return scene.t
     return history[-1].t
 
@@ -79,6 +79,6 @@ def arm_between(history: Sequence[SceneFrame], outline: Outline, start: float, e
     entries = [entry for scene in scenes[::step] if (entry := arm_on(scene, outline))]
     if not entries:
         return None
-    near = max(history[-1].covered.shape) / 8
+    near = max(history[-1].arm_mask.shape) / 8
     votes = Counter({entry: sum(np.hypot(*np.subtract(entry, other)) < near for other in entries) for entry in entries})
     return votes.most_common(1)[0][0]

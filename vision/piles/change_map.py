@@ -39,7 +39,7 @@ class ChangeMap:
         return point
 
     def _newest_place(self, scene: SceneFrame, card_width: float) -> Point | None:
-        new = log_image.differs(scene.levels, self._read, _CHANGED) & ~(scene.moving | scene.covered)
+        new = log_image.differs(scene.levels, self._read, _CHANGED) & ~(scene.moving | scene.arm_mask)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
         left, top, width, height = cv2.boundingRect(cv2.erode(new, np.ones((2, 2), np.uint8)))
@@ -47,7 +47,7 @@ class ChangeMap:
         cardlike = np.zeros_like(new)
         cardlike[window] = self._cardlike(scene.levels[window], card_width) & self._sharply_changed(scene, window)
         cardlike[window] &= log_image.differs(scene.levels[window], self._first[window], _CHANGED)  # not the bare table
-        new &= np.asarray(cv2.subtract(cardlike, cv2.dilate(scene.covered, _FRINGE[:3, :3])), np.uint8)
+        new &= np.asarray(cv2.subtract(cardlike, cv2.dilate(scene.arm_mask, _FRINGE[:3, :3])), np.uint8)
         if cv2.countNonZero(new) < _WORTH_A_LOOK * card_width**2:
             return None
         box = (max(1, round(card_width / _STEP)),) * 2
@@ -68,13 +68,13 @@ class ChangeMap:
     def is_bare_table(self, scene: SceneFrame, place: Footprint) -> bool:
         """Whether all of a place that no arm hides is as it was in the first frame."""
         changed = log_image.differs(scene.levels[place.window], self._first[place.window], _CHANGED)
-        shown = (changed & ~scene.covered[place.window])[place.inside]
+        shown = (changed & ~scene.arm_mask[place.window])[place.inside]
         return bool(np.count_nonzero(shown) < _LEAST_CARD * len(shown))
 
     def looked_at(self, scene: SceneFrame, point: Point, radius: float) -> None:
         window = window_round(point, radius, self._read.shape)
         # A hand is left out, or the table that it bares again would be news.
-        np.copyto(self._read[window], scene.levels[window], where=scene.covered[window][..., None] == 0)
+        np.copyto(self._read[window], scene.levels[window], where=scene.arm_mask[window][..., None] == 0)
 
     def _sharply_changed(self, scene: SceneFrame, window: Window) -> Mask:
         """Near where edges or print have come or gone, which a shadow does not do."""

@@ -13,7 +13,7 @@ import numpy as np
 from vision import cards
 from vision.cards import CardReader
 from vision.cards.occlusion import settled
-from vision.changes import CardProbs
+from vision.cards.probs import ProbGrid
 from vision.frame import Frame, Image
 from vision.geometry import Outline, Point, centre_of, width_of, window_round
 from vision.object_detector import Kind, ObjectDetector
@@ -26,7 +26,7 @@ _MOST_OUTLINES = 3
 _SIZE_STEP = 1.45  # the finder takes cards a quarter bigger or smaller than it expects
 _SMALLEST_PX = 28
 _HALF_A_HAND = 1.3  # card widths
-_FOUND = 0.35  # the survey model's confidence
+_FAINT = 0.03  # the least confidence of the object detector that is passed on
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class CardDetection:
     """One card in one frame."""
 
     outline: Outline
-    chances: CardProbs
+    probs: ProbGrid
     top_prob: float
     reading: cards.Reading
     """As the reader gave it."""
@@ -98,24 +98,38 @@ class CropDetector:
         readings = settled([self._reader.name(self._frame.image, outline) for outline in found])
         return [self._sighting(reading) for reading in readings if reading.top]
 
-    def survey(self, point: Point, radius: float, *kinds: Kind) -> list[Point]:
-        """The middle of each such thing within so many card widths."""
+    def confidence_near(self, point: Point, radius: float, *kinds: Kind) -> float:
+        """The object detector's confidence that one of these lies within so many card widths of a point."""
         crop, corner = self._crop(point, (radius + _HALF_A_HAND) * self.card_width)
-        found = [
-            each
-            for each in self._object_detector.survey(crop, self.card_width * self.zoom, _FOUND)
-            if each.kind in kinds
+        near = (
+            confidence
+            for kind, at, confidence in self._objects(crop, corner, _FAINT)
+            if kind in kinds and dist(at, point) <= radius * self.card_width
+        )
+        return max(near, default=0.0)
+
+    def all_objects(self, least: float) -> list[tuple[Kind, Point, float]]:
+        """The kind, middle and confidence of what the object detector finds in the whole picture."""
+        return self._objects(self._frame.image, np.zeros(2, np.float32), least)
+
+    @property
+    def picture_size(self) -> tuple[int, int]:
+        """The width and height of the newest frame."""
+        return self._frame.width, self._frame.height
+
+    def _objects(self, crop: Image, corner: np.ndarray, least: float) -> list[tuple[Kind, Point, float]]:
+        found = self._object_detector.survey(crop, max(self.card_width * self.zoom, _SMALLEST_PX), least)
+        return [
+            (each.kind, centre_of(self._on_plan(np.array([each.centre]) + corner)), each.confidence) for each in found
         ]
-        middles = (centre_of(self._on_plan(np.array([each.centre]) + corner)) for each in found)
-        return [middle for middle in middles if dist(middle, point) <= radius * self.card_width]
 
     @cached_property
     def _object_detector(self) -> ObjectDetector:
         return ObjectDetector()
 
     def _sighting(self, reading: cards.Reading) -> CardDetection:
-        chances = np.outer(reading.rank_probs, reading.suit_probs).astype(np.float32)
-        return CardDetection(self._on_plan(reading.outline), chances, reading.top_prob, reading)
+        probs = np.outer(reading.rank_probs, reading.suit_probs).astype(np.float32)
+        return CardDetection(self._on_plan(reading.outline), probs, reading.top_prob, reading)
 
     def _crop(self, point: Point, radius: float) -> tuple[Image, np.ndarray]:
         image = self._frame.image

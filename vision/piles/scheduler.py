@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, inf
 
-from vision.changes import Landing
+from vision.evidence import Found, Landing
 from vision.geometry import Footprint, Outline, Point, centre_of
 from vision.piles.change_map import ChangeMap
 from vision.piles.detector import CardDetection, CropDetector
@@ -27,15 +27,15 @@ _SEARCH_EVERY_S = 0.15
 
 
 class DetectionScheduler:
-    def __init__(self, history: Sequence[SceneFrame], detector: CropDetector) -> None:
+    def __init__(self, history: Sequence[SceneFrame], detector: CropDetector, first_track: int = 1) -> None:
         self._history, self._detector = history, detector
         self._change_map = ChangeMap(self._now)
         self._in_flight: Outline | None = None
         self._found_at, self._searched_at = self._now.t, -inf
-        self.tops = CardTracker(history, detector)
+        self.tops = CardTracker(history, detector, first_track)
         detector.advise()
         for detection in detector.all_tops():
-            if rank_is_sure(detection.chances):
+            if rank_is_sure(detection.probs):
                 self.tops.was_there(detection)
 
     @property
@@ -52,10 +52,11 @@ class DetectionScheduler:
             self._change_map.paper.forget()
         self._attend()
         changes = self.tops.take_changes()
-        for change in changes:
-            if isinstance(change, Landing) and rank_is_sure(change.top.chances):
-                self._detector.measure(change.top.outline)
-                self._change_map.paper.learn(self._now.levels, self._footprint(change.top.outline))
+        reported = {change.top.track for change in changes if isinstance(change, Landing | Found)}
+        for track in self.tops.known:
+            if track.id in reported and rank_is_sure(track.probs):
+                self._detector.measure(track.outline)
+                self._change_map.paper.learn(self._now.levels, track.place)
         return changes
 
     @property
@@ -95,7 +96,7 @@ class DetectionScheduler:
     def _look_again(self, track: CardTrack, point: Point) -> None:
         """A card that is where it was needs no finder."""
         gone = track in self.tops.known and not track.misses and self.tops.is_bare(track)
-        if gone or (track.place.share(self._now.covered) > _OUT_OF_SIGHT and point == track.at):
+        if gone or (track.place.share(self._now.arm_mask) > _OUT_OF_SIGHT and point == track.at):
             self.tops.missed(track)
         elif self._is_in_flight(track.outline) or (
             track in self.tops.known and track.sure and not track.maybe_occluded
@@ -103,7 +104,7 @@ class DetectionScheduler:
             track.looked = self._now.t
         else:
             detection = self._detector.name(track.outline)
-            if not (track.lies_at(detection.outline) and track.could_be(detection.chances) and self._take([detection])):
+            if not (track.lies_at(detection.outline) and track.could_be(detection.probs) and self._take([detection])):
                 self._look(point)
                 return
         self._change_map.looked_at(self._now, point, self._detector.card_width)
@@ -127,7 +128,7 @@ class DetectionScheduler:
         """Looks for a card of another size."""
         self._searched_at = self._now.t
         for detection in self._detector.search(point):
-            if rank_is_sure(detection.chances) and detection.top_prob >= TOP and self._take([detection]):
+            if rank_is_sure(detection.probs) and detection.top_prob >= TOP and self._take([detection]):
                 self._detector.measure(detection.outline)
                 return
 

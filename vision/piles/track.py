@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vision.changes import CardProbs, Top
+from vision import rounding
+from vision.cards.probs import ProbGrid
+from vision.evidence import TopCard
 from vision.geometry import Footprint, Outline, Point, centre_of, displacement, overlap
 from vision.piles.detector import CardDetection
 from vision.scene.background import SceneFrame
@@ -20,16 +22,24 @@ _CLEAR_VIEW_WEIGHT = 3
 _BURIED_KEPT = 60
 
 
-def rank_is_sure(chances: CardProbs) -> bool:
-    return bool(chances.sum(axis=1).max() >= SURE)
+def rank_is_sure(probs: ProbGrid) -> bool:
+    return bool(probs.sum(axis=1).max() >= SURE)
 
 
-def same_rank(first: CardProbs, second: CardProbs) -> bool:
+def same_rank(first: ProbGrid, second: ProbGrid) -> bool:
     return bool(first.sum(axis=1).argmax() == second.sum(axis=1).argmax())
 
 
 def same_pile(first: Outline, second: Outline) -> bool:
     return overlap(first, second) > _SAME_PILE
+
+
+@dataclass(frozen=True, eq=False)
+class BuriedCard:
+    """A card that was on top of a pile until another covered it."""
+
+    outline: Outline
+    probs: ProbGrid
 
 
 @dataclass(eq=False)
@@ -44,7 +54,7 @@ class CardTrack:
     """The last frame before it came; None if it was there from the start."""
     before_pile: SceneFrame | None
     """The same for the first card of its pile."""
-    buried: list[Top] = field(default_factory=list)
+    buried: list["BuriedCard"] = field(default_factory=list)
     seen: float = 0.0
     """When it was last found."""
     looked: float = 0.0
@@ -61,7 +71,9 @@ class CardTrack:
     """Something that cannot be read rests on it."""
     weak: bool = False
     """It was taken for a top card only because it was new."""
-    _evidence: CardProbs = field(default_factory=lambda: np.zeros((13, 4), np.float32))
+    reported: tuple[bool, bool] = (False, False)
+    """Whether it was last reported as occluded, and as obstructed."""
+    _evidence: ProbGrid = field(default_factory=lambda: np.zeros((13, 4), np.float32))
     _weight: float = 0.0
 
     @property
@@ -69,30 +81,30 @@ class CardTrack:
         return centre_of(self.outline)
 
     @property
-    def chances(self) -> CardProbs:
+    def probs(self) -> ProbGrid:
         """A weighted mean of the views: they share their faults, so more of them must not mean more certainty."""
-        chances = np.exp(self._evidence / self._weight)
-        return np.asarray(chances / chances.sum(), np.float32)
+        probs = np.exp(self._evidence / self._weight)
+        return np.asarray(probs / probs.sum(), np.float32)
 
     @property
     def sure(self) -> bool:
-        return bool(self.chances.max() >= SURE)
+        return bool(self.probs.max() >= SURE)
 
     @property
-    def top(self) -> Top:
-        return Top(self.id, self.outline, self.chances)
+    def top(self) -> TopCard:
+        return TopCard(self.id, tuple(map(rounding.point, self.outline)), rounding.card_probs(self.probs))
 
     @property
     def is_bared(self) -> bool:
-        return any(self.lies_at(old.outline) and self.could_be(old.chances) for old in self.buried)
+        return any(self.lies_at(old.outline) and self.could_be(old.probs) for old in self.buried)
 
     def add(self, scene: SceneFrame, detection: CardDetection, place: Footprint, clear: bool) -> None:
-        weight = detection.top_prob * float(detection.chances.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST
-        self._evidence += weight * np.log(detection.chances + _LEAST)
+        weight = detection.top_prob * float(detection.probs.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST
+        self._evidence += weight * np.log(detection.probs + _LEAST)
         self._weight += weight
         self.views += 1
         self.weak = detection.top_prob < TOP
-        if clear or not self.clearly_seen or detection.chances.max() >= SURE:
+        if clear or not self.clearly_seen or detection.probs.max() >= SURE:
             self.outline, self.place, self.look = detection.outline, place, scene
         self.clearly_seen |= clear
         self.found(scene.t)
@@ -109,13 +121,13 @@ class CardTrack:
         self.found(other.seen)
 
     def bury(self, other: "CardTrack") -> None:
-        self.buried = [*self.buried, *other.buried, other.top][-_BURIED_KEPT:]
+        self.buried = [*self.buried, *other.buried, BuriedCard(other.outline, other.probs)][-_BURIED_KEPT:]
         self.before_pile = other.before_pile
 
     def lies_at(self, outline: Outline) -> bool:
         return displacement(self.outline, outline) < _SAME_PLACE
 
-    def could_be(self, chances: CardProbs) -> bool:
+    def could_be(self, probs: ProbGrid) -> bool:
         """Whether two readings agree, for as much as either says: an unsure one agrees with what it leans to."""
-        least = min(float(self.chances.max()), float(chances.max()))
-        return least >= _LEANS and float((self.chances * chances).sum()) >= _SAME_CARD * least
+        least = min(float(self.probs.max()), float(probs.max()))
+        return least >= _LEANS and float((self.probs * probs).sum()) >= _SAME_CARD * least

@@ -36,9 +36,9 @@ class SceneFrame:
     """As logarithms, with exposure and white balance taken out."""
     moving: Mask
     """What changed since the frame before."""
-    covered: Mask
+    arm_mask: Mask
     """Arms and heads."""
-    table: Image
+    background: Image
     """The resting table, in levels."""
     to_picture: Affine
     """From the plan to the pixels of the whole frame."""
@@ -123,14 +123,14 @@ class BackgroundModel:
         self._noise += 0.2 * (min(float(residue[len(residue) * 2 // 5]), log_image.MOVED) - self._noise)
 
         still = log_image.over(self._still_s, _THING_RESTS_S)
-        stale = self._stale_arms(scene.covered)
-        arms = cv2.dilate(scene.covered & ~stale, _SQUARE, iterations=3)
+        stale = self._stale_arms(scene.arm_mask)
+        arms = cv2.dilate(scene.arm_mask & ~stale, _SQUARE, iterations=3)
         cv2.accumulateWeighted(scene.levels, self._exact_table, _FOLLOW, cv2.subtract(still, arms))
         if stale.any():
             cv2.accumulateWeighted(scene.levels, self._exact_table, 1.0, cv2.dilate(stale, _SQUARE))
             self._mask.arms, self._examined = self._mask.arms & ~stale, None
         self._table = np.asarray(cv2.convertScaleAbs(self._exact_table), np.uint8)
-        self._exposure.expect(self._table, scene.covered)
+        self._exposure.expect(self._table, scene.arm_mask)
 
     def _stale_arms(self, arms: Mask) -> Mask:
         """What was taken for an arm but has lain still for so long that it is part of the table."""

@@ -1,0 +1,45 @@
+"""Surveys the whole table for decks and stray cards after it has changed."""
+
+from collections.abc import Iterable, Sequence
+from math import dist, inf
+
+from vision import rounding
+from vision.evidence import Detection, Survey
+from vision.geometry import Footprint, Point
+from vision.piles.detector import CropDetector
+from vision.scene.background import SceneFrame
+
+_EVERY_S = 0.5  # at most: a survey costs as much as ten frames
+_WAIT_S = 0.5  # for the arm to leave
+_ARM_LEFT = 0.1  # share of a card's place that is still under an arm
+_LEAST_CONFIDENCE = 0.25
+
+
+class SurveySchedule:
+    """Runs the object detector on the whole frame once after each landing or clearing."""
+
+    def __init__(self, detector: CropDetector) -> None:
+        self._detector = detector
+        self._changed: list[Footprint] = []
+        self._due, self._last = inf, -inf
+
+    def request(self, t: float, places: Iterable[Footprint] = ()) -> None:
+        """Asks for a survey as soon as no arm is on these places."""
+        self._changed += places
+        self._due = min(self._due, t + _WAIT_S)
+
+    def update(self, scene: SceneFrame, tracked: Sequence[Point]) -> list[Survey]:
+        """The survey of this frame, if one is due. Face-up cards at the `tracked` places are left out."""
+        if self._due == inf or scene.t - self._last < _EVERY_S:
+            return []
+        if scene.t < self._due and any(place.share(scene.arm_mask) > _ARM_LEFT for place in self._changed):
+            return []
+        self._changed, self._due, self._last = [], inf, scene.t
+        decks, faces = [], []
+        for kind, at, confidence in self._detector.all_objects(_LEAST_CONFIDENCE):
+            found = Detection(rounding.point(at), rounding.probability(confidence))
+            if kind == "back":
+                decks.append(found)
+            elif kind == "face" and all(dist(at, other) > self._detector.card_width for other in tracked):
+                faces.append(found)
+        return [Survey(rounding.seconds(scene.t), tuple(decks), tuple(faces))]

@@ -75,7 +75,7 @@ def test_a_silent_film_has_no_microphone_but_its_pictures_come(tmp_path):
     with LiveSource(str(write_chart(tmp_path, Kind("a.mp4", sound=None), 1.0))) as live:
         events = list(live)
     [fault] = [event.problem for event in events if isinstance(event, DeviceFailed)]
-    assert (fault.device, fault.kind) == ("microphone", "missing")
+    assert (fault.part, fault.kind) == ("microphone", "missing")
     assert sum(isinstance(event, Frame) for event in events) == 30
 
 

@@ -1,16 +1,20 @@
-"""Sound with its time, and the short sound files that hold sample calls."""
+"""Sound with its time, changes of sample rate, and the short sound files that hold sample calls."""
 
 import io
 import wave
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from snapref.errors import BadInput
 from snapref.formats.text import write_atomically
+
+if TYPE_CHECKING:
+    from av import AudioFrame
 
 Samples = NDArray[np.float32]
 """Full scale is -1 to 1."""
@@ -29,21 +33,67 @@ class Block:
 
     @property
     def end(self) -> float:
+        """The time just after its last sample."""
         return self.t + len(self.samples) / self.rate
 
 
+class Resampler:
+    """Changes the sample rate of a stream that comes in pieces, with FFmpeg's band-limited filter.
+
+    Sample n of the output lies n / `new_rate` seconds into the stream. A few samples are held back until `flush`.
+    """
+
+    def __init__(self, rate: int, new_rate: int, channels: int = 1) -> None:
+        import av
+
+        self.rate = rate
+        self.new_rate = new_rate
+        # One filter for each channel, as FFmpeg has layouts only for some numbers of channels.
+        self._filters = [av.AudioResampler("flt", "mono", new_rate) for _ in range(channels)]
+
+    def convert(self, samples: Samples) -> Samples:
+        """Takes the next rows of the stream, one column for each channel, and returns the rows that are ready."""
+        import av
+
+        if self.rate == self.new_rate or not len(samples):
+            return samples
+        frames = [av.AudioFrame.from_ndarray(np.array([column], np.float32), "flt", "mono") for column in samples.T]
+        for frame in frames:
+            frame.sample_rate = self.rate
+        return self._filtered(frames)
+
+    def flush(self) -> Samples:
+        """Ends the stream, and returns the rows that were held back."""
+        return self._filtered([None] * len(self._filters))
+
+    def _filtered(self, frames: "Sequence[AudioFrame | None]") -> Samples:
+        columns = []
+        for frame, channel in zip(frames, self._filters, strict=True):
+            pieces = [piece.to_ndarray()[0] for piece in channel.resample(frame)]
+            columns.append(np.concatenate([np.zeros(0, np.float32), *pieces]))
+        return np.stack(columns, axis=1)
+
+
+def resample(samples: Samples, rate: int, new_rate: int) -> Samples:
+    """Changes the sample rate of a whole sound, which is flat or has one column for each channel."""
+    rows = samples[:, None] if samples.ndim == 1 else samples
+    resampler = Resampler(rate, new_rate, rows.shape[1])
+    converted = np.concatenate([resampler.convert(rows), resampler.flush()])
+    return converted[:, 0] if samples.ndim == 1 else converted
+
+
 def join_blocks(blocks: Sequence[Block]) -> Block:
-    """Blocks of one rate and channel count, end to end."""
+    """Joins blocks of one rate and channel count end to end."""
     return Block(blocks[0].t, np.concatenate([block.samples for block in blocks]), blocks[0].rate)
 
 
 def to_pcm(samples: Samples) -> bytes:
-    """16-bit samples, low byte first."""
+    """Converts to 16-bit samples, low byte first."""
     return np.rint(np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
 
 
 def load_sound(path: Path) -> Block:
-    """A whole sample call, in any format, with its channels mixed to one."""
+    """Reads a whole sample call, in any format, with its channels mixed to one."""
     import av
 
     pieces: list[Samples] = []

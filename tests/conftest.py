@@ -1,3 +1,6 @@
+"""What all tests share. A test may skip for want of data or a program, but in CI every skip is a failure."""
+
+import os
 from pathlib import Path
 
 import pytest
@@ -5,9 +8,26 @@ import pytest
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def _fail_a_skip_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI", "").lower() in ("true", "1"):
+        _, _, reason = report.longrepr
+        report.outcome, report.longrepr = "failed", f"In CI no test may be skipped. {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_a_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_a_skip_in_ci((yield))
+
+
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of real photographs, voices and films, which is other people's and so not in the repository."""
+    """The folder of real photographs, voices and videos, which is other people's and so not in the repository."""
     if not (SHARED / "data").is_dir():
         pytest.skip("needs the real data in ../shared, which is not part of the repository")
     return SHARED

@@ -1,46 +1,21 @@
-"""The delay between picture and sound, from a slap that was both seen and heard."""
+"""Works out the delay between picture and sound from slaps that were both seen and heard."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 
-REACH_S = 0.4
+MAX_DELAY_S = 0.4
 """Webcams lag their sound by 50 to 150 ms, and phones that stream by up to about 300."""
-LEAST_MOTION = 0.004
-"""Share of the picture that must change from frame to frame: a quarter of a hand, over a table for eight."""
-FULL_SPEED = 0.6
-"""A frame with this share of the swing's motion still shows the hand in flight."""
-STOPPED = 0.25
-STOPPING_S = 0.14
-"""A slap stops dead, where a hand that only reaches slows down. Two frames at 15 a second."""
 
 
-def slap_delay_ms(motion: Sequence[tuple[float, float]], heard_at: float) -> float | None:
-    """How much later the slap was heard than seen, or None if no hand stopped dead near then.
+def slap_delay_ms(seen_at: Iterable[float], heard_at: float) -> float | None:
+    """How much later a slap was heard than seen, given the times at which hands were seen to land.
 
-    `motion` has each frame's time, and the share of the picture that changed since the frame before.
+    The nearest of those is taken for the slap. Returns None if no hand landed near the time of the sound.
     """
-    stops = [stop for index in range(1, len(motion)) if (stop := _stop_after(motion, index))]
-    near = [(speed, t) for speed, t in stops if abs(heard_at - t) <= REACH_S]
-    return round((heard_at - max(near)[1]) * 1000, 1) if near else None
+    delay = min((heard_at - t for t in seen_at), key=abs, default=None)
+    return None if delay is None or abs(delay) > MAX_DELAY_S else round(delay * 1000, 1)
 
 
 def agreed_delay_ms(delays: Sequence[float]) -> float:
+    """One delay from those of several slaps: their median, so that an odd slap is outvoted."""
     return round(median(delays))
-
-
-def _stop_after(motion: Sequence[tuple[float, float]], index: int) -> tuple[float, float] | None:
-    """The speed and time of a stop, if this is the last frame of a swing."""
-    (before, earlier), (start, last) = motion[index - 1], motion[index]
-    speed = max(earlier, last)
-    if speed < LEAST_MOTION or last < FULL_SPEED * speed:
-        return None
-    t = before
-    for now, moved in motion[index:]:
-        if now > start and (moved >= FULL_SPEED * speed or now - start > STOPPING_S):
-            return None
-        # A frame with half the motion means that the hand flew for half of it.
-        t += (now - before) * moved / speed
-        before = now
-        if moved <= STOPPED * speed:
-            return speed, t
-    return None

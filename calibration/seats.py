@@ -7,6 +7,8 @@ from statistics import fmean
 from calibration.table import PicturePoint, Seat
 
 MIDDLE = PicturePoint(0.5, 0.5)
+MOST_ASIDE = math.radians(35)
+"""How far round the table from their pile a player's arm may come in: less than the gap between eight seats."""
 
 
 def edge_beyond(point: PicturePoint, centre: PicturePoint = MIDDLE) -> PicturePoint:
@@ -17,6 +19,18 @@ def edge_beyond(point: PicturePoint, centre: PicturePoint = MIDDLE) -> PicturePo
         return PicturePoint(centre[0], 1.0)
     x, y = centre[0] + dx * min(reaches), centre[1] + dy * min(reaches)
     return PicturePoint(min(max(x, 0.0), 1.0), min(max(y, 0.0), 1.0))
+
+
+def seat_behind(pile: PicturePoint, arm: PicturePoint | None, centre: PicturePoint, aspect: float) -> PicturePoint:
+    """Where the owner of a pile sits, given where the arm that laid it came in. `aspect` is width over height.
+
+    An arm from another side was somebody helping. Then, or with no arm, the seat is put straight behind the pile.
+    """
+    if arm is not None:
+        to_pile, to_arm = (math.atan2(y - centre[1], (x - centre[0]) * aspect) for x, y in (pile, arm))
+        if abs(math.remainder(to_arm - to_pile, math.tau)) <= MOST_ASIDE:
+            return edge_beyond(arm, centre)
+    return edge_beyond(pile, centre)
 
 
 def clockwise(seats: Sequence[Seat], mirrored: bool = False) -> tuple[Seat, ...]:

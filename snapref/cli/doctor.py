@@ -45,12 +45,12 @@ def doctor(
 def _examine(camera: str | None, mic: str | None, table: "Table | None", engine: "Engine") -> "Iterator[Finding]":
     from snapref import doctor
     from snapref.capture import inputs_for, needs_sharp
-    from snapref.setup.new_cards import Eyes
+    from snapref.setup.table_cards import lazy_reader
 
     models, words = doctor.check_models(), doctor.check_words(engine)
-    eyes = (Eyes(table.deck, table.mirrored) if table else Eyes()) if models.status == "ok" else None
+    reader = (lazy_reader(table.deck, table.mirrored) if table else lazy_reader()) if models.status == "ok" else None
     camera = camera or (table.camera if table else None)
-    yield from doctor.check_devices(camera, inputs_for(table, mic), eyes, sharp=needs_sharp(table))
+    yield from doctor.check_devices(camera, inputs_for(table, mic), reader, sharp=needs_sharp(table))
     yield from (models, words)
     if "problem" in (models.status, words.status):
         yield doctor.Finding("speed", "skipped", "It needs the models.")

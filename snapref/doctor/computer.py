@@ -4,19 +4,20 @@ import json
 import shutil
 import tempfile
 import time
+from collections.abc import Iterator
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from snapref import hearing
-from snapref.doctor.finding import Finding
 from snapref.errors import BadInput
 from snapref.formats.log import make_game
 from snapref.formats.table_file import load_table
 from snapref.home import data_folder
 from snapref.session import Session, replay_video
-from vision.nets import shipped
+from snapref.setup.finding import Finding
+from vision.nets import Net
 
-MODELS = ("finder", "reader", "survey")
 _REINSTALL = "Install snapref again."
 _TRIAL_S, _LOADING_S = 3.0, 60.0
 _AMPLE_SPEED, _LEAST_SPEED = 2.0, 1.2
@@ -25,12 +26,24 @@ _LEAST_FREE_BYTES = 200_000_000
 
 
 def check_models() -> Finding:
-    for name in MODELS:
+    """Loads every model that is installed with snapref."""
+    models = dict(_models(files("vision.weights")))
+    if not models:
+        return Finding("models", "problem", "No models are installed.", _REINSTALL)
+    for name, file in sorted(models.items()):
         try:
-            shipped(name)
+            Net(file.read_bytes())
         except Exception as error:  # onnxruntime's errors share no narrower base.
             return Finding("models", "problem", f"The {name} model does not load: {error}", _REINSTALL)
-    return Finding("models", "ok", "The models for cards and hands load.")
+    return Finding("models", "ok", f"All {len(models)} models load.", None, {"models": sorted(models)})
+
+
+def _models(folder: Traversable) -> Iterator[tuple[str, Traversable]]:
+    """Each model's name and weights. A model card stands for its model too, so that lost weights are noticed."""
+    for file in folder.iterdir():
+        name, _, suffix = file.name.rpartition(".")
+        if suffix in ("onnx", "md"):
+            yield name, folder / f"{name}.onnx"
 
 
 def check_words(engine: hearing.Engine) -> Finding:

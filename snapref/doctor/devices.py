@@ -1,4 +1,4 @@
-"""Watches the camera and microphone for a few seconds, and judges them as set-up does."""
+"""Runs the camera and microphone for a few seconds, and judges them as set-up does."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,47 +8,47 @@ import numpy as np
 from snapref.capture import Device, Input, LiveSource, SourceStatus, list_cameras, list_microphones
 from snapref.capture.health import PATIENCE_S
 from snapref.capture.meters import SILENCE_DB
-from snapref.doctor import finding
-from snapref.doctor.finding import Finding
 from snapref.errors import Problem
-from snapref.setup.new_cards import Eyes
-from snapref.setup.steps.camera import CameraStep, Gauge, Sight, gauges
+from snapref.setup.finding import Finding
+from snapref.setup.steps.camera import CameraReport, CameraStep, judge_camera
+from snapref.setup.table_cards import LoadReader
 from snapref.sound import Block
 from vision.frame import Frame
 
-_WATCH_S = PATIENCE_S + 1.0
+_TRIAL_S = PATIENCE_S + 1.0
 """Long enough for any fault to show, and for a webcam to find its exposure."""
 _LONGEST_S = 15.0
 _NOISY_DB = -30.0
 """A room this loud, below full scale, leaves a shout too little height to stand out."""
 _CLIPPED_SHARE = 0.01
-_STATUSES: dict[str, finding.Status] = {"good": "ok", "fair": "warning", "poor": "problem", "unknown": "skipped"}
 
 
-def check_devices(camera: str | None, mics: Sequence[Input], eyes: Eyes | None, *, sharp: bool) -> Iterator[Finding]:
-    """The camera, the microphone, the light and the cards' size. Without `eyes` no cards are looked for."""
+def check_devices(
+    camera: str | None, mics: Sequence[Input], reader: LoadReader | None, *, sharp: bool
+) -> Iterator[Finding]:
+    """Checks the camera, the microphone, the light and the cards' size. With no `reader`, the last two are skipped."""
     with LiveSource(camera, mics, sharp=sharp) as live:
-        blocks = _watch(live)
+        blocks = _run_devices(live)
         status, frame = live.status(), live.frame
     problems = {problem.part: problem for problem in status.problems}
     seen = frame if "camera" not in problems or problems["camera"].kind == "slow" else None
-    sight = _look(eyes, seen) if eyes and seen else Sight()
-    cards, light, rate = gauges(sight, status.fps)
+    report = _look(reader, seen) if reader and seen else CameraReport()
+    cards, light, rate = judge_camera(report, status.fps)
     yield _with_facts(_camera(status, problems.get("camera"), seen, rate), found=list_cameras())
     yield _with_facts(_microphone(status, problems.get("microphone"), blocks), found=list_microphones())
-    if sight.light is None:
+    if report.light is None:
         yield from (Finding(check, "skipped", "It needs the camera and the models.") for check in ("light", "cards"))
         return
-    yield _judged("light", light, f"{light.value}.", level=round(sight.light))
-    if sight.card_px is None:
+    yield _judged(light, f"{light.message}.", level=round(report.light))
+    if report.card_px is None:
         yield Finding("cards", "skipped", "No card is in view.", "Lay one face up under the camera, and check again.")
     else:
-        names = [card.reading.card for card in sight.cards]
-        message = f"A card is {cards.value} wide. In view: {', '.join(name or 'unread' for name in names)}."
-        yield _judged("cards", cards, message, width_px=round(sight.card_px), cards=names)
+        names = [card.name for card in report.cards]
+        message = f"A card is {cards.message} wide. In view: {', '.join(name or 'unread' for name in names)}."
+        yield _judged(cards, message, width_px=round(report.card_px), cards=names)
 
 
-def _watch(live: LiveSource) -> list[Block]:
+def _run_devices(live: LiveSource) -> list[Block]:
     """Until each device has either run for a while or failed. Returns the sound."""
     blocks: list[Block] = []
     began: dict[Device, float] = {}
@@ -59,25 +59,26 @@ def _watch(live: LiveSource) -> list[Block]:
         if isinstance(event, Block):
             blocks.append(event)
         settled = {problem.part for problem in live.status().problems if problem.kind != "slow"}
-        if len(settled | {device for device, t in began.items() if live.now() - t > _WATCH_S}) == 2:
+        if len(settled | {device for device, t in began.items() if live.now() - t > _TRIAL_S}) == 2:
             break
     return blocks
 
 
-def _look(eyes: Eyes, frame: Frame) -> Sight:
-    framing = CameraStep(eyes)
-    framing.look(frame)
-    return framing.sight
+def _look(reader: LoadReader, frame: Frame) -> CameraReport:
+    step = CameraStep(reader)
+    step.see(frame)
+    step.look(frame)
+    return step.report
 
 
-def _camera(status: SourceStatus, problem: Problem | None, frame: Frame | None, rate: Gauge) -> Finding:
+def _camera(status: SourceStatus, problem: Problem | None, frame: Frame | None, rate: Finding) -> Finding:
     if problem:
         return _failed(problem)
     if frame is None:
         return Finding("camera", "problem", "It gave no picture.", "Plug it in again, or choose another with --camera.")
     message = f"{status.camera}: {frame.width} by {frame.height} pixels, {status.fps:.0f} pictures a second."
     size = {"width": frame.width, "height": frame.height}
-    return _judged("camera", rate, message, name=status.camera, fps=round(status.fps, 1), **size)
+    return _judged(rate, message, name=status.camera, fps=round(status.fps, 1), **size)
 
 
 def _microphone(status: SourceStatus, problem: Problem | None, blocks: Sequence[Block]) -> Finding:
@@ -100,8 +101,8 @@ def _failed(problem: Problem) -> Finding:
     return Finding(problem.part, "problem", problem.message, problem.remedy, {"fault": problem.kind})
 
 
-def _judged(check: str, gauge: Gauge, message: str, **facts: object) -> Finding:
-    return Finding(check, _STATUSES[gauge.grade], message, gauge.advice or None, facts)
+def _judged(gauge: Finding, message: str, **facts: object) -> Finding:
+    return replace(gauge, message=message, facts=facts)
 
 
 def _with_facts(result: Finding, **facts: object) -> Finding:

@@ -18,8 +18,8 @@ from snapref.screen.screens.setting_up import SettingUp
 from snapref.screen.ui_loop import UiLoop
 from snapref.session import Session, rematch
 from snapref.setup import tables
+from snapref.setup.dealer_draw import DealerDraw
 from snapref.setup.draft import Draft
-from snapref.setup.steps.dealer import DealerDraw
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,6 @@ class UiLoop:
         if pages := tuple(self.pages):
             everywhere: View = {"stage": self.stage.name, "visit": self._visit, "farewell": self.farewell}
             everywhere["model"] = vars(self._vosk.status)
-            self.view = everywhere | self.stage.view()
+            self.view = {**everywhere, **self.stage.view()}
             for page in pages:
                 page.wake()

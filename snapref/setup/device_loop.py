@@ -1,57 +1,67 @@
-"""The camera and microphone outside a game, with one task at a time looking and listening."""
+"""Keeps the camera and microphones open outside a game, and passes what they give to one step at a time."""
 
 import threading
 import traceback
 from collections.abc import Sequence
 
 from snapref.capture import Input, LiveSource
-from snapref.errors import BadInput
+from snapref.errors import BadInput, Problem
 from snapref.sound import Block
 from vision.frame import Frame
 
 LOOK_EVERY_S = 0.3
-"""Reading a whole picture is too dear for every frame."""
+"""Often enough for the page to feel live, and seldom enough to read a whole picture each time."""
 _POLL_S = 0.1
 
 
 class Step:
-    """Its methods are called on the bench's thread. It shows what it has found by replacing whole attributes."""
+    """One job of set-up that uses the devices. This base class does nothing.
+
+    Its methods are called on the device loop's thread. It shows other threads what it has found by replacing whole
+    attributes, so it needs no lock.
+    """
 
     def see(self, frame: Frame) -> None:
-        """Every frame, so it must be quick."""
+        """Takes every frame, so it must be quick."""
 
     def look(self, frame: Frame) -> None:
-        """The newest frame, a few times a second."""
+        """Takes a frame that `see` has just had, a few times a second, for slower work."""
 
     def hear(self, block: Block) -> None:
-        pass
+        """Takes every block of sound."""
 
 
 class DeviceLoop:
+    """Opens the devices, and feeds the current step from a thread of its own until it is closed."""
+
     def __init__(self, camera: str | None, mics: Sequence[Input], sharp: bool = False) -> None:
         self.source = LiveSource(camera, mics, sharp=sharp)
-        self._task = Step()
-        self._failure: str | None = None
+        self._step = Step()
+        self._failure: Problem | None = None
         self._looked_at = -LOOK_EVERY_S
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="bench", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="snapref-setup", daemon=True)
         self._thread.start()
 
     @property
     def frame(self) -> Frame | None:
+        """The camera's newest picture."""
         return self.source.frame
 
-    def take_up(self, task: Step) -> None:
-        self._task, self._failure = task, None
+    def start_step(self, step: Step) -> None:
+        """Feeds this step from now on, in place of the last."""
+        self._step, self._failure = step, None
 
-    def give_up(self, why: str) -> None:
-        self._task, self._failure = Step(), why
+    def fail_step(self, why: str) -> None:
+        """Stops the current step, and lists the reason among the problems until another starts."""
+        self._step, self._failure = Step(), Problem("setup", "This step has stopped.", why)
 
-    def troubles(self) -> list[dict[str, str]]:
-        found = [{"message": each.message, "remedy": each.remedy} for each in self.source.status().problems]
-        return found + ([{"message": "This step has stopped.", "remedy": self._failure}] if self._failure else [])
+    def problems(self) -> list[Problem]:
+        """What is wrong with the devices or the step at present."""
+        return [*self.source.status().problems, *filter(None, [self._failure])]
 
     def close(self) -> None:
+        """Lets go of the devices, and waits for the thread to end."""
         self._closing.set()
         self.source.close()
         self._thread.join()
@@ -62,17 +72,17 @@ class DeviceLoop:
             if event is None and self.source.ended:
                 self._closing.wait(_POLL_S)
             try:
-                self._hand_over(event, self._task)
+                self._feed(self._step, event)
             except Exception as error:  # The picture must stay live, and the other steps may well work.
                 if not isinstance(error, BadInput):
                     traceback.print_exc()
-                self.give_up(str(error))
+                self.fail_step(str(error))
 
-    def _hand_over(self, event: object, task: Step) -> None:
+    def _feed(self, step: Step, event: object) -> None:
         if isinstance(event, Block):
-            task.hear(event)
+            step.hear(event)
         elif isinstance(event, Frame):
-            task.see(event)
+            step.see(event)
             if event.t >= self._looked_at + LOOK_EVERY_S:
-                task.look(event)
+                step.look(event)
                 self._looked_at = self.source.now()

@@ -1,4 +1,4 @@
-"""The steps of set-up: gives the bench each one's task, and writes what the task finds into the draft."""
+"""The order of set-up's steps. It starts each step on the devices, and writes what the step finds into the draft."""
 
 import time
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ from snapref.hearing import too_alike
 from snapref.rules.game import check_players
 from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft
-from snapref.setup.new_cards import Eyes
 from snapref.setup.steps.av_sync import AvSyncStep
-from snapref.setup.steps.camera import CameraStep, Sight
+from snapref.setup.steps.camera import CameraReport, CameraStep
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import VoiceStep
+from snapref.setup.table_cards import lazy_reader
 from vision.cards import GOOD_CARD_PX
 
 StepName = Literal["camera", "players", "seats", "voices", "slap", "deck"]
@@ -27,125 +27,145 @@ STREAMS = ("http://", "https://", "rtsp://")
 
 
 class Wizard:
+    """One run of set-up. It holds the devices until it is closed, and is used from the page's thread alone."""
+
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.cameras, self.mics = list_cameras(), list_microphones()
-        self.step: StepName = "camera"
-        self.task = Step()
-        self.sight = Sight()
+        self.step_name: StepName = "camera"
+        """The step that the page shows."""
+        self.step = Step()
+        """What is using the devices for it."""
+        self.camera_report = CameraReport()
         self.alike: list[tuple[str, str]] = []
+        """Pairs of players whose voices cannot be told apart."""
         self._given_camera = draft.table.camera
         self._sharp = needs_sharp(draft.table)
-        self._eyes = Eyes(draft.table.deck)
-        self._used_cards = 0
+        self._reader = lazy_reader(draft.table.deck)
+        self._seats_used = 0
         self._next_voice_at: float | None = None
-        self.bench = DeviceLoop(draft.table.camera, inputs_for(draft.table), self._sharp)
+        self.devices = DeviceLoop(draft.table.camera, inputs_for(draft.table), self._sharp)
         self.go_to("camera")
 
     @property
     def to_place(self) -> str | None:
+        """The next player whose seat is not known."""
         return next((name for name in self.draft.table.players if name not in self.draft.placed), None)
 
-    def go_to(self, step: StepName) -> None:
-        if STEPS.index(step) > STEPS.index("players"):
+    def go_to(self, name: StepName) -> None:
+        """Starts a step afresh. Those after "players" need a valid list of names."""
+        if STEPS.index(name) > STEPS.index("players"):
             check_players(self.draft.table.players)
-        if step != "seats":
+        if name != "seats":
             self.draft.put_in_order()
-        self.step = step
-        if step == "voices":
-            self._next_voice()
-        elif step == "seats":
-            self._watch_for_cards()
-        else:
-            self._take_up(AvSyncStep() if step == "slap" else Step() if step == "players" else CameraStep(self._eyes))
+        self.step_name = name
+        match name:
+            case "camera" | "deck":
+                self._start(CameraStep(self._reader, self.draft.table))
+            case "players":
+                self._start(Step())
+            case "seats":
+                self._find_seats()
+            case "voices":
+                self._next_voice()
+            case "slap":
+                self._start(AvSyncStep(self._reader, self.draft.table))
 
     def tick(self) -> None:
+        """Writes what the step has found into the draft. It is called several times a second."""
         try:
-            self._note_findings()
+            self._take_results()
         except BadInput as error:
-            self.task = Step()
-            self.bench.give_up(str(error))
+            self.step = Step()
+            self.devices.fail_step(str(error))
 
     def look_for_devices(self) -> None:
+        """Lists the cameras and microphones again."""
         self.cameras, self.mics = list_cameras(), list_microphones()
 
     def use_camera(self, camera: str | None) -> None:
-        """The page may name a stream, but never a file."""
+        """Changes to another camera. The page may name a stream, but never a file."""
         camera = (camera or "").strip() or None
         if camera not in (None, self._given_camera, *self.cameras) and not str(camera).lower().startswith(STREAMS):
             raise BadInput("Type the address that the phone's camera app shows. It starts with http:// or rtsp://.")
-        self.bench.source.use_camera(camera)
+        self.devices.source.use_camera(camera)
         self.draft.change(camera=camera)
-        self._sharp, self._eyes = False, Eyes(self.draft.table.deck)
-        self.go_to(self.step)
+        self._sharp, self._reader = False, lazy_reader(self.draft.table.deck)
+        self.go_to(self.step_name)
 
     def reopen_mics(self) -> None:
-        self.bench.source.use_mics(inputs_for(self.draft.table))
-        self.go_to(self.step)
+        """Opens the microphones that the draft now names."""
+        self.devices.source.use_mics(inputs_for(self.draft.table))
+        self.go_to(self.step_name)
 
     def unplace(self, names: Sequence[str]) -> None:
+        """Has these players lay a card again."""
         self.draft.placed -= set(names)
         self.go_to("seats")
 
     def listen_to(self, name: str) -> None:
+        """Takes this player's sample calls."""
         self._next_voice_at = None
-        self._take_up(VoiceStep(self.draft.seat(name).name))
+        self._start(VoiceStep(self.draft.seat(name).name))
 
-    def teach(self, suits: Sequence[str]) -> None:
-        self._take_up(DeckStep(self._eyes, suits) if suits else CameraStep(self._eyes))
+    def learn_deck(self, suits: Sequence[str]) -> None:
+        """Asks for every card of these suits. With no suits, it stops asking."""
+        table = self.draft.table
+        self._start(DeckStep(self._reader, suits, table) if suits else CameraStep(self._reader, table))
+
+    def forget_deck(self) -> None:
+        """Goes back to reading cards without the learned deck."""
+        self.draft.change(deck=None)
+        self._reader = lazy_reader(None, self.draft.table.mirrored)
+        self.learn_deck(())
 
     def close(self) -> None:
-        self.bench.close()
+        """Lets go of the devices, and of whatever was not saved."""
+        self.devices.close()
         self.draft.close()
 
-    def _take_up(self, task: Step) -> None:
-        self.task = task
-        self.bench.take_up(task)
+    def _start(self, step: Step) -> None:
+        self.step = step
+        self.devices.start_step(step)
 
-    def _note_findings(self) -> None:
-        match self.task:
-            case CameraStep() if self.step == "camera":
-                self._note_sight(self.task.sight)
+    def _take_results(self) -> None:
+        match self.step:
+            case CameraStep() if self.step_name == "camera":
+                self._take_camera_report(self.step.report)
             case SeatsStep():
-                self._note_cards(self.task)
-            case VoiceStep() if self.task.done:
-                self._note_voice(self.task)
-            case AvSyncStep() if self.task.delays_ms:
-                self.draft.change(sound_delay_ms=agreed_delay_ms(self.task.delays_ms))
+                self._take_seats(self.step)
+            case VoiceStep() if self.step.done:
+                self._take_voice(self.step)
+            case AvSyncStep() if self.step.delays_ms:
+                self.draft.change(sound_delay_ms=agreed_delay_ms(self.step.delays_ms))
             case DeckStep():
-                self._note_lesson(self.task)
+                self._take_deck(self.step)
 
-    def _note_sight(self, sight: Sight) -> None:
-        self.sight = sight
-        if sight.card_px is None:
+    def _take_camera_report(self, report: CameraReport) -> None:
+        self.camera_report = report
+        if report.card_px is None:
             return
-        self.draft.change(
-            card_width=sight.card_px / sight.cards[0].frame.width,
-            centre=sight.centre or self.draft.table.centre,
-            mirrored=sight.mirrored,
-        )
-        if sight.card_px < GOOD_CARD_PX and not self._sharp and self.draft.table.camera in (None, *self.cameras):
+        centre = report.centre or self.draft.table.centre
+        self.draft.change(card_width=report.card_width, centre=centre, mirrored=report.mirrored)
+        if report.card_px < GOOD_CARD_PX and not self._sharp and self.draft.table.camera in (None, *self.cameras):
             self._sharp = True
-            self.bench.source.use_camera(self.draft.table.camera, sharp=True)
+            self.devices.source.use_camera(self.draft.table.camera, sharp=True)
 
-    def _watch_for_cards(self) -> None:
-        seats = self.draft.table.seats
-        self._used_cards = 0
-        self._take_up(
-            SeatsStep(self._eyes, [seat.pile for seat in seats if seat.pile and seat.name in self.draft.placed])
-        )
+    def _find_seats(self) -> None:
+        piles = [seat.pile for seat in self.draft.table.seats if seat.pile and seat.name in self.draft.placed]
+        self._seats_used = 0
+        self._start(SeatsStep(self._reader, piles, self.draft.table))
 
-    def _note_cards(self, laying: SeatsStep) -> None:
-        for laid in laying.laid[self._used_cards :]:
-            self._used_cards += 1
+    def _take_seats(self, step: SeatsStep) -> None:
+        for seat in step.found[self._seats_used :]:
+            self._seats_used += 1
             if name := self.to_place:
-                self.draft.place(name, laid.pile, laid.at)
-                width = laid.card.reading.width / laid.card.frame.width
-                self.draft.change(card_width=width, mirrored=self._eyes.reader.mirrored)
+                self.draft.place(name, seat.card.centre, seat.at)
+                self.draft.change(card_width=seat.card.width, mirrored=self._reader().mirrored)
 
-    def _note_voice(self, shouting: VoiceStep) -> None:
+    def _take_voice(self, step: VoiceStep) -> None:
         if self._next_voice_at is None:
-            self.draft.set_voice(shouting.player, shouting.shouts)
+            self.draft.set_voice(step.player, step.shouts)
             self._next_voice_at = time.monotonic() + BREATH_S
         elif time.monotonic() >= self._next_voice_at:
             self._next_voice()
@@ -157,11 +177,11 @@ class Wizard:
         if unheard:
             self.listen_to(unheard[0])
         else:
-            self._take_up(Step())
+            self._start(Step())
             self.alike = too_alike([seat for seat in seats if seat.voice and not seat.key])
 
-    def _note_lesson(self, teaching: DeckStep) -> None:
-        if not (teaching.asked or teaching.problem) and teaching.learn(deck := self.draft.new_file(".json")):
+    def _take_deck(self, step: DeckStep) -> None:
+        if not (step.asked or step.problem) and step.learn(deck := self.draft.new_file(".json")):
             self.draft.change(deck=deck)
-            self._eyes = Eyes(deck, self.draft.table.mirrored)
-            self._take_up(CameraStep(self._eyes))
+            self._reader = lazy_reader(deck, self.draft.table.mirrored)
+            self.learn_deck(())

@@ -2,6 +2,7 @@ import json
 import shutil
 import sys
 from importlib.resources import files
+from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
@@ -15,7 +16,7 @@ from snapref.capture.audio import portaudio
 from snapref.cli import main
 from snapref.doctor import computer, devices
 from snapref.hearing import Engine
-from snapref.setup.new_cards import Eyes
+from snapref.setup.table_cards import lazy_reader
 from tests.capture.films import Kind, room, write_film
 from training.drawn.deck import Brand, draw_card
 
@@ -59,7 +60,7 @@ def test_a_person_is_offered_the_model_and_sees_their_text_as_typed(no_devices, 
 
 
 def test_the_demo_film_passes_as_a_camera(no_devices):
-    found = list(doctor.check_devices(str(files("snapref.demo") / "game.mp4"), [Input()], Eyes(), sharp=False))
+    found = list(doctor.check_devices(str(files("snapref.demo") / "game.mp4"), [Input()], lazy_reader(), sharp=False))
     assert [finding.status for finding in found[:3]] == ["ok", "ok", "ok"]
 
 
@@ -81,10 +82,10 @@ def table_with_a_queen(width, light):
     ids=["a good table", "a dark room", "far away and noisy"],
 )
 def test_what_the_devices_give_is_judged(no_devices, tmp_path, monkeypatch, width, light, fps, noise, statuses):
-    monkeypatch.setattr(devices, "_WATCH_S", 1.0)
+    monkeypatch.setattr(devices, "_TRIAL_S", 1.0)
     kind, picture = Kind("a.mp4", size=(640, 360), fps=fps), table_with_a_queen(width, light)
     film = write_film(tmp_path / "a.mp4", kind, [(t, picture) for t in kind.times(3)], room(3, click_at=3) * noise)
-    found = list(doctor.check_devices(str(film), [Input()], Eyes(), sharp=False))
+    found = list(doctor.check_devices(str(film), [Input()], lazy_reader(), sharp=False))
     assert [finding.status for finding in found] == statuses
     assert all(finding.remedy for finding in found if finding.status != "ok")
     assert found[0].facts["fps"] == fps
@@ -96,12 +97,18 @@ def test_speed_is_judged(speed, status):
     assert computer.judge_speed(speed).status == status
 
 
-def test_a_broken_model_is_named(monkeypatch):
-    from vision.nets import Net
+MODELS = sorted(file.name for file in files("vision.weights").iterdir() if file.name.endswith(".onnx"))
 
-    monkeypatch.setattr(computer, "shipped", lambda name: Net(b"damaged"))
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_bytes(b"damaged")], ids=["lost", "damaged"])
+def test_any_model_that_is_lost_or_damaged_is_named(tmp_path, monkeypatch, model, spoil):
+    folder = shutil.copytree(str(files("vision.weights")), tmp_path / "weights")
+    monkeypatch.setattr(computer, "files", lambda package: folder)
+    spoil(folder / model)
     finding = doctor.check_models()
-    assert (finding.status, "finder" in finding.message) == ("problem", True)
+    assert finding.status == "problem"
+    assert finding.message.startswith(f"The {Path(model).stem} model")
 
 
 def test_a_broken_vosk_model_is_named(tmp_path):

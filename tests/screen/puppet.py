@@ -7,6 +7,7 @@ import math
 import threading
 import time
 from collections import deque
+from functools import cache
 
 import cv2
 import numpy as np
@@ -17,6 +18,8 @@ from snapref.errors import Problem
 from snapref.sound import Block
 from training.drawn import sounds
 from training.drawn.deck import Brand, draw_card
+from training.drawn.hands import Person, Pose, draw_hand
+from training.drawn.skeleton import MIDDLE_KNUCKLE
 from training.drawn.tables import draw_table
 from training.drawn.voices import load_voice
 from vision.frame import Frame
@@ -45,9 +48,12 @@ class Puppet:
         self._table = self._cloth.copy()
 
     def lay(self, card, at, arm_from=None):
-        if arm_from:
-            self._reach(arm_from, at, frames=4)
-        self._acts.append(lambda: self._put(card, at))
+        if not arm_from:
+            self._acts.append(lambda: self._put(card, at))
+            return
+        self._reach(arm_from, at, np.linspace(0.1, 1, 6))
+        self._acts.append(lambda: self._put(card, at) or self._with_arm(arm_from, at))
+        self._reach(arm_from, at, np.linspace(0.9, 0.1, 6))
 
     def shout(self, voice, takes=(0, 1, 2)):
         for take in takes:
@@ -56,7 +62,7 @@ class Puppet:
 
     def slap(self, arm_from, sound_late_frames):
         self._acts.extend([None] * 10)
-        self._reach(arm_from, (0.5, 0.5), frames=4)
+        self._reach(arm_from, (0.5, 0.5), np.linspace(0.2, 1, 5))
         for frame in range(1, 20):
             self._acts.append(lambda frame=frame: self._rest(arm_from, sounds_now=frame == sound_late_frames))
 
@@ -148,9 +154,9 @@ class Puppet:
         under[:] = alpha * face[..., :3] + (1 - alpha) * under
         self._table = table
 
-    def _reach(self, start, end, frames):
-        for frame in range(1, frames + 1):
-            hand = np.add(start, np.subtract(end, start) * frame / frames)
+    def _reach(self, start, end, shares):
+        for share in shares:
+            hand = np.add(start, np.subtract(end, start) * share)
             self._acts.append(lambda hand=hand: self._with_arm(start, hand))
 
     def _rest(self, arm_from, sounds_now):
@@ -159,5 +165,16 @@ class Puppet:
         return self._with_arm(arm_from, (0.5, 0.5))
 
     def _with_arm(self, start, hand):
-        ends = [(math.floor(x * WIDTH), math.floor(y * HEIGHT)) for x, y in (start, hand)]
-        return cv2.line(self._table.copy(), *ends, SKIN, CARD_PX)
+        """The table with an arm that comes in at `start`, and has its knuckles at `hand`."""
+        start, hand = (np.multiply(point, (WIDTH, HEIGHT)) for point in (start, hand))
+        forward, drawn = hand - start, _drawn_arm()
+        knuckle = drawn.landmarks[MIDDLE_KNUCKLE, :2]
+        place = cv2.getRotationMatrix2D(knuckle.tolist(), math.degrees(math.atan2(-forward[0], -forward[1])), 1)
+        place[:, 2] += hand - knuckle
+        arm = cv2.warpAffine(drawn.image, place, (WIDTH, HEIGHT))
+        return np.where(arm[..., 3:] > 127, arm[..., :3], self._table)
+
+
+@cache
+def _drawn_arm():
+    return draw_hand(Person(SKIN, hand_mm=150), Pose.FLAT, CARD_PX / 63, arm_mm=500)

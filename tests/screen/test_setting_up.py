@@ -41,7 +41,7 @@ def test_a_family_sets_up_and_the_second_evening_is_one_click(page, night, puppe
     press(page, "Set up our table")
     page.get_by_label("Camera", exact=True).select_option(label="Table camera")
     puppet.lay("QH", (0.5, 0.52))
-    expect(page.locator(".gauge.good")).to_have_count(3)
+    expect(page.locator(".gauge.ok")).to_have_count(3)
     expect(page.get_by_role("img", name="Queen of hearts")).to_be_visible()
     press(page, "Next")
 
@@ -69,6 +69,7 @@ def test_a_family_sets_up_and_the_second_evening_is_one_click(page, night, puppe
     press(page, "Next")
 
     expect(page.get_by_role("heading", name="One good slap")).to_be_visible()
+    expect(page.locator(".prompt")).to_contain_text("Slap the table at the ring")
     puppet.slap((0, 0.6), sound_late_frames=3)
     expect(page.get_by_text("Got it!")).to_be_visible()
     press(page, "Next")

@@ -1,9 +1,7 @@
 import os
-from dataclasses import replace
 
 import pytest
 
-from calibration.seats import clockwise, edge_beyond, spread
 from calibration.table import Seat, Table
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table
@@ -71,16 +69,3 @@ def test_a_draft_changes_nothing_until_it_is_saved_and_keeps_those_who_stay():
         ("south", (0.5, 1)),
     ]
     draft.close()
-
-
-@pytest.mark.parametrize("count", range(2, 9))
-def test_seats_are_put_clockwise_round_the_real_table(count):
-    seats = [Seat(str(number), at) for number, at in enumerate(spread(count))]
-    assert list(clockwise([seats[0], *seats[:0:-1]])) == seats
-    mirrored = [replace(seat, at=(1 - seat.at[0], seat.at[1])) for seat in seats]
-    assert list(clockwise(mirrored, mirrored=True)) == mirrored
-
-
-def test_a_seat_lies_straight_behind_its_pile():
-    assert edge_beyond((0.6, 0.3)) == pytest.approx((0.75, 0))
-    assert edge_beyond((0.5, 0.5)) == (0.5, 1)

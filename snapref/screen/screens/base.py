@@ -1,6 +1,6 @@
 """One screen of the evening: what it shows, and what the page may ask of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import AfterValidator, ConfigDict, Field, GetPydanticSchema, validate_call
@@ -38,7 +38,7 @@ class Screen:
 
     name = "closed"
 
-    def view(self) -> View:
+    def view(self) -> Mapping[str, object]:
         return {}
 
     def tick(self, watched: bool) -> None:

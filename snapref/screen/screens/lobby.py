@@ -20,8 +20,9 @@ from snapref.rules import (
 )
 from snapref.screen.screens.base import Screen, View, command
 from snapref.screen.views.pictures import Picture, picture_of, shape_of
+from snapref.screen.views.problems import problems_view
 from snapref.screen.views.wording import title
-from snapref.setup.steps.dealer import DealerDraw
+from snapref.setup.dealer_draw import DealerDraw
 
 
 class Lobby(Screen):
@@ -67,19 +68,19 @@ class Lobby(Screen):
         }
 
     def tick(self, watched: bool) -> None:
-        if self._draw and self._draw.drawing.dealer:
-            self._game = replace(self._game, dealer=self._draw.drawing.dealer)
+        if self._draw and self._draw.step.dealer:
+            self._game = replace(self._game, dealer=self._draw.step.dealer)
         if not watched:
             self.close()
 
     def picture(self) -> Picture | None:
         draw = self._draw
-        return picture_of(draw.bench.frame if draw else None)
+        return picture_of(draw.devices.frame if draw else None)
 
     def close(self) -> None:
         draw, self._draw = self._draw, None
         if draw:
-            draw.bench.close()
+            draw.devices.close()
 
     @command
     def choose_game(self, game: GameName) -> None:
@@ -152,13 +153,13 @@ class Lobby(Screen):
 
 
 def _draw_view(draw: DealerDraw) -> View:
-    drawing = draw.drawing
+    step = draw.step
     return {
-        "picture": shape_of(draw.bench.frame),
-        "troubles": draw.bench.troubles(),
-        "cards": [{"player": name, "card": str(card)} for name, card in drawing.cards.items()],
-        "waiting": drawing.waiting,
-        "again": drawing.again,
-        "dealer": drawing.dealer,
-        "ready": drawing.new_cards.ready,
+        "picture": shape_of(draw.devices.frame),
+        "problems": problems_view(draw.devices.problems()),
+        "cards": [{"player": name, "card": str(card)} for name, card in step.cards.items()],
+        "waiting": step.waiting,
+        "again": step.again,
+        "dealer": step.dealer,
+        "ready": step.table.ready,
     }

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from snapref.rules.game import check_players
-from snapref.screen.screens.base import Place, Screen, View, command
+from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.views.pictures import Picture, picture_of
-from snapref.screen.views.setup import setup_view
+from snapref.screen.views.setup import SetupView, TellApartBy, setup_view
 from snapref.setup.draft import Draft
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.wizard import StepName, Wizard
@@ -34,14 +34,14 @@ class SettingUp(Screen):
         self._leave = leave
         self._slapjack = False
 
-    def view(self) -> View:
-        return setup_view(self._wizard) | {"before_play": self._skip is not None, "slapjack": self._slapjack}
+    def view(self) -> SetupView:
+        return setup_view(self._wizard, before_play=self._skip is not None, slapjack=self._slapjack)
 
     def tick(self, watched: bool) -> None:
         self._wizard.tick()
 
     def picture(self) -> Picture | None:
-        return picture_of(self._wizard.bench.frame)
+        return picture_of(self._wizard.devices.frame)
 
     def close(self) -> None:
         self._wizard.close()
@@ -85,7 +85,7 @@ class SettingUp(Screen):
         self._wizard.listen_to(player)
 
     @command
-    def tell_apart_by(self, way: Literal["voices", "buzzers", "microphones"]) -> None:
+    def tell_apart_by(self, way: TellApartBy) -> None:
         had_mics = self._draft.has_own_mics
         self._draft.give_buzzers(way == "buzzers")
         self._draft.give_microphones(way == "microphones", self._wizard.mics)
@@ -112,18 +112,17 @@ class SettingUp(Screen):
         self._wizard.go_to("slap")
 
     @command
-    def teach(self, suits: Annotated[list[Literal["S", "H", "D", "C"]], Field(max_length=4)]) -> None:
-        self._wizard.teach(suits)
+    def learn_deck(self, suits: Annotated[list[Literal["S", "H", "D", "C"]], Field(max_length=4)]) -> None:
+        self._wizard.learn_deck(suits)
 
     @command
-    def teach_other(self, card: Literal["next", "last"]) -> None:
-        if isinstance(teaching := self._wizard.task, DeckStep):
-            (teaching.skip if card == "next" else teaching.go_back)()
+    def ask_for_card(self, card: Literal["next", "last"]) -> None:
+        if isinstance(step := self._wizard.step, DeckStep):
+            (step.skip if card == "next" else step.go_back)()
 
     @command
     def forget_deck(self) -> None:
-        self._draft.change(deck=None)
-        self._wizard.teach(())
+        self._wizard.forget_deck()
 
     @command
     def skip(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TypedDict
 
 import cv2
 
@@ -20,11 +21,17 @@ class Picture:
     """Not called for a page that already has this picture."""
 
 
+class PictureShape(TypedDict):
+    """The picture's width over its height, so that the page can make room before the first one comes."""
+
+    aspect: float
+
+
 def picture_of(frame: Frame | None) -> Picture | None:
     return Picture(frame.t, partial(_jpeg, frame)) if frame else None
 
 
-def shape_of(frame: Frame | None) -> dict[str, float] | None:
+def shape_of(frame: Frame | None) -> PictureShape | None:
     return {"aspect": round(frame.width / frame.height, 4)} if frame else None
 
 

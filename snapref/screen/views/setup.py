@@ -1,27 +1,105 @@
 """Set-up as the page shows it."""
 
-from calibration.table import Seat
+from typing import Literal, TypedDict
+
+from calibration.seats import MIDDLE
+from calibration.table import PicturePoint, Seat
 from snapref.capture import public_name
-from snapref.screen.screens.base import View
-from snapref.screen.views.pictures import shape_of
+from snapref.screen.views.pictures import PictureShape, shape_of
+from snapref.screen.views.problems import ProblemView, problems_view
 from snapref.setup.draft import Draft
+from snapref.setup.finding import Finding, Grade
 from snapref.setup.steps.av_sync import AvSyncStep
-from snapref.setup.steps.camera import CameraStep, gauges
+from snapref.setup.steps.camera import CameraStep, judge_camera
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import SHOUTS, VoiceStep
-from snapref.setup.wizard import Wizard
+from snapref.setup.table_cards import CardInPicture
+from snapref.setup.wizard import StepName, Wizard
 
 METER_DB = 60
 """The level meter's range, below full scale."""
+_GAUGE_TITLES = {"cards": "Card size", "light": "Light", "camera": "Frame rate"}
+
+TellApartBy = Literal["voices", "buzzers", "microphones"]
 
 
-def setup_view(wizard: Wizard) -> View:
-    table, status = wizard.draft.table, wizard.bench.source.status()
+class _Gauge(TypedDict):
+    title: str
+    value: str
+    grade: Grade
+    advice: str | None
+
+
+class _Seat(TypedDict):
+    name: str
+    at: PicturePoint
+    pile: PicturePoint | None
+    placed: bool
+    heard: bool
+    key: str | None
+    mic: str | None
+    channel: int | None
+
+
+class _Card(TypedDict):
+    outline: list[tuple[float, float]]
+    card: str | None
+
+
+class _Progress(TypedDict, total=False):
+    """How far the step has got. Each step fills in the keys that it needs."""
+
+    ready: bool
+    cards: list[_Card]
+    player: str
+    shouts: int
+    of: int
+    target: PicturePoint
+    slaps: int
+    unseen: bool
+    delay_ms: float
+    learning: bool
+    asked: str | None
+    shown: int
+    problem: str | None
+
+
+class SetupView(TypedDict):
+    """All that the page needs to draw set-up."""
+
+    step: StepName
+    progress: _Progress
+    picture: PictureShape | None
+    problems: list[ProblemView]
+    cameras: list[str]
+    mics: list[str]
+    camera: str | None
+    mic: str | None
+    camera_in_use: str | None
+    mic_in_use: str | None
+    levels: list[float]
+    gauges: list[_Gauge]
+    players: tuple[str, ...]
+    seats: list[_Seat]
+    to_place: str | None
+    told_apart_by: TellApartBy
+    alike: list[tuple[str, str]]
+    has_deck: bool
+    before_play: bool
+    """Whether a game follows, which it does not for `snapref calibrate`."""
+    slapjack: bool
+    """Whether the players have chosen Slapjack because their voices are too alike."""
+
+
+def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupView:
+    """The state of set-up at this moment."""
+    table, status = wizard.draft.table, wizard.devices.source.status()
     return {
-        "step": wizard.step,
-        "picture": shape_of(wizard.bench.frame),
-        "troubles": wizard.bench.troubles(),
+        "step": wizard.step_name,
+        "progress": _progress(wizard),
+        "picture": shape_of(wizard.devices.frame),
+        "problems": problems_view(wizard.devices.problems()),
         "cameras": wizard.cameras,
         "mics": wizard.mics,
         "camera": table.camera and public_name(table.camera),
@@ -29,39 +107,71 @@ def setup_view(wizard: Wizard) -> View:
         "camera_in_use": status.camera,
         "mic_in_use": next(iter(status.mics), None),
         "levels": [round(min(1, max(0, 1 + level / METER_DB)), 2) for level in status.levels_db],
-        "gauges": [vars(gauge) for gauge in gauges(wizard.sight, status.fps)],
+        "gauges": [_gauge(finding) for finding in judge_camera(wizard.camera_report, status.fps)],
         "players": table.players,
-        "seats": [_seat_view(seat, seat.name in wizard.draft.placed) for seat in table.seats],
+        "seats": [_seat(seat, seat.name in wizard.draft.placed) for seat in table.seats],
         "to_place": wizard.to_place,
         "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,
         "has_deck": table.deck is not None,
-        "task": _task_view(wizard),
+        "before_play": before_play,
+        "slapjack": slapjack,
     }
 
 
-def _seat_view(seat: Seat, placed: bool) -> View:
-    own = {"name": seat.name, "at": seat.at, "key": seat.key, "mic": seat.mic, "channel": seat.channel}
-    return own | {"placed": placed, "pile": seat.pile if placed else None, "heard": bool(seat.voice)}
+def _gauge(finding: Finding) -> _Gauge:
+    return _Gauge(
+        title=_GAUGE_TITLES[finding.check], value=finding.message, grade=finding.status, advice=finding.remedy
+    )
 
 
-def _told_apart_by(draft: Draft) -> str:
+def _seat(seat: Seat, placed: bool) -> _Seat:
+    return {
+        "name": seat.name,
+        "at": seat.at,
+        "pile": seat.pile if placed else None,
+        "placed": placed,
+        "heard": bool(seat.voice),
+        "key": seat.key,
+        "mic": seat.mic,
+        "channel": seat.channel,
+    }
+
+
+def _card(card: CardInPicture) -> _Card:
+    return {"outline": [(round(x, 3), round(y, 3)) for x, y in card.outline], "card": card.name}
+
+
+def _told_apart_by(draft: Draft) -> TellApartBy:
     if all(seat.key for seat in draft.table.seats):
         return "buzzers"
     return "microphones" if draft.has_own_mics else "voices"
 
 
-def _task_view(wizard: Wizard) -> View:
-    match task := wizard.task:
+def _progress(wizard: Wizard) -> _Progress:
+    table = wizard.draft.table
+    match step := wizard.step:
         case CameraStep():
-            return {"cards": [{"outline": card.outline, "card": card.reading.card} for card in task.sight.cards]}
+            return {"cards": [_card(card) for card in step.report.cards]}
         case SeatsStep():
-            return {"ready": task.cards.ready}
+            return {"ready": step.table.ready}
         case VoiceStep():
-            return {"player": task.player, "shouts": len(task.shouts), "of": SHOUTS}
+            return {"player": step.player, "shouts": len(step.shouts), "of": SHOUTS}
         case AvSyncStep():
-            return {"slaps": len(task.delays_ms), "unseen": task.unseen, "delay_ms": wizard.draft.table.sound_delay_ms}
+            return {
+                "ready": step.table.ready,
+                "target": table.centre or MIDDLE,
+                "slaps": len(step.delays_ms),
+                "unseen": step.unseen,
+                "delay_ms": table.sound_delay_ms,
+            }
         case DeckStep():
-            progress = {"shown": len(task.shown), "of": len(task.wanted), "ready": task.ready}
-            return {"teaching": True, "asked": task.asked, "problem": task.problem, **progress}
+            return {
+                "learning": True,
+                "ready": step.ready,
+                "asked": step.asked,
+                "shown": len(step.shown),
+                "of": len(step.wanted),
+                "problem": step.problem,
+            }
     return {}

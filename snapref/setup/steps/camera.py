@@ -1,13 +1,14 @@
-"""How well the camera sees the table: the size of a card, the light and the frame rate."""
+"""The camera step: checks the size of a card, the light and the frame rate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Literal
 
-from calibration.table import PicturePoint
+from calibration.table import PicturePoint, Table
 from snapref.setup.device_loop import Step
-from snapref.setup.new_cards import Eyes, Seen
-from vision.cards import GOOD_CARD_PX, SMALL_CARD_PX, light_level
+from snapref.setup.finding import Finding, Grade
+from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards
+from vision.cards import GOOD_CARD_PX, SMALL_CARD_PX, Reading, light_level
 from vision.cards.advice import DARK_LEVEL
 from vision.frame import Frame
 
@@ -15,27 +16,28 @@ GOOD_LIGHT = 120
 """A white card's level, out of 255. A webcam that cannot lift it higher has run out of gain."""
 GOOD_FPS, LEAST_FPS = 24, 14
 """A webcam gives 30 in good light and 15 in dim light; below that, a slap can fall between two frames."""
-
-Grade = Literal["good", "fair", "poor", "unknown"]
-
-
-@dataclass(frozen=True)
-class Gauge:
-    title: str
-    value: str
-    grade: Grade
-    advice: str = ""
+OTHER_SIZE = 0.15
+"""The share by which a card's width may be off what perception expects. Its card finder allows a quarter."""
 
 
 @dataclass(frozen=True)
-class Sight:
-    cards: tuple[Seen, ...] = ()
+class CameraReport:
+    """What the camera step measured at its last look."""
+
+    cards: tuple[CardInPicture, ...] = ()
     light: float | None = None
+    """How bright the cards' paper is, out of 255."""
     mirrored: bool | None = None
 
     @property
     def card_px(self) -> float | None:
-        return median(card.reading.width for card in self.cards) if self.cards else None
+        """The usual width of the cards in view, in pixels."""
+        return median(card.width_px for card in self.cards) if self.cards else None
+
+    @property
+    def card_width(self) -> float | None:
+        """The same, as a fraction of the picture's width."""
+        return median(card.width for card in self.cards) if self.cards else None
 
     @property
     def centre(self) -> PicturePoint | None:
@@ -45,45 +47,73 @@ class Sight:
 
 
 class CameraStep(Step):
-    def __init__(self, eyes: Eyes) -> None:
-        self.sight = Sight()
-        self._eyes = eyes
+    """Shows the cards as a game would see them, while the camera is being put in place.
+
+    Perception looks for cards of about one size, and the camera may be at any height. So whenever it has no card, the
+    whole picture is searched at every size, and perception starts again with the size that was found.
+    """
+
+    def __init__(self, reader: LoadReader, table: Table | None = None) -> None:
+        self.report = CameraReport()
+        self._reader = reader
+        self._table = TableCards(reader, table)
+
+    def see(self, frame: Frame) -> None:
+        """Follows the cards."""
+        self._table.see(frame)
 
     def look(self, frame: Frame) -> None:
-        cards = tuple(self._eyes.cards(frame))
-        light = light_level(frame.image, [card.reading for card in cards])
-        self.sight = Sight(cards, light, self._eyes.reader.mirrored)
+        """Measures the cards and the light, and replaces `report`."""
+        reader, followed = self._reader(), self._table.cards
+        readings = [reader.name(frame.image, card.corners_px) for card in followed]
+        cards = [card for card, reading in zip(followed, readings, strict=True) if reading.top]
+        if not cards:
+            readings = [reading for reading in reader.read_picture(frame.image) if reading.top]
+            cards = [CardInPicture.of(reading, frame) for reading in readings]
+            self._follow_at_size_of(cards)
+        self.report = CameraReport(tuple(cards), _light(frame, readings), reader.mirrored)
+
+    def _follow_at_size_of(self, cards: Sequence[CardInPicture]) -> None:
+        width, expected = CameraReport(tuple(cards)).card_width, self._table.card_width
+        if width and (expected is None or abs(width / expected - 1) > OTHER_SIZE):
+            self._table.restart(width)
 
 
-def gauges(sight: Sight, fps: float) -> list[Gauge]:
-    return [_card_gauge(sight), _light_gauge(sight.light), _rate_gauge(fps)]
+def judge_camera(report: CameraReport, fps: float) -> tuple[Finding, Finding, Finding]:
+    """Grades the card size, the light and the frame rate. Each message is short enough for a gauge."""
+    return _judge_cards(report), _judge_light(report.light), _judge_rate(fps)
+
+
+def _light(frame: Frame, readings: Sequence[Reading]) -> float:
+    return light_level(frame.image, [reading for reading in readings if reading.top])
 
 
 def _grade(value: float, good: float, least: float) -> Grade:
-    return "good" if value >= good else "fair" if value >= least else "poor"
+    return "ok" if value >= good else "warning" if value >= least else "problem"
 
 
-def _card_gauge(sight: Sight) -> Gauge:
-    if (width := sight.card_px) is None:
-        return Gauge("Card size", "No card yet", "unknown")
+def _judge_cards(report: CameraReport) -> Finding:
+    if (width := report.card_px) is None:
+        return Finding("cards", "skipped", "No card yet")
     grade = _grade(width, GOOD_CARD_PX, SMALL_CARD_PX)
-    advice = "" if grade == "good" else f"Bring the camera nearer, until a card is {GOOD_CARD_PX} px wide."
-    if grade != "poor" and not any(card.reading.card for card in sight.cards):
-        grade, advice = "poor", "I see a card but cannot read it. Try another, or teach me this deck in the last step."
-    return Gauge("Card size", f"{width:.0f} px", grade, advice)
+    remedy = None if grade == "ok" else f"Bring the camera nearer, until a card is {GOOD_CARD_PX} px wide."
+    if grade != "problem" and not any(card.name for card in report.cards):
+        grade = "problem"
+        remedy = "I see a card but cannot read it. Try another, or teach me this deck in the last step."
+    return Finding("cards", grade, f"{width:.0f} px", remedy)
 
 
-def _light_gauge(light: float | None) -> Gauge:
+def _judge_light(light: float | None) -> Finding:
     if light is None:
-        return Gauge("Light", "Measuring", "unknown")
+        return Finding("light", "skipped", "Measuring")
     grade = _grade(light, GOOD_LIGHT, DARK_LEVEL)
-    value = {"good": "Bright", "fair": "A bit dim"}.get(grade, "Too dark")
-    return Gauge("Light", value, grade, "" if grade == "good" else "Switch on another lamp, off to one side.")
+    message = {"ok": "Bright", "warning": "A bit dim"}.get(grade, "Too dark")
+    return Finding("light", grade, message, None if grade == "ok" else "Switch on another lamp, off to one side.")
 
 
-def _rate_gauge(fps: float) -> Gauge:
+def _judge_rate(fps: float) -> Finding:
     if not fps:
-        return Gauge("Frame rate", "Measuring", "unknown")
+        return Finding("camera", "skipped", "Measuring")
     grade = _grade(fps, GOOD_FPS, LEAST_FPS)
-    advice = "" if grade == "good" else "Webcams slow down in dim light. Add light, or try another USB port."
-    return Gauge("Frame rate", f"{fps:.0f} a second", grade, advice)
+    remedy = None if grade == "ok" else "Webcams slow down in dim light. Add light, or try another USB port."
+    return Finding("camera", grade, f"{fps:.0f} a second", remedy)

@@ -1,38 +1,48 @@
 """Drawing for the dealer under the camera: the highest card deals, and those who are level draw again."""
 
 from calibration.table import Table
-from snapref.capture import needs_sharp
 from snapref.rules import Card, draw_for_dealer
-from snapref.setup.device_loop import DeviceLoop, Step
-from snapref.setup.new_cards import Eyes, NewCards, Seen
+from snapref.setup.device_loop import Step
+from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards, was_laid
+from vision.evidence import Landing, Resighting
 from vision.frame import Frame
 
 
-class Drawing(Step):
-    """A card is the nearest seat's. Where the seats are not known, the players lay theirs in turn."""
+class DealerStep(Step):
+    """Gives each card that is laid to the nearest seat. Where the seats are not known, the players lay in turn."""
 
-    def __init__(self, players: tuple[str, ...], table: Table | None, eyes: Eyes) -> None:
+    def __init__(self, players: tuple[str, ...], table: Table | None, reader: LoadReader) -> None:
         self.cards: dict[str, Card] = {}
+        """Each player's latest card."""
         self.waiting = players
+        """Those who have yet to draw in this round."""
         self.again = False
+        """Whether a round has ended level."""
         self.dealer: str | None = None
-        self.new_cards = NewCards(eyes)
+        self.table = TableCards(reader, table)
         self._contenders = players
         self._places = {seat.name: seat.pile or seat.at for seat in table.seats} if table else {}
+        self._unread: set[int] = set()
 
-    def look(self, frame: Frame) -> None:
-        for seen in self.new_cards.look(frame) if self.waiting else ():
-            if seen.reading.card and self.waiting:
-                self.new_cards.take(seen)
-                self._draw(self._owner(seen), Card.parse(seen.reading.card))
+    def see(self, frame: Frame) -> None:
+        """Counts each new card as soon as its rank can be read, which may be only when the hand has left it."""
+        for seen in self.table.see(frame) if self.waiting else ():
+            if isinstance(seen, Landing) and was_laid(seen):
+                self._unread.add(seen.top.track)
+            if isinstance(seen, Landing | Resighting) and seen.top.track in self._unread:
+                card = self.table.in_picture(seen.top)
+                if card.name and self.waiting:
+                    self._unread.remove(seen.top.track)
+                    self._draw(self._owner(card), Card.parse(card.name))
 
-    def _owner(self, seen: Seen) -> str:
+    def _owner(self, card: CardInPicture) -> str:
         if not self._places:
             return self.waiting[0]
-        return min(self._places, key=lambda name: seen.widths_from(self._places[name]))
+        return min(self._places, key=lambda name: card.widths_from(self._places[name]))
 
     def _draw(self, player: str, card: Card) -> None:
-        if player not in self.waiting:
+        only_moved = card.suit is not None and card == self.cards.get(player)
+        if player not in self.waiting or only_moved:
             return
         self.cards = {**self.cards, player: card}
         self.waiting = tuple(name for name in self.waiting if name != player)
@@ -43,12 +53,3 @@ class Drawing(Step):
             self.dealer = self._contenders[0]
         else:
             self.waiting, self.again = self._contenders, True
-
-
-class DealerDraw:
-    """A drawing, with the camera open for it."""
-
-    def __init__(self, players: tuple[str, ...], table: Table | None, camera: str | None) -> None:
-        self.drawing = Drawing(players, table, Eyes(table.deck, table.mirrored) if table else Eyes())
-        self.bench = DeviceLoop(camera, (), needs_sharp(table, len(players)))
-        self.bench.take_up(self.drawing)

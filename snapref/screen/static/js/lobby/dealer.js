@@ -56,7 +56,7 @@ export function drawDialog({ players, draw }) {
       tableView(draw.picture),
       h(".stack", h("h2", { role: "status" }, status), h("ul.list", players.map(row)), h("p.soft", "Aces are high.")),
     ),
-    troubleNotes(draw.troubles),
+    troubleNotes(draw.problems),
     h(".actions", button("Done", close, { kind: draw.dealer !== null && "main" })),
   );
 }

@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { cardMark, outlines, tableView } from "../ui/table.js";
 
 const PHONE = Symbol("a phone");
-const GRADE_ICONS = { good: "tick", fair: "warn", poor: "warn", unknown: "clock" };
+const GRADE_ICONS = { ok: "tick", warning: "warn", problem: "warn", skipped: "clock" };
 
 export const readCards = (cards = []) => [outlines(cards), cards.map((card) => cardMark(card))];
 
@@ -16,7 +16,7 @@ export const level = (label, fraction = 0) => h(".level", icon("mic"), progress(
 export function cameraStep(view) {
   const useCamera = (camera) => (camera === PHONE ? askForAddress() : slowCommand("use_camera", { camera }));
   return {
-    picture: [tableView(view.picture, {}, readCards(view.task.cards)), h("ul.gauges", view.gauges.map(gauge))],
+    picture: [tableView(view.picture, {}, readCards(view.progress.cards)), h("ul.gauges", view.gauges.map(gauge))],
     content: [
       h("h1", "Point the camera down"),
       h(

@@ -8,12 +8,12 @@ import { modelOffer } from "../ui/frame.js";
 import { tableView } from "../ui/table.js";
 import { readCards } from "./camera.js";
 
-const teach = (suits) => () => command("teach", { suits: [...suits] });
+const learn = (suits) => () => command("learn_deck", { suits: [...suits] });
 
 export const deckStep = (view) => ({
-  done: !view.task.teaching,
-  picture: tableView(view.picture, {}, readCards(view.task.cards)),
-  content: view.task.teaching ? lesson(view.task) : offer(view),
+  done: !view.progress.learning,
+  picture: tableView(view.picture, {}, readCards(view.progress.cards)),
+  content: view.progress.learning ? lesson(view.progress) : offer(view),
 });
 
 const offer = (view) => [
@@ -31,8 +31,8 @@ const offer = (view) => [
   h("h3", "Learn my deck"),
   h(
     ".row",
-    button("Show one suit", teach("S"), { icon: "card" }),
-    button("Show the whole deck", teach("SHDC"), { icon: "card" }),
+    button("Show one suit", learn("S"), { icon: "card" }),
+    button("Show the whole deck", learn("SHDC"), { icon: "card" }),
   ),
   modelOffer(view),
 ];
@@ -53,8 +53,8 @@ const lesson = ({ asked, shown, of, ready, problem }) => [
   progress("Cards shown", shown / of),
   h(
     ".row",
-    button("One back", () => command("teach_other", { card: "last" }), { icon: "undo", disabled: !shown }),
-    of > RANKS.length && button("We lack it", () => command("teach_other", { card: "next" }), { disabled: !asked }),
-    button("Stop", teach(""), { kind: "quiet" }),
+    button("One back", () => command("ask_for_card", { card: "last" }), { icon: "undo", disabled: !shown }),
+    of > RANKS.length && button("We lack it", () => command("ask_for_card", { card: "next" }), { disabled: !asked }),
+    button("Stop", learn(""), { kind: "quiet" }),
   ),
 ];

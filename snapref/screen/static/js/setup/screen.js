@@ -42,7 +42,7 @@ export function setupScreen(view) {
     ],
     h(
       "main.setup",
-      h(".stack.seeing", picture, troubleNotes(view.troubles)),
+      h(".stack.seeing", picture, troubleNotes(view.problems)),
       h(
         "section.panel.step",
         { onkeydown: (event) => event.key === "Enter" && event.target.matches(".names input") && next() },

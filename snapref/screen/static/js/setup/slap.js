@@ -6,16 +6,16 @@ import { level } from "./camera.js";
 import { seatedPicture } from "./voices.js";
 
 export function slapStep(view) {
-  const { slaps, unseen, delay_ms: delay } = view.task;
+  const { ready, target, slaps, unseen, delay_ms: delay } = view.progress;
   const measured = `The ${delay < 0 ? "picture" : "sound"} is ${Math.abs(Math.round(delay))} ms behind, and I will allow for that.`;
   return {
     done: slaps > 0,
-    picture: seatedPicture(view),
+    picture: seatedPicture(view, null, target && h(".mark.target", { vars: { x: target[0], y: target[1] } })),
     content: [
       h("h1", "One good slap"),
       h(
         ".prompt.seat-none",
-        h("p", "Slap the middle of the table, and leave your hand there."),
+        h("p", ready ? "Slap the table at the ring, and leave your hand there." : "One moment…"),
         level("Microphone level", Math.max(0, ...view.levels)),
       ),
       h(
@@ -23,7 +23,7 @@ export function slapStep(view) {
         { role: "status" },
         slaps > 0
           ? note("good", h("b", "Got it! "), measured, slaps < 3 && " Slap again to make it more exact.")
-          : unseen && note("warn", "I heard that, but saw no hand land. Try again, in the middle of the picture."),
+          : unseen && note("warn", "I heard that, but saw no hand land. Take your hand right away, then slap at the ring."),
       ),
       h("p.soft", "Cameras run a little behind microphones. Seeing and hearing the same slap tells me by how much."),
     ],

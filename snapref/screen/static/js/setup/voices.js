@@ -19,18 +19,19 @@ const CHANNELS = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => [number, `Channel ${nu
 
 const tellApartBy = (way) => slowCommand("tell_apart_by", { way });
 
-export const seatedPicture = (view, active) =>
+export const seatedPicture = (view, active, ...marks) =>
   tableView(
     view.picture,
     {},
     view.seats.map(({ name, at }) => seatMark(view.players, name, at, name === active)),
+    ...marks,
   );
 
 export function voicesStep(view) {
   const way = view.told_apart_by;
   return {
-    done: way !== "voices" || !view.task.player,
-    picture: seatedPicture(view, view.task.player),
+    done: way !== "voices" || !view.progress.player,
+    picture: seatedPicture(view, view.progress.player),
     content: [
       h("h1", "Who is calling?"),
       choice("Tell players apart by", WAYS, way, tellApartBy),
@@ -40,9 +41,9 @@ export function voicesStep(view) {
 }
 
 function byVoice(view) {
-  const { players, task } = view;
-  const dots = Array.from({ length: task.of }, (_, index) =>
-    h("span", { class: index < task.shouts && "got" }, index < task.shouts ? icon("tick") : index + 1),
+  const { players, progress } = view;
+  const dots = Array.from({ length: progress.of }, (_, index) =>
+    h("span", { class: index < progress.shouts && "got" }, index < progress.shouts ? icon("tick") : index + 1),
   );
   const row = ({ name, heard, key }) =>
     h(
@@ -55,16 +56,16 @@ function byVoice(view) {
       iconButton("keys", `A key for ${name}, in place of calling`, () => askForKey(name, key), { class: "quiet" }),
     );
   return [
-    task.player &&
+    progress.player &&
       prompt(
         players,
-        task.player,
+        progress.player,
         h("p", "Shout “Snap!” three times, as you would in a game."),
-        h(".dots", { role: "img", "aria-label": `${task.shouts} of ${task.of} heard` }, dots),
+        h(".dots", { role: "img", "aria-label": `${progress.shouts} of ${progress.of} heard` }, dots),
         level("Microphone level", Math.max(0, ...view.levels)),
       ),
-    !task.player &&
-      (view.alike.length ? tooAlike(view) : !view.troubles.length && note("good", "I can tell you all apart.")),
+    !progress.player &&
+      (view.alike.length ? tooAlike(view) : !view.problems.length && note("good", "I can tell you all apart.")),
     h("ul.list", view.seats.map(row)),
   ];
 }

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from snapref import rules as core
 from snapref.errors import BadInput as BadInput
 from snapref.formats.log import Overrides, read_log, to_record
+from snapref.messages import in_english
 from snapref.rules import Answer as Answer
 from snapref.rules import Call as Call
 from snapref.rules import Card as Card
@@ -125,5 +126,5 @@ def _card_reader() -> "CardReader":
 
 def _result(game: Game, lines: Sequence[core.Line]) -> Result:
     state = next(line for line in reversed(lines) if isinstance(line, core.State))
-    rulings = tuple(core.standing_rulings(lines))
+    rulings = tuple(map(in_english, core.standing_rulings(lines)))
     return Result(game, rulings, state.cards, state.over, state.winner, tuple(map(to_record, lines)))

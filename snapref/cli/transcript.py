@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from snapref.cli.output import print_json, printable, warn
 from snapref.formats.log import to_record
+from snapref.messages import in_english, listed, sentence, some_cards
 from snapref.rules import (
     KEEP,
     SETTINGS,
@@ -23,7 +24,6 @@ from snapref.rules import (
     State,
     Turnover,
 )
-from snapref.rules.reasons import listed, some_cards
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -60,7 +60,7 @@ def _account_writer(console: "Console | None") -> Callable[[Line], None]:
     screen = console or Console(highlight=False)
 
     def write(line: Line) -> None:
-        for t, text, style in _rows(line):
+        for t, text, style in _rows(in_english(line)):
             margin = "" if isinstance(line, Game | State) else f"{'' if t is None else _clock(t):>8}  "
             screen.print(Text.assemble((margin, "dim"), (printable(text), style)), soft_wrap=True)
 
@@ -116,7 +116,7 @@ def _closing(state: State) -> str:
     parts = [f"{player} {cards}" for player, cards in state.cards.items()]
     parts += [f"a pot of {len(pot)}" for pot in state.pots]
     parts += [f"{state.centre_size} in the middle"] if state.centre_size else []
-    return f"Cards: {listed(parts)}. {state.waiting_for}"
+    return f"Cards: {listed(parts)}. {sentence(state.waiting_for)}"
 
 
 def _headline(ruling: Ruling) -> str:
@@ -144,7 +144,7 @@ def _happened(observation: Observation) -> str | None:
         case Call(player=player, words=words):
             return f'{player or "somebody"} {"buzzes" if observation.buzzer else "calls"} "{words}"'
         case Slap(player=player, bottom=bottom):
-            return f"{player or 'somebody'} slaps{', hand at the bottom' * bottom}"
+            return f"{player or 'somebody'} slaps{', and lands first' * bottom}"
         case Turnover(player=player):
             return f"{player} turns their pile over"
         case Answer(player=player):

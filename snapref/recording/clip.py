@@ -64,7 +64,7 @@ def _captions(finish: PhotoFinish, t: float) -> list[str]:
 
 def _standing(finish: PhotoFinish, onset: Onset) -> str:
     if onset.bottom:
-        return "bottom hand"
+        return "landed first"
     if onset.t == finish.t:
         return "level" if finish.margin_ms == 0 and not finish.onsets[0].bottom else ""
     doubt = f" (+/- {finish.sigma_ms:.0f})" if onset is finish.onsets[1] and finish.sigma_ms else ""

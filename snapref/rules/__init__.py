@@ -1,14 +1,20 @@
 """The rules of Snap and Slapjack: observations in, rulings out, with no clock, file or device.
 
-Comments such as "R4" and "O7" name the clauses of docs/rules.md.
+A `Game` says who plays what, and its `Variant` holds the rules that differ between games. `step` applies one
+observation to a `Position`. `judge` does so for a whole log, and `Referee` as observations arrive. Rulings explain
+themselves with codes, which `snapref.messages` puts into words.
+
+Marks such as "R4" and "O7" name the clauses of docs/rules.md.
 """
 
 from snapref.rules.cards import RANKS, SUITS, Card, Pile, draw_for_dealer
+from snapref.rules.codes import Code, Message
 from snapref.rules.deck import Deck
 from snapref.rules.errors import RuleError
-from snapref.rules.game import GAMES, MAX_PLAYERS, MIN_PLAYERS, Game, GameName
-from snapref.rules.how_to_play import how_to_play
+from snapref.rules.game import GAMES, Game, GameName
 from snapref.rules.judgement import Judgement, Line, PlayerStatistics, Statistics, judge, statistics
+from snapref.rules.matches import Match
+from snapref.rules.names import MAX_PLAYERS, MIN_PLAYERS, check_players, fold
 from snapref.rules.observations import (
     KEEP,
     Answer,
@@ -31,7 +37,7 @@ from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_ruli
 from snapref.rules.overrides import give, taken_by, undo
 from snapref.rules.referee import Preview, Referee
 from snapref.rules.settings import ANIMALS, GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Rules, Setting
-from snapref.rules.state import Match, State
+from snapref.rules.state import State
 
 __all__ = [
     "ANIMALS",
@@ -49,6 +55,7 @@ __all__ = [
     "Call",
     "Card",
     "Claim",
+    "Code",
     "Correction",
     "Deck",
     "Event",
@@ -60,6 +67,7 @@ __all__ = [
     "Judgement",
     "Line",
     "Match",
+    "Message",
     "Notice",
     "Observation",
     "Output",
@@ -80,9 +88,10 @@ __all__ = [
     "Statistics",
     "Tick",
     "Turnover",
+    "check_players",
     "draw_for_dealer",
+    "fold",
     "give",
-    "how_to_play",
     "judge",
     "standing_rulings",
     "statistics",

@@ -1,111 +1,86 @@
-"""Where the cards go after a race, an answer or a miscall."""
+"""Giving the rulings that decide who gets cards: a win, a tie, an ask or a miscall."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from snapref.rules import ending, reasons
+from snapref.rules import ending
+from snapref.rules.codes import Code, Message
 from snapref.rules.observations import Answer, Id
-from snapref.rules.outputs import Ruling
+from snapref.rules.outputs import Ruling, RulingKind
 from snapref.rules.position import Position, Race
-from snapref.rules.state import Match
 
 
-def win(position: Position, race: Race, player: str, reason: str) -> None:
-    """O1, O2, C1. The winner puts the cards under their draw deck, and in centre games leads (D3)."""
-    match = race.match
-    if position.game.own_piles:
-        cards = sum(len(position.lift_pile(owner)) for owner in match.players)
-        cards += 0 if match.pot is None else len(position.lift_pot(match.pot))
-    else:
-        cards, position.leader = position.lift_centre(), player
-    position.draw[player] += cards
-    todo = reasons.take(position.game, match, player)
-    ruling = Ruling(position.t, "win", player, position.known(cards), (), reason, todo, race.claims, race.reaction_ms)
-    ending.conclude(position, ruling)
+class Move(NamedTuple):
+    """Cards that have just changed places in the position, and how the players should do the same on the table."""
+
+    cards: int | None
+    """How many, or None if that is not known."""
+    todo: Message
 
 
-def level(position: Position, race: Race, players: Sequence[str | None]) -> None:
-    """O4, C3. A tie in Snap; in Slapjack the players are asked."""
-    named = tuple(player for player in position.game.players if player in players)
-    reason = reasons.level(position.game, race.match, named, unknown=None in players)
-    if position.game.game == "snap":
-        _tie(position, race, reason)
-    else:
-        ask(position, race, position.players_in if None in players else named, reason)
+def win(position: Position, race: Race, player: str, why: Message) -> None:
+    """Gives a race, and the cards of its match, to this player."""
+    move = position.variant.collect(position, race.match, player)
+    award(position, "win", player, why, move, race.claims, race.reaction_ms)
 
 
-def ask(position: Position, race: Race, players: tuple[str, ...], reason: str) -> None:
+def tie(position: Position, race: Race, why: Message, move: Move) -> None:
+    """Rules that nobody won a race."""
+    award(position, "tie", None, why, move, race.claims, race.reaction_ms)
+
+
+def ask(position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
+    """Asks which of these players won a race. Claims are ignored until that is settled."""
     position.asking, position.asked_about = players, race
-    todo = reasons.settle_it(position.game)
-    position.rule(Ruling(position.t, "ask", None, None, players, reason, todo, race.claims, race.reaction_ms))
+    todo = Message(position.variant.settle_an_ask)
+    position.rule(
+        Ruling(position.t, "ask", players=players, claims=race.claims, reaction_ms=race.reaction_ms, why=why, todo=todo)
+    )
 
 
 def take_answer(position: Position, answer: Answer) -> None:
-    """R10."""
+    """Settles the open `ask`, unless there is none or the answer names a player who is out (R10)."""
     race = position.asked_about
     if race is None or answer.player in position.out:
         return
     position.close_ask()
     if answer.id is not None:
         race = replace(race, claims=(*race.claims, answer.id))
-    if answer.player is not None:
-        win(position, race, answer.player, reasons.answered(answer.player, answer.source))
-    elif position.game.game == "snap":
-        _tie(position, race, reasons.NOBODY_FIRST)
+    if answer.player is None:
+        position.variant.nobody_first(position, race)
     else:
-        position.notice("pile_stays", f"{reasons.NOBODY_FIRST} {reasons.LEAVE_THE_PILE}")
-        position.idle_since = position.now
-        ending.settle(position)
+        code = Code.SEEN_TAKING if answer.source == "seen" else Code.CHOSEN
+        win(position, race, answer.player, Message(code, answer.player))
 
 
 def miscall(position: Position, player: str, claims: tuple[Id, ...]) -> None:
-    """R8, and H2."""
+    """Penalises a claim that fitted nothing (R8), or only warns about it if the house rules say so (H2)."""
     position.miscalled_at[player] = position.now
     if position.first_miscall_at is None:
         position.first_miscall_at = position.now
-    reason = reasons.no_match(position, player)
+    why = position.variant.why_miscall(position, player)
     if position.rules.warn_only:
-        position.notice("warning", f"{reason} {reasons.ONLY_A_WARNING}", player)
-        return
-    cards, todo = _forfeit_pile(position, player) if position.game.own_piles else _pay_penalty(position, player)
-    known = position.known(cards) if position.game.own_piles or position.rules.penalty != "one" else cards
-    ending.conclude(position, Ruling(position.t, "miscall", player, known, (), reason, todo, claims))
+        position.notice("warning", why, player, Message(Code.ONLY_A_WARNING))
+    else:
+        award(position, "miscall", player, why, position.variant.penalise(position, player), claims)
 
 
-def _tie(position: Position, race: Race, reason: str) -> None:
-    cards, todo = position.known(_pool(position, race.match)), reasons.pool(race.match)
-    ending.conclude(position, Ruling(position.t, "tie", None, cards, (), reason, todo, race.claims, race.reaction_ms))
-
-
-def _pool(position: Position, match: Match) -> int:
-    """O4. Puts the matched piles in a pot, the newer on top, and returns that pot's size."""
-    cards = tuple(card for owner in reversed(match.players) for card in position.lift_pile(owner))
-    if not cards:
-        return 0
-    if match.pot is None:
-        position.pots += (cards,)
-        return len(cards)
-    position.pots = tuple(pot + cards if index == match.pot else pot for index, pot in enumerate(position.pots))
-    return len(position.pots[match.pot])
-
-
-def _forfeit_pile(position: Position, player: str) -> tuple[int, str]:
-    """O5."""
-    pile = position.lift_pile(player)
-    if pile:
-        position.pots += (pile,)
-    return len(pile), reasons.forfeit(player, len(pile))
-
-
-def _pay_penalty(position: Position, player: str) -> tuple[int, str]:
-    """C4."""
-    beneath = len(position.centre) + position.under - 1
-    owed = max(1, beneath) if position.rules.penalty == "underneath" else 1
-    cards = owed if position.game.mid_game else min(owed, position.draw[player])
-    position.draw[player] -= cards
-    payee = position.last_flipper
-    if payee is None or payee == player or payee in position.out:
-        position.under += cards
-        return cards, reasons.pay(position.game, player, cards, None)
-    position.draw[payee] += cards
-    return cards, reasons.pay(position.game, player, cards, payee)
+def award(
+    position: Position,
+    kind: RulingKind,
+    player: str | None,
+    why: Message,
+    move: Move,
+    claims: tuple[Id, ...] = (),
+    reaction_ms: int | None = None,
+) -> None:
+    """Gives the ruling for cards that have moved, with or without a race, and then those that follow from it."""
+    ruling = Ruling(
+        position.t, kind, player, move.cards, claims=claims, reaction_ms=reaction_ms, why=why, todo=move.todo
+    )
+    position.rule(ruling)
+    if kind == "win" and player and position.variant.winner_leads:
+        position.leader = player
+    elif kind == "tie":
+        position.chances = {hopeful: ties + 1 for hopeful, ties in position.chances.items()}
+    ending.settle(position, position.variant.chances_lost(position, ruling), claims)

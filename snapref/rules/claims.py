@@ -1,78 +1,67 @@
-"""R. Claims and races: what becomes of a call or a slap."""
+"""What becomes of a call or a slap. Section R of docs/rules.md."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 
-from snapref.rules import awards, matches, reasons
+from snapref.rules import awards
+from snapref.rules.codes import ClaimKind, Code, Message
 from snapref.rules.lookahead import WORD_MS, Lookahead
+from snapref.rules.matches import Match, tidy_words
 from snapref.rules.observations import Call, Claim, Event, Flip, Id, Pause, Recount, Slap
 from snapref.rules.position import Position, Race
-from snapref.rules.state import Match
 
 
-def hear_call(position: Position, call: Call, ahead: Lookahead) -> None:
-    if position.game.own_piles:
-        _judge(position, call, ahead)
-    elif _is_the_word(call) and not position.pauses:
-        position.last_word[call.player] = call
-
-
-def see_slap(position: Position, slap: Slap, ahead: Lookahead) -> None:
-    if not position.game.own_piles:
-        _judge(position, slap, ahead)
+def take_claim(position: Position, claim: Claim, ahead: Lookahead) -> None:
+    """Judges a call or slap of the kind that claims in this game. Any other "snap" is kept for a slap to use (C2)."""
+    if isinstance(claim, position.variant.claim_types):
+        _judge(position, claim, ahead)
+    elif isinstance(claim, Call) and _is_snap(claim) and not position.pauses:
+        position.latest_snaps[claim.player] = claim
 
 
 def judge_early_calls(position: Position, ahead: Lookahead) -> None:
-    """R6. Just after the flip that they saw in the air, and at its time."""
+    """Judges the calls that came just before the card that has now landed, as if they came with it (R6)."""
     calls, position.early_calls = position.early_calls, ()
     for place, call in enumerate(calls):
         _judge(position, call, ahead, calls[place + 1 :])
 
 
 def _judge(position: Position, claim: Claim, ahead: Lookahead, also_now: Sequence[Call] = ()) -> None:
-    """R1 to R8: the first that applies decides."""
-    if _is_ignored(position, claim) or not _evidence(position, claim, ahead):
+    """Tries R1 to R8 in order, and the first that applies decides. `also_now` holds the other early calls."""
+    if _is_ignored(position, claim) or not _with_its_word(position, claim, ahead):
         return
-    standing = matches.standing(position)
-    if match := _fit(position, claim, standing):
+    variant = position.variant
+    standing = variant.matches(position)
+    if match := variant.claimed_by(claim, standing):
         _run_race(position, claim, match, ahead, also_now)
     elif standing:
-        position.notice("open", reasons.WRONG_WORDS, claim.player)
-    elif position.game.game == "snap" and position.now - position.covered_at <= position.rules.late_ms:
-        position.notice("late", reasons.LATE, claim.player)
+        position.notice("open", Message(Code.WRONG_WORDS), claim.player)
+    elif variant.forgives_late_claims and position.now - position.covered_at <= position.rules.late_ms:
+        position.notice("late", Message(Code.LATE), claim.player)
     elif _is_table_talk(position, claim):
         pass
     elif isinstance(claim, Call) and _flip_follows(position, ahead):
         position.early_calls += (claim,)
         position.early_until = position.now + position.rules.early_ms
     elif claim.player is None:
-        position.notice("unsure", reasons.UNSURE_WHO)
-    elif _is_in_doubt(position, claim):
-        position.notice("unsure", reasons.UNSURE_CARD, claim.player)
+        position.notice("unsure", Message(Code.UNSURE_WHO))
+    elif variant.may_fit_unseen(position, claim) or position.has_unread_card:
+        position.notice("unsure", Message(Code.UNSURE_CARD), claim.player)
     else:
         awards.miscall(position, claim.player, _ids(position, [claim], ahead))
 
 
 def _is_ignored(position: Position, claim: Claim) -> bool:
-    """R1, and P1."""
+    """Whether play has not begun or is halted, the player is out, or the claim is a slower one in a race (R1, P1)."""
     not_begun = position.started_at is None and not position.game.mid_game
     halted = position.result or position.pauses or position.asking
     return bool(not_begun or halted or claim.player in position.out or position.in_race)
 
 
-def _fit(position: Position, claim: Claim, standing: tuple[Match, ...]) -> Match | None:
-    if isinstance(claim, Call):
-        return matches.fitted_by(claim.words, standing, position.game)
-    return standing[0] if standing else None
-
-
 def _is_table_talk(position: Position, claim: Claim) -> bool:
-    """R5."""
-    race_ms, first, own = (
-        position.rules.race_ms,
-        position.first_miscall_at,
-        position.miscalled_at.get(claim.player or ""),
-    )
+    """Whether the claim is only arguing about a race or a miscall that has been ruled on (R5)."""
+    race_ms, first = position.rules.race_ms, position.first_miscall_at
+    own = position.miscalled_at.get(claim.player or "")
     return (
         position.table_talk
         or (first is not None and position.now - first > race_ms)
@@ -81,7 +70,7 @@ def _is_table_talk(position: Position, claim: Claim) -> bool:
 
 
 def _flip_follows(position: Position, ahead: Lookahead) -> bool:
-    """R6. A flip that D4 ignores is none, but a recount before it may make it count."""
+    """Whether a card lands within `early_ms` (R6). Its player must hold cards, unless a recount may give them some."""
     recounted = False
     for event in ahead.until(position.now + position.rules.early_ms):
         recounted |= isinstance(event, Recount)
@@ -90,81 +79,84 @@ def _flip_follows(position: Position, ahead: Lookahead) -> bool:
     return False
 
 
-def _is_in_doubt(position: Position, claim: Claim) -> bool:
-    """R7. A game joined midway may also have a count or a pot that the referee never saw begin."""
-    game = position.game
-    if isinstance(claim, Call):
-        unseen = game.mid_game and matches.tidy_words(claim.words) == "snap pot"
-    else:
-        unseen = not position.centre or (game.game == "slapjack" and game.rules.counting and position.count is None)
-    return unseen or matches.is_unread(position)
+def _is_snap(call: Call) -> bool:
+    return tidy_words(call.words) in ("snap", "snap pot")
 
 
-def _is_the_word(call: Call) -> bool:
-    return matches.tidy_words(call.words) in ("snap", "snap pot")
-
-
-def _evidence(position: Position, claim: Claim, ahead: Lookahead) -> tuple[Claim, ...]:
-    """C2. The claim, with its word if it needs one; nothing if that is missing."""
-    if not position.game.slaps_need_the_word:
+def _with_its_word(position: Position, claim: Claim, ahead: Lookahead) -> tuple[Claim, ...]:
+    """Returns the claim, with its "snap" if the game needs one, or nothing if that is missing (C2)."""
+    if not position.variant.slaps_need_the_word:
         return (claim,)
-    later = (event for event in ahead.until(claim.ms + WORD_MS) if isinstance(event, Call) and _is_the_word(event))
-    for call in chain(position.last_word.values(), later):
+    later = (event for event in ahead.until(claim.ms + WORD_MS) if isinstance(event, Call) and _is_snap(event))
+    for call in chain(position.latest_snaps.values(), later):
         if abs(call.ms - claim.ms) <= WORD_MS and (call.player == claim.player or None in (call.player, claim.player)):
             return (claim, call)
     return ()
 
 
 def _ids(position: Position, claims: Sequence[Claim], ahead: Lookahead) -> tuple[Id, ...]:
-    behind = (each for claim in claims for each in _evidence(position, claim, ahead))
+    behind = (each for claim in claims for each in _with_its_word(position, claim, ahead))
     return tuple(dict.fromkeys(each.id for each in behind if each.id is not None))
 
 
 def _run_race(position: Position, opener: Claim, match: Match, ahead: Lookahead, also_now: Sequence[Call]) -> None:
-    """R2. Alone and known wins, alone and unknown is asked about, and level goes by O4 or C3."""
+    """Rules on the race that this claim opens (R2). One known player wins, and an unknown one is asked about."""
+    game = position.game
     runners = [opener, *_rivals(position, opener, match, ahead, also_now)]
     level = _level(position, runners)
-    first = _at_the_bottom(position, level) or level
+    first = _known_first(position, level) or level
     race = Race(match, _ids(position, runners, ahead), _reaction_ms(position, first[0], match))
-    position.race_until = position.now + position.rules.race_ms + position.game.handicap_ms(opener.player)
+    position.race_until = position.now + position.rules.race_ms + game.handicap_ms(opener.player)
     position.table_talk = position.raced_top = True
 
-    names = [claim.player for claim in first]
+    player = first[0].player
+    kind: ClaimKind = "call" if isinstance(opener, Call) else "slap"
     if not _is_one_player(first):
-        awards.level(position, race, names)
-    elif names[0] is None:
-        awards.ask(position, race, position.players_in, reasons.ask_who(position.game, match))
+        _rule_level(position, race, {claim.player for claim in first}, kind)
+    elif player is None:
+        awards.ask(position, race, position.players_in, Message(Code.FIRST_UNKNOWN, match=match, claim=kind))
     elif first != level:
-        awards.win(position, race, names[0], reasons.won_underneath(position.game, match, names[0]))
+        awards.win(position, race, player, Message(Code.LANDED_FIRST, player, match=match))
+    elif opener.player in (player, None):
+        awards.win(position, race, player, Message(Code.FIRST, player, match=match, claim=kind))
     else:
-        waited = opener.player if opener.player != names[0] else None
-        awards.win(position, race, names[0], reasons.won(position.game, match, names[0], waited))
+        ms = game.handicap_ms(opener.player) - game.handicap_ms(player)
+        awards.win(position, race, player, Message(Code.FIRST_BY_HEAD_START, player, opener.player, match=match, ms=ms))
+
+
+def _rule_level(position: Position, race: Race, players: set[str | None], kind: ClaimKind) -> None:
+    named = tuple(player for player in position.game.players if player in players)
+    uneven = len(set(map(position.game.handicap_ms, named))) > 1
+    code = Code.LEVEL_WITH_HEAD_START if uneven else Code.LEVEL
+    why = Message(code, players=(*named, None) if None in players else named, match=race.match, claim=kind)
+    position.variant.level(position, race, position.players_in if None in players else named, why)
 
 
 def _rivals(
     position: Position, opener: Claim, match: Match, ahead: Lookahead, also_now: Sequence[Call]
 ) -> Iterator[Claim]:
-    """Claims by others who are in, soon enough to matter, that fit the same match on the table as it stands."""
-    standing = matches.standing(position)
+    """Yields the claims by other players who are in, soon enough to matter, that fit the same match."""
+    variant = position.variant
+    standing = variant.matches(position)
     window = ahead.until(position.now + position.game.handicap_ms(opener.player) + position.rules.tie_ms)
     soon: Iterator[Event] = chain(also_now, takewhile(lambda event: not isinstance(event, Pause), window))
     for event in soon:
-        if not isinstance(event, Call | Slap) or type(event) is not type(opener) or event.player in position.out:
+        if not isinstance(event, variant.claim_types) or event.player in position.out:
             continue
         another = event.player is None or event.player != opener.player
-        if another and _fit(position, event, standing) == match and _evidence(position, event, ahead):
+        if another and variant.claimed_by(event, standing) == match and _with_its_word(position, event, ahead):
             yield event
 
 
 def _level(position: Position, runners: list[Claim]) -> list[Claim]:
-    """Those within `tie_ms` of the first, once handicaps are added (H1)."""
+    """Returns the claims within `tie_ms` of the first, once handicaps are added (H1)."""
     times = [max(claim.ms, position.now) + position.game.handicap_ms(claim.player) for claim in runners]
     latest = min(times) + position.rules.tie_ms
     return [claim for claim, ms in zip(runners, times, strict=True) if ms <= latest]
 
 
-def _at_the_bottom(position: Position, level: list[Claim]) -> list[Claim]:
-    """C3. The one hand that is marked as on the card. Between unequal handicaps that proves nothing."""
+def _known_first(position: Position, level: list[Claim]) -> list[Claim]:
+    """Returns the slaps marked `bottom`, if they are one player's and no handicap sets the players apart (C3)."""
     marked: list[Claim] = [claim for claim in level if isinstance(claim, Slap) and claim.bottom]
     fair = len({position.game.handicap_ms(claim.player) for claim in level}) == 1
     return marked if marked and fair and _is_one_player(marked) else []
@@ -177,8 +169,8 @@ def _is_one_player(claims: list[Claim]) -> bool:
 
 
 def _reaction_ms(position: Position, claim: Claim, match: Match) -> int | None:
-    """None for a call that beat the card to the table, and for a match that no flip made."""
-    flipper = next(iter(match.players), None) if position.game.own_piles else position.last_flipper
+    """Returns the time from the flip to the claim; None if the claim came first, or if no flip made the match."""
+    flipper = position.variant.made_by(position, match)
     if flipper is None:
         return None
     reaction = claim.ms - position.stopped_ms - position.landed[flipper]

@@ -1,48 +1,32 @@
-"""Who plays what: the `game` line of a log, and the deal."""
+"""Who plays what: the `game` line of a log."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import permutations
 from typing import Literal
 
 from snapref.rules.cards import Pile
 from snapref.rules.deck import Deck, standard_deck
 from snapref.rules.errors import RuleError, unknown
-from snapref.rules.settings import ANIMALS, MAX_CARDS, NOISES, Rules, Variant
+from snapref.rules.names import check_players, fold
+from snapref.rules.settings import ANIMALS, MAX_CARDS, NOISES, Rules, VariantName
+from snapref.rules.variants import VARIANTS, Variant
 
 GameName = Literal["snap", "slapjack"]
 GAMES: tuple[GameName, ...] = ("snap", "slapjack")
-MIN_PLAYERS, MAX_PLAYERS = 2, 8
-MAX_NAME_LENGTH = 100
-
-
-def fold(name: str) -> str:
-    """What is left of a name when letter case, spacing and the coding of letters are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def check_players(players: Sequence[str]) -> None:
-    if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        raise RuleError(f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(players)}; change the players")
-    for seat, name in enumerate(players):
-        if not name.strip() or len(name) > MAX_NAME_LENGTH:
-            raise RuleError(f"player {seat + 1} needs a name of 1 to {MAX_NAME_LENGTH} characters")
-        if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
-            raise RuleError(f"the name {name!r} holds a control character; take it out")
-        if fold(name) in map(fold, players[:seat]):
-            raise RuleError(f"two players are called {name!r}; give each a name of their own")
 
 
 @dataclass(frozen=True)
 class Game:
+    """Everything that is fixed before the first flip. A game that cannot be played raises a `ValueError`."""
+
     game: GameName
     players: tuple[str, ...]
     """Clockwise."""
     dealer: str = ""
-    """D1. Becomes the last player if left empty."""
+    """Becomes the last player if left empty."""
     rules: Rules = field(default_factory=Rules)
+    """The house rules."""
     hands: Mapping[str, int] | None = None
     """Draw deck sizes, in place of the deal and its leftovers."""
     centre: Pile | None = None
@@ -59,9 +43,10 @@ class Game:
         for name in (self.dealer, *self.rules.animals, *self.rules.handicap_ms, *(self.hands or ())):
             self.check_player(name)
         self._check_cards()
-        self._check_noises()
+        self.variant_rules.check()
 
     def check_player(self, name: str) -> None:
+        """Raises `RuleError` unless one of the players has exactly this name."""
         if name not in self.players:
             raise RuleError(unknown("player", name, self.players))
 
@@ -74,48 +59,84 @@ class Game:
         elif min(self.hands.values()) < 0 or not 0 < sum(self.hands.values()) <= MAX_CARDS:
             raise RuleError(f"'hands' must share out 1 to {MAX_CARDS} cards, with no number below 0")
 
-    def _check_noises(self) -> None:
-        if self.menagerie and self.rules.call != "animal":
-            for animal in self.animals.values():
-                if animal not in NOISES:
-                    raise RuleError(f"no noise is known for {animal!r}; set call=animal, or use: {', '.join(NOISES)}")
+    # The variant
 
     @cached_property
-    def variant(self) -> Variant:
-        return "slapjack" if self.game == "slapjack" else self.rules.piles
+    def variant(self) -> VariantName:
+        """The name of the variant that is played: "own" or "single" for Snap, or else that of the game."""
+        return self.rules.piles if self.game == "snap" else self.game
+
+    @cached_property
+    def variant_rules(self) -> Variant:
+        """The rules of that variant."""
+        return VARIANTS[self.variant](self)
 
     @property
     def own_piles(self) -> bool:
-        """False in the centre games: Slapjack and single-pile Snap."""
-        return self.variant == "own"
+        """Whether each player flips onto their own pile. False in Slapjack and single-pile Snap."""
+        return self.variant_rules.own_piles
 
     @property
     def menagerie(self) -> bool:
-        return self.own_piles and self.rules.call != "snap"
+        """Whether a pair is claimed with an animal or its noise."""
+        return self.variant_rules.menagerie
 
     @property
     def adds_to_ten(self) -> bool:
-        return self.game == "snap" and self.rules.match == "ten"
+        """Whether two cards match by adding up to 10."""
+        return self.variant_rules.adds_to_ten
 
     @property
     def has_last_chance(self) -> bool:
-        return self.rules.last_chance or not self.own_piles
+        """Whether a player with no cards may still claim, and win their way back in."""
+        return self.variant_rules.has_last_chance
 
     @property
     def slaps_need_the_word(self) -> bool:
-        return self.variant == "single" and self.rules.say_snap
+        """Whether a slap counts only with a call of "snap"."""
+        return self.variant_rules.slaps_need_the_word
 
-    @property
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Every call that can win in this game."""
+        return self.variant_rules.words()
+
+    # Cards
+
+    @cached_property
     def deck(self) -> int:
+        """The number of cards in the deck."""
         return self.rules.deck or (40 if self.adds_to_ten else 52)
 
     @cached_property
     def card_set(self) -> Deck:
-        """Which cards are in play, and how many copies of each."""
+        """Which cards are in the deck, and how many copies of each."""
         return standard_deck(self.deck, courts=not self.adds_to_ten)
 
+    def deal(self) -> tuple[dict[str, int], Pile]:
+        """Returns how many cards each player gets, and the cards that start the centre pile (D2)."""
+        return self.variant_rules.deal()
+
+    def starting_hands(self, cards: int) -> dict[str, int]:
+        """Returns each player's share of this many cards in seat order, or `hands` if the game has them."""
+        hands = self.hands or self.share_out(cards, self.players)
+        return {name: hands[name] for name in self.players}
+
+    def share_out(self, cards: int, among: Sequence[str]) -> dict[str, int]:
+        """Deals every card from the dealer's left, so the first players may get one more."""
+        order = [name for name in self.clockwise_after(self.dealer) if name in among]
+        each, extra = divmod(cards, len(order))
+        return {name: each + (place < extra) for place, name in enumerate(order)}
+
+    # Players
+
+    def clockwise_after(self, player: str) -> tuple[str, ...]:
+        """Returns everybody, from this player's left round to this player."""
+        seat = self.players.index(player) + 1
+        return self.players[seat:] + self.players[:seat]
+
     def handicap_ms(self, player: str | None) -> int:
-        """H1. How much later than the least handicapped player's this player's claims count."""
+        """Returns how much later than the least handicapped player's this player's claims count (H1)."""
         given = self.rules.handicap_ms
         if player is None or not given:
             return 0
@@ -123,6 +144,7 @@ class Game:
 
     @property
     def longest_race_ms(self) -> int:
+        """How long a race stays open when the player with the largest handicap opens it."""
         return self.rules.race_ms + max(map(self.handicap_ms, self.players))
 
     @cached_property
@@ -135,38 +157,10 @@ class Game:
         return {name: animals.get(name) or next(spare) for name in self.players}
 
     def pair_words(self, newer: str, older: str) -> tuple[str, ...]:
-        """O1, O3. The calls that claim a pair on these two players' piles."""
+        """Returns the calls that claim a pair on these two players' piles (O1, O3)."""
         if self.rules.call == "snap":
             return ("snap",)
         if self.rules.call == "animal":
             return (self.animals[newer],)
         first, second = NOISES[self.animals[newer]], NOISES[self.animals[older]]
         return (first,) if self.rules.call == "noise" else (f"{first} {second}", f"{second} {first}")
-
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        """Every call that can win in this game."""
-        if not self.own_piles:
-            return ("snap",) if self.slaps_need_the_word else ()
-        for_pairs = (words for pair in permutations(self.players, 2) for words in self.pair_words(*pair))
-        return (*dict.fromkeys(for_pairs), "snap pot")
-
-    def clockwise_after(self, player: str) -> tuple[str, ...]:
-        """Everybody, from this player's left round to this player."""
-        seat = self.players.index(player) + 1
-        return self.players[seat:] + self.players[:seat]
-
-    def share_out(self, cards: int, among: Sequence[str]) -> dict[str, int]:
-        """Deals every card from the dealer's left, so the first players may get one more."""
-        order = [name for name in self.clockwise_after(self.dealer) if name in among]
-        each, extra = divmod(cards, len(order))
-        return {name: each + (place < extra) for place, name in enumerate(order)}
-
-    def deal(self) -> tuple[dict[str, int], Pile]:
-        """D2. How many cards each player gets, and the cards that start the centre pile."""
-        leftovers = self.deck % len(self.players) if self.game == "slapjack" and self.hands is None else 0
-        hands = self.hands or self.share_out(self.deck - leftovers, self.players)
-        starts_a_pile = self.game == "slapjack" or (self.hands and not self.own_piles)
-        named = self.centre if self.centre and starts_a_pile else ()
-        unread: Pile = (None,) * (leftovers - len(named))
-        return {name: hands[name] for name in self.players}, unread + named

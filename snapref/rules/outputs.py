@@ -1,9 +1,14 @@
-"""What the referee says. No text here holds a call word, so all of it can be spoken near the microphone."""
+"""What the referee says: rulings, retractions and notices.
+
+The rules explain each with the codes `why` and `todo`. `snapref.messages.in_english` swaps those for words, and a
+line that is read from a log has only the words.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from snapref.rules.codes import Message
 from snapref.rules.observations import Id, to_ms
 
 RulingKind = Literal["win", "tie", "miscall", "ask", "out", "redeal", "game_over"]
@@ -43,12 +48,17 @@ class Ruling:
     players: tuple[str, ...] = ()
     """Those to choose from in an `ask`, in seat order."""
     reason: str = field(default="", compare=False)
+    """Why it was ruled so, in words."""
     next: str = field(default="", compare=False)
-    """What the players should do now."""
+    """What the players should do now, in words."""
     claims: tuple[Id, ...] = field(default=(), compare=False)
     """The ids of the calls, slaps and answer that decided it."""
     reaction_ms: int | None = field(default=None, compare=False)
     """From the flip that made the match to the first claim."""
+    why: Message | None = field(default=None, compare=False, repr=False)
+    """`reason` as a code, until it is put into words."""
+    todo: Message | None = field(default=None, compare=False, repr=False)
+    """`next` as a code, until it is put into words."""
 
     @property
     def key(self) -> str:
@@ -72,13 +82,17 @@ class Notice:
     kind: NoticeKind
     text: str = ""
     player: str | None = None
+    why: Message | None = None
+    """`text` as a code, until it is put into words."""
+    todo: Message | None = None
+    """The code of a second sentence, if `text` has one."""
 
 
 Output = Ruling | Retract | Notice
 
 
 def standing_rulings(lines: Iterable[object]) -> list[Ruling]:
-    """The rulings among these lines that were not retracted, in order of time."""
+    """Returns the rulings among these lines that were not retracted, in order of time."""
     given: list[Ruling | None] = []
     places: dict[Ruling, list[int]] = {}
     for line in lines:

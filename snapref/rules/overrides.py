@@ -48,7 +48,7 @@ def taken_by(referee: Referee, ruling: Ruling, player: str, t: float, source: So
     flipped_since = any(
         isinstance(event, Flip) and event.ms > _race_end(referee, ruling) for event in referee.since(ruling.t)
     )
-    turn = None if referee.game.own_piles or flipped_since else player
+    turn = player if referee.game.variant_rules.winner_leads and not flipped_since else None
     draw = referee.preview().state.draw
     had, has = draw[ruling.player], draw[player]
     if had is None or has is None:

@@ -1,13 +1,16 @@
 """Where every card lies, and all else that the rules remember between observations."""
 
-from copy import copy
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from snapref.rules.cards import Pile
-from snapref.rules.game import Game
+from snapref.rules.cards import Card, Pile
+from snapref.rules.codes import Message
+from snapref.rules.matches import Match
 from snapref.rules.observations import Call, Id
 from snapref.rules.outputs import Notice, NoticeKind, Output, Ruling
-from snapref.rules.state import Match
+
+if TYPE_CHECKING:
+    from snapref.rules.game import Game
 
 LONG_AGO = -(10**15)
 """A time in ms that no window reaches from."""
@@ -23,71 +26,69 @@ class Race:
 
 
 class Position:
-    """The rules change a position in place. Its fields are immutable values or flat dicts, so a copy is cheap."""
+    """A game at one moment, starting from the deal. `step` changes it in place, and `describe` shows it to others.
 
-    def __init__(self, game: Game) -> None:
+    Its fields are immutable values or flat dicts, so a copy is cheap. Times are in ms.
+    """
+
+    def __init__(self, game: "Game") -> None:
         self.game = game
         self.rules = game.rules
-        self.said: tuple[Output, ...] = ()
-        """The rulings and notices of the observation being judged."""
+        self.variant = game.variant_rules
+        self.outputs: tuple[Output, ...] = ()  # of the observation being judged
 
+        # Cards
         self.draw, self.centre = game.deal()
         self.piles: dict[str, Pile] = dict.fromkeys(game.players, ())
         self.pots: tuple[Pile, ...] = ()
-        self.under = 0
-        if game.mid_game:
-            self._hide_the_table()
+        self.under = 0  # penalty cards face down under the centre pile
 
-        self.leader = game.clockwise_after(game.dealer)[0]
-        """The turn is with the first player from here on who holds cards."""
-        self.landed: dict[str, int] = {}
-        """Each player's last flip, oldest first, on the game's clock."""
-        self.count: int | None = None if game.mid_game else 0
-        """C1. Flips since the count began at ace, if known."""
-        self.dry_flips = 0
-        self.asked_to_turn: tuple[str, ...] = ()
+        # Turns
+        self.leader = game.clockwise_after(game.dealer)[0]  # flips next, if they hold cards
+        self.landed: dict[str, int] = {}  # each player's last flip on the game's clock, oldest first
+        self.count: int | None = None if game.mid_game else 0  # flips since counting began at ace, if known
+        self.dry_flips = 0  # flips in a row that left no match
+        self.asked_to_turn: tuple[str, ...] = ()  # already told to turn their pile over
 
-        self.race_until = LONG_AGO
-        self.raced_top = False
-        self.table_talk = False
-        self.covered_at = LONG_AGO
-        self.first_miscall_at: int | None = None
+        # Claims
+        self.race_until = LONG_AGO  # claims up to this time are the slower ones of the last race
+        self.raced_top = False  # the centre's top card has had its race
+        self.table_talk = False  # claims that fit nothing are ignored until the next flip
+        self.covered_at = LONG_AGO  # when a match last stood just before the table changed
+        self.first_miscall_at: int | None = None  # since the last flip
         self.miscalled_at: dict[str, int] = {}
-        self.early_calls: tuple[Call, ...] = ()
+        self.early_calls: tuple[Call, ...] = ()  # waiting for a card that is about to land
         self.early_until = LONG_AGO
-        self.last_word: dict[str | None, Call] = {}
-        self.asking: tuple[str, ...] = ()
+        self.latest_snaps: dict[str | None, Call] = {}  # each player's last "snap", for a slap that needs it
+        self.asking: tuple[str, ...] = ()  # those to choose from, while an `ask` is open
         self.asked_about: Race | None = None
 
-        self.chances: dict[str, int] = {}
-        """Those on a last chance, and how many ties each has sat through."""
+        # The end
+        self.chances: dict[str, int] = {}  # those on a last chance, and how many ties each has sat through
         self.out: dict[str, Ruling] = {}
         self.result: Ruling | None = None
-        self.ended_on_count = False
-        """The game ended by E1 or O10, where the most cards win."""
+        self.ended_on_count = False  # the most cards won, as at a time limit
 
+        # Time
         self.now = 0
-        self.started_at: int | None = None
-        """The first flip, on the game's clock."""
-        self.pauses: tuple[str, ...] = ()
-        self.stopped_ms = 0
-        self.idle_since: int | None = 0
+        self.started_at: int | None = None  # the first flip, on the game's clock
+        self.pauses: tuple[str, ...] = ()  # the reasons for which the game is paused
+        self.stopped_ms = 0  # how long the game's clock has stood still
+        self.idle_since: int | None = 0  # None once the referee has said what it is waiting for
 
-    def _hide_the_table(self) -> None:
-        """A game joined midway has cards on the table that nobody has read."""
-        if self.game.own_piles:
-            self.piles = dict.fromkeys(self.game.players, (None,))
-        else:
-            self.centre = self.centre or (None, None)
+        if game.mid_game:
+            self.variant.join_midway(self)
 
     def copy(self) -> "Position":
-        twin = copy(self)
-        twin.__dict__.update({name: value.copy() for name, value in vars(self).items() if type(value) is dict})
+        """Returns a position that can be changed without changing this one."""
+        twin = object.__new__(Position)
+        twin.__dict__ = {name: value.copy() if type(value) is dict else value for name, value in vars(self).items()}
         return twin
 
     # Time
 
     def move_to(self, ms: int) -> None:
+        """Lets time pass up to `ms`."""
         if self.pauses or self.result:
             self.stopped_ms += ms - self.now
         if ms > self.early_until:
@@ -95,93 +96,141 @@ class Position:
         self.now = ms
 
     @property
+    def t(self) -> float:
+        """The time now, in seconds."""
+        return self.now / 1000
+
+    @property
     def clock(self) -> int:
-        """The game's clock, in ms, which stands still during a pause and after the end."""
+        """The game's clock, which stands still during a pause and after the end."""
         return self.now - self.stopped_ms
 
     @property
     def time_left(self) -> int | None:
+        """What is left of the time limit, if there is one."""
         if self.rules.minutes is None or self.game.mid_game:
             return None
         return round(self.rules.minutes * 60_000) - (0 if self.started_at is None else self.clock - self.started_at)
 
     @property
     def ends_at(self) -> int | None:
-        """E1. When the time limit falls, while its clock runs."""
+        """When the time limit falls, while the game's clock runs (E1)."""
         left = self.time_left
         return None if left is None or self.started_at is None or self.pauses or self.result else self.now + left
 
     @property
     def in_race(self) -> bool:
+        """Whether the slower claims of the last race may still be arriving."""
         return self.now <= self.race_until
 
     # Players
 
     def held(self, player: str) -> int:
+        """Returns the size of a player's draw deck plus their own face-up pile."""
         return self.draw[player] + len(self.piles[player])
 
     def holds_cards(self, player: str) -> bool:
+        """Whether a player has any card. In a game joined midway everybody is taken to."""
         return self.game.mid_game or self.held(player) > 0
 
     @property
     def holders(self) -> list[str]:
+        """The players who hold cards, in seat order."""
         return [player for player in self.game.players if self.holds_cards(player)]
 
     @property
     def players_in(self) -> tuple[str, ...]:
-        return tuple(player for player in self.game.players if player not in self.out)
+        """The players who have not been ruled out, in seat order."""
+        players = self.game.players
+        return tuple(player for player in players if player not in self.out) if self.out else players
 
     @property
     def last_flipper(self) -> str | None:
+        """Who played the newest card."""
         return next(reversed(self.landed), None)
 
     @property
     def turn(self) -> str | None:
-        """D3."""
-        if self.result or (self.game.mid_game and not self.landed):
-            return None
-        return next(filter(self.holds_cards, (self.leader, *self.game.clockwise_after(self.leader))), None)
+        """Who should flip next, or None if nobody should or that is not known."""
+        return None if self.result or (self.game.mid_game and not self.landed) else self.variant.turn(self)
+
+    def pass_turn(self, player: str) -> None:
+        """Gives the lead to the player on this one's left."""
+        self.leader = self.game.clockwise_after(player)[0]
 
     # Cards
 
     @property
     def total(self) -> int:
+        """The number of cards in the game, wherever they lie."""
         return sum(map(self.held, self.game.players)) + sum(map(len, self.pots)) + len(self.centre) + self.under
 
+    @property
+    def has_unread_card(self) -> bool:
+        """Whether a card that could be part of a match is unread (R7)."""
+        return any(card is None for card in self.variant.looked_at(self))
+
+    def known(self, cards: int) -> int | None:
+        """Returns a number of cards as it may be reported, which is None in a game joined midway."""
+        return None if self.game.mid_game else cards
+
+    def centre_card(self, depth: int) -> Card | None:
+        """Returns a card of the centre pile, counted from 1 at the top, or None if it is unread or not there."""
+        return self.centre[-depth] if depth <= len(self.centre) else None
+
+    def cover_matches(self) -> bool:
+        """Notes that the table is about to change, for a late claim's sake (R4). Returns whether a match stood."""
+        stood = bool(self.variant.matches(self))
+        if stood:
+            self.covered_at = self.now
+        return stood
+
+    def play_from_deck(self, player: str) -> None:
+        """Takes the card that a player is flipping off their draw deck."""
+        self.draw[player] -= 1
+        self.mark_newest(player)
+        self.idle_since = self.now
+
     def mark_newest(self, player: str) -> None:
+        """Notes that this player's card is the last to have landed."""
         self.landed.pop(player, None)
         self.landed[player] = self.clock
 
+    def add_to_centre(self, card: Card | None) -> None:
+        """Lays a card face up on the centre pile."""
+        self.centre += (card,)
+        self.raced_top = False
+        if self.count is not None:
+            self.count += 1
+
     def lift_pile(self, player: str) -> Pile:
+        """Takes a player's face-up pile off the table, and returns it."""
         pile, self.piles[player] = self.piles[player], ()
         return pile
 
     def lift_pot(self, index: int) -> Pile:
+        """Takes a pot off the table, and returns it."""
         pot, self.pots = self.pots[index], self.pots[:index] + self.pots[index + 1 :]
         return pot
 
     def lift_centre(self) -> int:
+        """Takes the centre pile off the table, and returns its size."""
         cards = len(self.centre) + self.under
         self.centre, self.under, self.count, self.raced_top = (), 0, 0, False
         return cards
 
-    def close_ask(self) -> None:
-        self.asking, self.asked_about = (), None
-
-    # Speaking
-
-    @property
-    def t(self) -> float:
-        return self.now / 1000
-
-    def known(self, cards: int) -> int | None:
-        """A number of cards as it may be told: not at all in a game joined midway."""
-        return None if self.game.mid_game else cards
+    # Rulings and notices
 
     def rule(self, ruling: Ruling) -> Ruling:
-        self.said += (ruling,)
+        """Gives a ruling, and returns it."""
+        self.outputs += (ruling,)
         self.idle_since = self.now
         return ruling
 
-    def notice(self, kind: NoticeKind, text: str, player: str | None = None) -> None:
-        self.said += (Notice(self.t, kind, text, player),)
+    def notice(self, kind: NoticeKind, why: Message, player: str | None = None, todo: Message | None = None) -> None:
+        """Gives a notice."""
+        self.outputs += (Notice(self.t, kind, "", player, why, todo),)
+
+    def close_ask(self) -> None:
+        """Stops waiting for an answer."""
+        self.asking, self.asked_about = (), None

@@ -1,54 +1,31 @@
-"""P2. Taking the table's word for where the cards are."""
+"""Following a recount, which says where the cards really are (P2)."""
 
 from dataclasses import replace
 
-from snapref.rules import ending, reasons
-from snapref.rules.cards import Pile
+from snapref.rules import ending
+from snapref.rules.codes import Code, Message
 from snapref.rules.observations import Recount
 from snapref.rules.outputs import Output, Retract, Ruling
 from snapref.rules.position import Position
 
 
 def take_recount(position: Position, recount: Recount) -> None:
+    """Moves the cards to where a recount says they are, and then puts right who is in and who has won."""
     before = position.copy()
-    if position.game.own_piles:
-        _lay_piles(position, recount)
-    elif recount.centre is not None:
-        _lay_centre(position, recount.centre)
+    position.variant.lay_out(position, recount)
     _set_counts(position, recount)
     if not position.game.mid_game:
         _balance(position, before, pinned={*recount.draw, *recount.cards})
-    if _claimed_cards_moved(position, before):
+    if position.asked_about and position.variant.has_gone(position.asked_about.match, position, before):
         position.close_ask()
     position.leader = recount.turn or position.leader
     position.idle_since = position.now
-    position.notice("recount", reasons.recounted(position, recount.source))
+    _announce(position, recount)
     _bring_back(position)
     if position.result:
         _review_result(position, position.result)
     else:
         ending.settle(position)
-
-
-def _lay_piles(position: Position, recount: Recount) -> None:
-    for player in position.game.players:
-        pile = tuple(recount.piles.get(player, position.piles[player]))
-        if pile and (pile[-1:] != position.piles[player][-1:] or player not in position.landed):
-            position.mark_newest(player)
-        position.piles[player] = pile
-    if recount.pots is not None:
-        position.pots = tuple(tuple(pot) for pot in recount.pots if pot)
-
-
-def _lay_centre(position: Position, centre: Pile) -> None:
-    grown = len(centre) - len(position.centre) - position.under
-    if centre[-1:] != position.centre[-1:]:
-        position.raced_top = False
-        if position.last_flipper:
-            position.mark_newest(position.last_flipper)
-        if position.count is not None:
-            position.count = max(0, position.count + grown) if centre else 0
-    position.centre, position.under = tuple(centre), 0
 
 
 def _set_counts(position: Position, recount: Recount) -> None:
@@ -78,32 +55,29 @@ def _balance(position: Position, before: Position, pinned: set[str]) -> None:
         spare -= moved
 
 
-def _claimed_cards_moved(position: Position, before: Position) -> bool:
-    if position.asked_about is None:
-        return False
-    if not position.game.own_piles:
-        return not position.centre
-    match = position.asked_about.match
-    pots_changed = match.pot is not None and len(position.pots) != len(before.pots)
-    return pots_changed or not all(position.piles[player] for player in match.players)
+def _announce(position: Position, recount: Recount) -> None:
+    why = Message(Code.RECOUNT_SEEN if recount.source == "seen" else Code.RECOUNT_TAPPED)
+    counts = tuple((player, position.held(player)) for player in position.game.players)
+    position.notice("recount", why, todo=None if position.game.mid_game else Message(Code.NEW_COUNTS, counts=counts))
 
 
 def _bring_back(position: Position) -> None:
+    """Retracts the `out` of each player who turns out to hold cards."""
     for player in position.holders:
         if ruling := position.out.pop(player, None):
-            position.said += (Retract(position.t, ruling),)
-            position.notice("back_in", reasons.back_in(player), player)
+            position.outputs += (Retract(position.t, ruling),)
+            position.notice("back_in", Message(Code.BACK_IN, player), player)
 
 
 def _review_result(position: Position, result: Ruling) -> None:
-    """The game goes on, or has another winner, or its result stands."""
-    earlier, position.said, position.result = position.said, (), None
+    """Decides the end again with the new counts, and retracts the old result unless it comes out the same."""
+    earlier, position.outputs, position.result = position.outputs, (), None
     if position.ended_on_count:
-        ending.end_on_count(position, reasons.COUNTED_AGAIN)
+        ending.end_on_count(position, Code.RESULT_RECOUNTED)
     else:
         ending.settle(position)
-    afresh: list[Output] = list(position.said)
+    afresh: list[Output] = list(position.outputs)
     if afresh[-1:] == [replace(result, t=position.t)]:
-        position.said, position.result = (*earlier, *afresh[:-1]), result
+        position.outputs, position.result = (*earlier, *afresh[:-1]), result
     else:
-        position.said = (*earlier, Retract(position.t, result), *afresh)
+        position.outputs = (*earlier, Retract(position.t, result), *afresh)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from snapref.rules.diff import news
 from snapref.rules.game import Game
 from snapref.rules.lookahead import TooSoonError, reach_ms
-from snapref.rules.observations import Call, Claim, Event, Id, Observation, Slap, Tick, to_ms
+from snapref.rules.observations import Claim, Event, Id, Observation, Tick, to_ms
 from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
 from snapref.rules.position import LONG_AGO, Position
 from snapref.rules.state import State
@@ -133,11 +133,12 @@ class Referee:
 
     def race(self, ruling: Ruling) -> list[Claim]:
         """The calls or slaps of the race behind a ruling, in order, with the slower ones that have come so far."""
-        kind = Call if self.game.own_piles else Slap
-        start = min((event.ms for event in self.named(ruling.claims) if type(event) is kind), default=to_ms(ruling.t))
+        kinds = self.game.variant_rules.claim_types
+        claimed = [event.ms for event in self.named(ruling.claims) if isinstance(event, kinds)]
+        start = min(claimed, default=to_ms(ruling.t))
         end = start + self.game.longest_race_ms
         events = self._timeline.events[self._timeline.first_from(start) : self._timeline.first_from(end + 1)]
-        return [event for event in events if isinstance(event, Call | Slap) and type(event) is kind]
+        return [event for event in events if isinstance(event, kinds)]
 
     def _start_for(self, changed_at: int | None) -> _Progress:
         """The latest progress that a change at this time leaves sound."""

@@ -1,4 +1,4 @@
-"""The house rules, each with the words that explain it."""
+"""The house rules, and the values that each may take."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Literal
 
 from snapref.rules.errors import RuleError, unknown
 
-Variant = Literal["own", "single", "slapjack"]
+VariantName = Literal["own", "single", "slapjack"]
 """Snap with own piles, Snap with a single pile, or Slapjack."""
 
 MAX_CARDS = 1000
@@ -39,7 +39,7 @@ NOISES: Mapping[str, str] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """`SETTINGS` explains each field. One that does not belong to the game being played has no effect."""
+    """The house rules, which docs/rules.md explains. One that belongs to another game has no effect."""
 
     deck: int | None = None
     minutes: float | None = None
@@ -74,15 +74,12 @@ class Rules:
 
 @dataclass(frozen=True)
 class Setting:
-    """One field of `Rules`, described well enough to build a form from."""
+    """One field of `Rules`: its type, its limits and the games that it belongs to."""
 
     name: str
-    title: str
-    description: str
     type: Literal["switch", "choice", "whole", "number", "word_per_player", "whole_per_player"]
-    variants: tuple[Variant, ...]
-    choices: Mapping[str, str] = field(default_factory=dict)
-    """Each value of a choice, and its plain words."""
+    variants: tuple[VariantName, ...]
+    choices: tuple[str, ...] = ()
     low: float = 0
     high: float = MAX_WINDOW_MS
     advanced: bool = False
@@ -90,17 +87,21 @@ class Setting:
 
     @property
     def default(self) -> object:
+        """Its value when nobody sets it."""
         return getattr(Rules(), self.name)
 
     @property
     def optional(self) -> bool:
+        """Whether it may be None."""
         return self.name in ("deck", "minutes")
 
     @property
     def per_player(self) -> bool:
+        """Whether it maps players to values."""
         return self.type in ("word_per_player", "whole_per_player")
 
     def check(self, value: object) -> None:
+        """Raises `RuleError` unless the setting can take this value."""
         if value is None and self.optional:
             return
         if not self.per_player:
@@ -115,10 +116,10 @@ class Setting:
         if self.type == "choice":
             if not isinstance(value, str) or value not in self.choices:
                 raise RuleError(f"setting {self.name!r}: {unknown('value', value, self.choices)}")
-        elif wanted := self._lack(value):
+        elif wanted := self._wanted_instead(value):
             raise RuleError(f"setting {self.name!r} cannot be {repr(value)[:40]}; give {wanted}")
 
-    def _lack(self, value: object) -> str | None:
+    def _wanted_instead(self, value: object) -> str | None:
         if self.type == "switch":
             return None if isinstance(value, bool) else "true or false"
         if self.type == "word_per_player":
@@ -130,52 +131,35 @@ class Setting:
         return f"a {'whole ' * whole}number from {self.low:g} to {self.high:g}"
 
 
-_ALL: tuple[Variant, ...] = ("own", "single", "slapjack")
-_SNAP: tuple[Variant, ...] = ("own", "single")
-_CENTRE: tuple[Variant, ...] = ("single", "slapjack")
+_ALL: tuple[VariantName, ...] = ("own", "single", "slapjack")
+_SNAP: tuple[VariantName, ...] = ("own", "single")
+_CENTRE: tuple[VariantName, ...] = ("single", "slapjack")
 
-# fmt: off
-SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in (
-    Setting("piles", "Piles", "Where the cards are flipped.", "choice", _SNAP,
-            {"own": "Everybody has their own pile, and shouts", "single": "One pile in the middle, which is slapped"}),
-    Setting("match", "What matches", "Which two cards make a match.", "choice", _SNAP,
-            {"rank": "Two of the same number or picture",
-             "ten": "Two that add up to 10 (take out the Jacks, Queens and Kings; an ace is 1)"}),
-    Setting("call", "What to shout", "Menagerie swaps the shout for a pair for animals or their noises.", "choice",
-            ("own",),
-            {"snap": "Snap!", "animal": "The animal of the player who flipped the newer card",
-             "noise": "The noise of that player's animal", "both_noises": "The noises of both players' animals"}),
-    Setting("animals", "Animals", "Each player's animal in Menagerie.", "word_per_player", ("own",)),
-    Setting("last_chance", "Last chance", "A player with no cards left may still call, and win their way back in.",
-            "switch", ("own",)),
-    Setting("turn_over", "Turning over", "When a player who has flipped every card turns their pile over.", "choice",
-            ("own",), {"at_once": "Straight away", "on_turn": "When their turn comes round again"}),
-    Setting("say_snap", "Shout as well", "A slap counts only with a shout of Snap!", "switch", ("single",)),
-    Setting("doubles", "Doubles", "Also slap two cards in a row of the same number or picture.", "switch",
-            ("slapjack",)),
-    Setting("sandwiches", "Sandwiches", "Also slap two of the same with one card between them.", "switch",
-            ("slapjack",)),
-    Setting("counting", "Counting", "Count ace, 2, 3 as you flip, and also slap a card that fits the count.", "switch",
-            ("slapjack",)),
-    Setting("penalty", "Wrong slaps", "What a wrong slap costs.", "choice", _CENTRE,
-            {"one": "One card", "underneath": "As many cards as lie under the slapped one"}),
-    Setting("minutes", "Time limit", "When the minutes are up, whoever has the most cards wins.", "number", _ALL,
-            low=0.001, high=MAX_MINUTES),
-    Setting("warn_only", "Only warn", "A wrong call or slap gets a warning, and costs nothing.", "switch", _ALL),
-    Setting("handicap_ms", "Handicap", "Milliseconds added to a quick player's time, only to decide who was first.",
-            "whole_per_player", _ALL, high=5000),
-    Setting("deck", "Cards in the deck", "More than 52 with extra Jacks; fewer if some are lost.", "whole", _ALL,
-            low=2, high=MAX_CARDS),
-    Setting("tie_ms", "Dead heat", "Claims within this many milliseconds of the first are level with it.", "whole",
-            _ALL, advanced=True),
-    Setting("race_ms", "Same race", "Claims within this many milliseconds of the first are only slower, not wrong.",
-            "whole", _ALL, advanced=True),
-    Setting("late_ms", "Just too late", "A claim within this many milliseconds of a match being covered costs nothing.",
-            "whole", _SNAP, advanced=True),
-    Setting("early_ms", "Seen in the air", "A call within this many milliseconds before a card lands is for that card.",
-            "whole", ("own",), advanced=True),
-)}
-# fmt: on
+SETTINGS: Mapping[str, Setting] = {
+    setting.name: setting
+    for setting in (
+        Setting("piles", "choice", _SNAP, ("own", "single")),
+        Setting("match", "choice", _SNAP, ("rank", "ten")),
+        Setting("call", "choice", ("own",), ("snap", "animal", "noise", "both_noises")),
+        Setting("animals", "word_per_player", ("own",)),
+        Setting("last_chance", "switch", ("own",)),
+        Setting("turn_over", "choice", ("own",), ("at_once", "on_turn")),
+        Setting("say_snap", "switch", ("single",)),
+        Setting("doubles", "switch", ("slapjack",)),
+        Setting("sandwiches", "switch", ("slapjack",)),
+        Setting("counting", "switch", ("slapjack",)),
+        Setting("penalty", "choice", _CENTRE, ("one", "underneath")),
+        Setting("minutes", "number", _ALL, low=0.001, high=MAX_MINUTES),
+        Setting("warn_only", "switch", _ALL),
+        Setting("handicap_ms", "whole_per_player", _ALL, high=5000),
+        Setting("deck", "whole", _ALL, low=2, high=MAX_CARDS),
+        Setting("tie_ms", "whole", _ALL, advanced=True),
+        Setting("race_ms", "whole", _ALL, advanced=True),
+        Setting("late_ms", "whole", _SNAP, advanced=True),
+        Setting("early_ms", "whole", ("own",), advanced=True),
+    )
+}
+"""Every house rule by name, in the order in which a form offers them."""
 
 LITTLE_ONES: Mapping[str, object] = {"minutes": 5, "warn_only": True}
 """Settings for small children. Add `handicap_ms` for the grown-ups; `GROWN_UP_HANDICAP_MS` is a place to start."""

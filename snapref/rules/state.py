@@ -2,28 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
-from snapref.rules.cards import Card, Pile
-
-MatchKind = Literal["pair", "pot", "pots", "jack", "double", "sandwich", "count"]
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """Something that can be claimed. In centre games its kind is `jack`, `double`, `sandwich` or `count`."""
-
-    kind: MatchKind
-    cards: tuple[Card, ...]
-    """The cards that make it, newest first."""
-    players: tuple[str, ...] = ()
-    """Whose own piles the winner takes, newest first."""
-    pot: int | None = None
-    """Which pot the winner takes, counted from 0 for the oldest."""
+from snapref.rules.cards import Pile
+from snapref.rules.codes import Message
+from snapref.rules.matches import Match
 
 
 @dataclass(frozen=True, slots=True)
 class State:
+    """Where the cards are, whose turn it is and what can be claimed, at one moment of a game."""
+
     players: tuple[str, ...]
     draw: Mapping[str, int | None]
     """The size of each draw deck; None in a game joined midway."""
@@ -55,8 +43,8 @@ class State:
     """With a time limit, what was left of it at the last observation."""
     over: bool
     winner: str | None
-    waiting_for: str
-    """What should happen next, in words that give no match away."""
+    waiting_for: Message
+    """What should happen next. It never gives a match away."""
 
     @property
     def cards(self) -> dict[str, int | None]:
@@ -65,8 +53,10 @@ class State:
 
     @property
     def centre_size(self) -> int:
+        """The number of cards in the centre pile, face up or not."""
         return len(self.centre) + self.under
 
     @property
     def match_stands(self) -> bool:
+        """Whether there is anything to claim."""
         return bool(self.matches)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from math import inf
 
-from snapref.rules import awards, claims, ending, matches, reasons, turns
+from snapref.rules import awards, claims, ending, turns
+from snapref.rules.codes import Code, Message
 from snapref.rules.lookahead import Lookahead
 from snapref.rules.observations import Answer, Call, Event, Flip, Hover, Pause, Recount, Resume, Slap, Turnover
 from snapref.rules.outputs import Output
@@ -12,15 +13,19 @@ from snapref.rules.recount import take_recount
 from snapref.rules.state import State
 
 IDLE_MS = 10_000
-"""D5. After this long with nothing happening, the referee says what it is waiting for."""
+"""After this long with nothing happening, the referee says what it is waiting for (D5)."""
 
 
 def step(position: Position, events: Sequence[Event | None], index: int, watermark: float = inf) -> tuple[Output, ...]:
-    """Judges `events[index]`. If it raises `TooSoonError`, the position is spoilt."""
+    """Applies `events[index]` to the position, and returns the rulings and notices that it leads to.
+
+    `events` is in order of time, with None for one that was cancelled, and is complete up to `watermark`, in ms. If a
+    rule needs to look beyond that, this raises `TooSoonError`, and the position must not be used again.
+    """
     event = events[index]
     if event is None:
         return ()
-    position.said = ()
+    position.outputs = ()
     _pass_time(position, event.ms)
     match event:
         case Pause():
@@ -31,53 +36,50 @@ def step(position: Position, events: Sequence[Event | None], index: int, waterma
             take_recount(position, event)
         case _ if not position.result:
             _play(position, event, Lookahead(events, index + 1, watermark, position.ends_at))
-    if position.game.own_piles:
-        turns.ask_for_turnovers(position)
-    return position.said
+    turns.ask_for_turnovers(position)
+    return position.outputs
 
 
 def _play(position: Position, event: Event, ahead: Lookahead) -> None:
     match event:
         case Flip():
             turns.see_flip(position, event, ahead)
-        case Call():
-            claims.hear_call(position, event, ahead)
-        case Slap():
-            claims.see_slap(position, event, ahead)
+        case Call() | Slap():
+            claims.take_claim(position, event, ahead)
         case Turnover():
-            turns.see_turnover(position, event)
+            position.variant.see_turnover(position, event)
         case Answer():
             awards.take_answer(position, event)
-        case Hover() if not (position.game.own_piles or position.pauses or position.in_race):
-            position.notice("hover", reasons.hover(event.player), event.player)
+        case Hover():
+            position.variant.see_hover(position, event)
 
 
 def next_deadline(position: Position) -> int | None:
-    """When the mere passing of time next makes the referee speak."""
-    return min((ms for ms in (position.ends_at, _idle_at(position)) if ms is not None), default=None)
-
-
-def _idle_at(position: Position) -> int | None:
-    return None if position.idle_since is None or position.pauses or position.result else position.idle_since + IDLE_MS
+    """Returns the time, in ms, at which the referee will speak even if nothing happens."""
+    ends_at = position.ends_at
+    if position.idle_since is None or position.pauses or position.result:
+        return ends_at
+    idle_at = position.idle_since + IDLE_MS
+    return idle_at if ends_at is None else min(ends_at, idle_at)
 
 
 def _pass_time(position: Position, ms: int) -> None:
-    """D5, E1."""
+    """Moves the clock on, giving any reminder (D5) or time limit (E1) that falls on the way."""
     while (deadline := next_deadline(position)) is not None and deadline <= ms:
         time_is_up = deadline == position.ends_at
         position.move_to(max(deadline, position.now))
         if time_is_up:
-            ending.end_on_count(position, reasons.TIME_UP)
+            ending.end_on_count(position, Code.TIME_UP)
         else:
-            position.notice("waiting", _waiting_for(position))
+            to_turn_over = position.variant.due_to_turn_over(position)
+            position.notice("waiting", _waiting_for(position, position.turn, to_turn_over))
             position.idle_since = None
     position.move_to(ms)
 
 
 def _pause(position: Position, pause: Pause) -> None:
-    """P1."""
     if not position.pauses:
-        position.notice("paused", reasons.PAUSED)
+        position.notice("paused", Message(Code.PAUSED))
     if pause.reason not in position.pauses:
         position.pauses += (pause.reason,)
 
@@ -85,17 +87,29 @@ def _pause(position: Position, pause: Pause) -> None:
 def _resume(position: Position, resume: Resume) -> None:
     left = tuple(reason for reason in position.pauses if resume.reason not in (reason, None))
     if position.pauses and not left:
-        position.notice("resumed", reasons.PLAY_ON)
+        position.notice("resumed", Message(Code.RESUMED))
         position.idle_since = position.now
     position.pauses = left
 
 
-def _waiting_for(position: Position) -> str:
-    return reasons.waiting_for(position, turns.due_to_turn_over(position))
+def _waiting_for(position: Position, turn: str | None, to_turn_over: tuple[str, ...]) -> Message:
+    if position.result:
+        return Message(Code.GAME_IS_OVER)
+    if position.pauses:
+        return Message(Code.PAUSED)
+    if position.asking:
+        return Message(Code.WHO_WAS_FIRST, players=position.asking)
+    if to_turn_over:
+        return Message(Code.TURN_OVER, to_turn_over[0])
+    if turn:
+        return Message(Code.PLAYER_TO_FLIP, turn)
+    return Message(Code.ANYBODY_TO_FLIP if position.holders else Code.CLAIM_OR_REDEAL)
 
 
 def describe(position: Position) -> State:
-    ends_at, left = position.ends_at, position.time_left
+    """Returns an unchanging picture of the position, for code outside the rules."""
+    variant, ends_at, left = position.variant, position.ends_at, position.time_left
+    turn, to_turn_over = position.turn, variant.due_to_turn_over(position)
     return State(
         players=position.game.players,
         draw={player: position.known(cards) for player, cards in position.draw.items()},
@@ -103,18 +117,18 @@ def describe(position: Position) -> State:
         pots=position.pots,
         centre=position.centre,
         under=position.under,
-        turn=position.turn,
+        turn=turn,
         players_in=position.players_in,
         last_chance=tuple(position.chances),
         ask=position.asking,
-        matches=() if position.result else matches.standing(position),
-        counted=matches.counted_rank(position),
-        turn_over=turns.due_to_turn_over(position),
+        matches=() if position.result else variant.matches(position),
+        counted=variant.counted_rank(position),
+        turn_over=to_turn_over,
         paused=position.pauses,
         started=position.started_at is not None,
         ends_at=None if ends_at is None else ends_at / 1000,
         seconds_left=None if left is None else max(0, left) / 1000,
         over=position.result is not None,
         winner=position.result.player if position.result else None,
-        waiting_for=_waiting_for(position),
+        waiting_for=_waiting_for(position, turn, to_turn_over),
     )

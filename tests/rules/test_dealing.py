@@ -2,6 +2,7 @@
 
 import pytest
 
+from snapref.messages import sentence
 from snapref.rules import Card, Game, RuleError, Rules, draw_for_dealer
 from tests.rules.script import cards, make, own, single, slapjack
 
@@ -80,7 +81,7 @@ def test_after_ten_quiet_seconds_it_says_once_what_it_waits_for():
     ],
 )
 def test_what_it_waits_for_gives_no_match_away(played, text):
-    assert text in played.state.waiting_for
+    assert text in sentence(played.state.waiting_for)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import dataclasses
 
 import pytest
 
-from snapref.rules import LITTLE_ONES, SETTINGS, Recount, Rules, how_to_play, statistics
+from snapref.messages import how_to_play, in_english
+from snapref.rules import LITTLE_ONES, SETTINGS, Recount, Rules, statistics
 from tests.rules.script import cards, make, observations, own, slapjack
 
 PAIR = "1 n 5H; 2 s 5C"
@@ -28,7 +29,7 @@ def test_a_handicap_decides_who_was_first(calls, rulings):
 
 def test_a_handicap_is_in_the_reason_and_not_in_the_reaction_time():
     [win] = own(f"{PAIR}; 3 n snap; 3.2 s snap", handicap_ms={"n": 500, "s": 100}).judgement.rulings
-    assert "head start of 400 ms on n" in win.reason
+    assert "head start of 400 ms on n" in in_english(win).reason
     assert win.reaction_ms == 1200
 
 

@@ -8,6 +8,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from snapref.messages import in_english
 from snapref.rules import NOISES, Notice, Referee, Retract, Ruling, Tick, give, judge, standing_rulings, undo
 from tests.rules.random_games import play_sensibly, random_game, random_log
 
@@ -21,7 +22,7 @@ def total(state):
 
 def in_full(outputs):
     """Rulings compare by their decision alone, so this adds their words and claims."""
-    return [repr(output) for output in outputs if isinstance(output, Ruling | Notice | Retract)]
+    return [repr(in_english(output)) for output in outputs if isinstance(output, Ruling | Notice | Retract)]
 
 
 def test_random_games_reach_every_ruling_in_every_variant():
@@ -134,7 +135,7 @@ def test_any_race_can_be_undone_or_given_away(rng):
 def test_every_ruling_is_explained_without_a_call_word(rng):
     game = replace(random_game(rng), mid_game=rng.random() < 0.1)
     judgement = judge(game, random_log(rng, game, last_word=True))
-    texts = [text for ruling in judgement.rulings for text in (ruling.reason, ruling.next)]
-    for text in texts + [notice.text for notice in judgement.notices]:
+    texts = [text for ruling in map(in_english, judgement.rulings) for text in (ruling.reason, ruling.next)]
+    for text in texts + [in_english(notice).text for notice in judgement.notices]:
         assert text[-1] in ".!?"
         assert not {"snap", "none", *NOISES, *NOISES.values()} & set(re.findall("[a-z]+", text.lower()))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidat
 from snapref.errors import BadInput
 from snapref.rules import Card, RuleError
 from snapref.rules.errors import unknown
-from snapref.rules.game import fold
+from snapref.rules.names import fold
 from snapref.rules.settings import MAX_CARDS
 
 VERSION = 1

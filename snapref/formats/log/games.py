@@ -24,7 +24,7 @@ from snapref.formats.log.fields import (
 from snapref.formats.log.writing import to_record
 from snapref.rules import GAMES, SETTINGS, Game, GameName, RuleError, Rules, Setting
 from snapref.rules.errors import unknown
-from snapref.rules.game import check_players
+from snapref.rules.names import check_players
 
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _Name = Annotated[

@@ -193,9 +193,15 @@ def _is_deeper(value: object, levels: int) -> bool:
 def _read_output(kind: str, record: dict[str, Any]) -> list[Output]:
     """Judging never depends on these lines, so one that cannot be read is skipped."""
     try:
-        return [_adapter(kind).validate_python(record)]
+        return [_adapter(kind).validate_python(_without_codes(record))]
     except ValidationError:
         return []
+
+
+def _without_codes(record: dict[str, Any]) -> dict[str, Any]:
+    """A log holds words, never the rules' codes, so keys with their names are unknown keys like any other."""
+    kept = {key: value for key, value in record.items() if key not in ("why", "todo")}
+    return {key: _without_codes(value) if isinstance(value, dict) else value for key, value in kept.items()}
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from snapref.formats.log.fields import VERSION
+from snapref.messages import in_english
 from snapref.rules import KEEP, Card, Game, Line, Notice, Observation, Retract, Ruling, State
 
 _HAS_PLAYER = ("win", "miscall", "out", "game_over")
@@ -14,11 +15,13 @@ _WRITTEN_WHEN_NULL = ("player", "card")
 
 
 def to_json(line: Line) -> str:
-    """ASCII, with no newline."""
+    """Returns a line as JSON text, in ASCII and with no newline."""
     return json.dumps(to_record(line), separators=(",", ":"))
 
 
 def to_record(line: Line) -> dict[str, Any]:
+    """Returns a line as the plain values that JSON can hold, with its reasons in English."""
+    line = in_english(line)
     match line:
         case Game():
             return _game(line)

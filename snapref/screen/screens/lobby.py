@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from snapref.errors import BadInput
 from snapref.hearing import check_words, choose_engine
+from snapref.messages import SETTING_LABELS, how_to_play
 from snapref.rules import (
     GROWN_UP_HANDICAP_MS,
     LITTLE_ONES,
@@ -16,7 +17,6 @@ from snapref.rules import (
     GameName,
     Rules,
     Setting,
-    how_to_play,
 )
 from snapref.screen.screens.base import Screen, View, command
 from snapref.screen.views.pictures import Picture, picture_of, shape_of
@@ -149,7 +149,8 @@ class Lobby(Screen):
         value = in_effect.get(setting.name, getattr(game.rules, setting.name))
         if isinstance(value, dict):
             value = [value.get(name, 0) for name in game.players]
-        return {**vars(setting), "choices": list(setting.choices.items()), "value": value}
+        label = SETTING_LABELS[setting.name]
+        return {**vars(setting), **vars(label), "choices": list(label.choices.items()), "value": value}
 
 
 def _draw_view(draw: DealerDraw) -> View:

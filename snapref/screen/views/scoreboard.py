@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from calibration.table import Table
+from snapref.messages import how_to_play, in_english, sentence
 from snapref.pipeline import PileView
-from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State, how_to_play
+from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.screens.base import View
 from snapref.screen.views.wording import title, verdict_view
@@ -39,7 +40,7 @@ def table_view(game: Game, now: Snapshot, table: Table | None, hints: bool) -> V
         "ask": state.ask,
         "started": state.started,
         "over": state.over,
-        "waiting_for": state.waiting_for,
+        "waiting_for": sentence(state.waiting_for),
         "counted": _count_view(state) if game.game == "slapjack" and game.rules.counting else None,
         "seconds_left": _seconds_left(state, now.now),
         "hints": hints,
@@ -56,7 +57,7 @@ def table_view(game: Game, now: Snapshot, table: Table | None, hints: bool) -> V
 
 def story_view(story: GameViewModel, now: Snapshot) -> View:
     moment, remark = story.large(now.now), story.remark(now.now)
-    return {"verdict": moment and verdict_view(moment), "remark": remark and remark.text}
+    return {"verdict": moment and verdict_view(moment), "remark": remark and in_english(remark).text}
 
 
 def flips_view(flips: Sequence[Flip], newest: int) -> list[View]:

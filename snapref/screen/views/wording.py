@@ -1,5 +1,6 @@
 """Games and rulings in few enough words to be read from across the table."""
 
+from snapref.messages import in_english
 from snapref.rules import Game, Notice, Retract, Ruling
 from snapref.screen.game.announcer import Announcer
 from snapref.screen.game.viewmodel import Moment
@@ -37,6 +38,7 @@ def headline(ruling: Ruling) -> str:
 
 
 def ruling_view(ruling: Ruling) -> View:
+    ruling = in_english(ruling)
     return {
         "key": ruling.key,
         "t": ruling.t,
@@ -72,7 +74,7 @@ def _line_view(line: Ruling | Notice | Retract) -> View:
         case Ruling():
             return ruling_view(line)
         case Notice():
-            words = {"headline": _NOTICE_HEADLINES[line.kind], "reason": line.text, "next": ""}
+            words = {"headline": _NOTICE_HEADLINES[line.kind], "reason": in_english(line).text, "next": ""}
             return {"kind": line.kind, "player": line.player, **words}
         case Retract():
             reason = f"\u201c{headline(line.ruling)}\u201d no longer counts."

@@ -8,6 +8,7 @@ import pytest
 
 from snapref.errors import BadInput
 from snapref.formats.log import Overrides, parse_log, read_log, reading, to_json
+from snapref.messages import in_english
 from snapref.rules import Call, Game, Referee, Retract, Rules, judge
 from tests.rules.random_games import random_game, random_log
 
@@ -48,7 +49,7 @@ def test_what_is_written_reads_back_the_same(seed):
     for observation in random_log(rng, game, last_word=True):
         lines += [observation, *referee.observe(observation), *referee.advance(observation.t)]
     log, _ = parse("\n".join(map(to_json, [*lines, referee.state])))
-    assert log.lines == tuple(lines)
+    assert log.lines == tuple(map(in_english, lines))
     assert list(log.ruled) == referee.rulings
 
 

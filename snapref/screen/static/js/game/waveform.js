@@ -50,7 +50,7 @@ function summary({ onsets, margin_ms: lead, sigma_ms: sigma }, undecided) {
   if (lead === null) return h("p.margin", "I noticed only one player.");
   const doubt = sigma === null ? "" : `, give or take ${Math.max(1, Math.round(sigma))} ms`;
   if (onsets[0].bottom && lead < 1)
-    return h("p.margin", "The bottom hand was first", h("small", `The times are level${doubt}`));
+    return h("p.margin", `${onsets[0].player ?? "One hand"} landed first`, h("small", `The times are level${doubt}`));
   return h(
     "p.margin",
     h("b", `${Math.round(lead)} ms`),
@@ -60,6 +60,6 @@ function summary({ onsets, margin_ms: lead, sigma_ms: sigma }, undecided) {
 }
 
 function leaderWords({ onsets, margin_ms: lead }, undecided) {
-  if (onsets[0].bottom) return "underneath";
+  if (onsets[0].bottom) return "first";
   return lead === null || undecided ? "" : "first";
 }

@@ -1,15 +1,16 @@
 """A game's rules in a few sentences, with what the referee asks for but does not enforce (D5)."""
 
-from snapref.rules.game import Game
-from snapref.rules.reasons import listed
-from snapref.rules.settings import NOISES
+from snapref.messages.phrases import listed
+from snapref.rules import NOISES, Game
+
+_TAKE_CARE = "Keep the pile tidy, slap gently, and do not hover."
 
 
 def how_to_play(game: Game) -> list[str]:
-    """For reading, not for speaking near the microphone: it holds the call words."""
+    """Returns the sentences that teach this game. They hold the call words, so they must not be spoken in play."""
     spare = "Jokers, Jacks, Queens and Kings" if game.adds_to_ten else "Jokers"
     where = "your own pile" if game.own_piles else "the pile in the middle"
-    play = _own_piles(game) if game.own_piles else _centre(game)
+    play = {"own": _own_pile_snap, "single": _single_pile_snap, "slapjack": _slapjack}[game.variant](game)
     minutes = game.rules.minutes
     return [
         f"Take out the {spare}, shuffle, and deal the cards face down.",
@@ -27,7 +28,7 @@ def _two_cards(game: Game) -> str:
     return "add up to 10" if game.adds_to_ten else "are the same number or picture"
 
 
-def _own_piles(game: Game) -> list[str]:
+def _own_pile_snap(game: Game) -> list[str]:
     shout = {
         "snap": '"Snap!"',
         "animal": "the animal of the player who flipped the newer card",
@@ -46,18 +47,19 @@ def _own_piles(game: Game) -> list[str]:
     ]
 
 
-def _centre(game: Game) -> list[str]:
-    care = "Keep the pile tidy, slap gently, and do not hover."
-    if game.variant == "single":
-        shout = ' and shout "Snap!"' if game.slaps_need_the_word else ""
-        return [f"When the top two cards {_two_cards(game)}, slap the pile{shout} to win it.", care]
+def _single_pile_snap(game: Game) -> list[str]:
+    shout = ' and shout "Snap!"' if game.slaps_need_the_word else ""
+    return [f"When the top two cards {_two_cards(game)}, slap the pile{shout} to win it.", _TAKE_CARE]
+
+
+def _slapjack(game: Game) -> list[str]:
     extras = (
         (game.rules.doubles, "Slap two of the same in a row, too."),
         (game.rules.sandwiches, "Slap two of the same with one card between them, too."),
         (game.rules.counting, "Count aloud as you flip: ace, 2, 3 and on. Slap a card that fits the count, too."),
     )
     jack = "Be first to slap a Jack to win the pile, then shuffle it into your deck."
-    return [jack, *(sentence for wanted, sentence in extras if wanted), care]
+    return [jack, *(sentence for wanted, sentence in extras if wanted), _TAKE_CARE]
 
 
 def _mistake(game: Game) -> str:

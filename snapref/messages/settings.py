@@ -1,0 +1,74 @@
+"""The words with which a form offers each house rule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class SettingLabel:
+    """What one house rule is called, what it does, and for a choice the words for each value."""
+
+    title: str
+    description: str
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+
+SETTING_LABELS: Mapping[str, SettingLabel] = {
+    "piles": SettingLabel(
+        "Piles",
+        "Where the cards are flipped.",
+        {"own": "Everybody has their own pile, and shouts", "single": "One pile in the middle, which is slapped"},
+    ),
+    "match": SettingLabel(
+        "What matches",
+        "Which two cards make a match.",
+        {
+            "rank": "Two of the same number or picture",
+            "ten": "Two that add up to 10 (take out the Jacks, Queens and Kings; an ace is 1)",
+        },
+    ),
+    "call": SettingLabel(
+        "What to shout",
+        "Menagerie swaps the shout for a pair for animals or their noises.",
+        {
+            "snap": "Snap!",
+            "animal": "The animal of the player who flipped the newer card",
+            "noise": "The noise of that player's animal",
+            "both_noises": "The noises of both players' animals",
+        },
+    ),
+    "animals": SettingLabel("Animals", "Each player's animal in Menagerie."),
+    "last_chance": SettingLabel(
+        "Last chance", "A player with no cards left may still call, and win their way back in."
+    ),
+    "turn_over": SettingLabel(
+        "Turning over",
+        "When a player who has flipped every card turns their pile over.",
+        {"at_once": "Straight away", "on_turn": "When their turn comes round again"},
+    ),
+    "say_snap": SettingLabel("Shout as well", "A slap counts only with a shout of Snap!"),
+    "doubles": SettingLabel("Doubles", "Also slap two cards in a row of the same number or picture."),
+    "sandwiches": SettingLabel("Sandwiches", "Also slap two of the same with one card between them."),
+    "counting": SettingLabel("Counting", "Count ace, 2, 3 as you flip, and also slap a card that fits the count."),
+    "penalty": SettingLabel(
+        "Wrong slaps",
+        "What a wrong slap costs.",
+        {"one": "One card", "underneath": "As many cards as lie under the slapped one"},
+    ),
+    "minutes": SettingLabel("Time limit", "When the minutes are up, whoever has the most cards wins."),
+    "warn_only": SettingLabel("Only warn", "A wrong call or slap gets a warning, and costs nothing."),
+    "handicap_ms": SettingLabel(
+        "Handicap", "Milliseconds added to a quick player's time, only to decide who was first."
+    ),
+    "deck": SettingLabel("Cards in the deck", "More than 52 with extra Jacks; fewer if some are lost."),
+    "tie_ms": SettingLabel("Dead heat", "Claims within this many milliseconds of the first are level with it."),
+    "race_ms": SettingLabel(
+        "Same race", "Claims within this many milliseconds of the first are only slower, not wrong."
+    ),
+    "late_ms": SettingLabel(
+        "Just too late", "A claim within this many milliseconds of a match being covered costs nothing."
+    ),
+    "early_ms": SettingLabel(
+        "Seen in the air", "A call within this many milliseconds before a card lands is for that card."
+    ),
+}

@@ -9,6 +9,7 @@ import shutil
 import time
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -16,12 +17,12 @@ from unittest.mock import patch
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from snapref.engine import Subscription
 from snapref.formats.log import read_log
 from snapref.formats.table_file import load_table
 from snapref.rules import Line, Ruling
 from snapref.screen import Access, serve_session
 from snapref.session import LiveOptions, Session, play_live
-from snapref.session.desk import Desk
 
 DEMO = Path(__file__).parents[1] / "fixtures" / "demo"
 TARGET_MS = 100
@@ -44,15 +45,15 @@ WATCH = f"""
 def play(page: Page) -> tuple[list[float], list[float]]:
     """The delays of the rulings, and of bare paints at the same moments, in milliseconds."""
     made: list[tuple[str, float]] = []
-    publish = Desk.publish
+    send = Subscription.send
 
-    def stamp(desk: Desk, lines: Sequence[Line]) -> None:
+    def stamp(subscription: Subscription, lines: Sequence[Line], saved: Future[None] | None) -> None:
         made.extend((line.key, time.time() * 1000) for line in lines if isinstance(line, Ruling))
-        publish(desk, lines)
+        send(subscription, lines, saved)
 
     game, table = read_log(DEMO / "truth.jsonl")[0].game, load_table(DEMO / "table.toml")
     with (
-        patch.object(Desk, "publish", stamp),
+        patch.object(Subscription, "send", stamp),
         play_live(game, table, LiveOptions(camera=str(DEMO / "game.mp4"))) as session,
         serve_session(session, Access(browser=False)) as url,
     ):

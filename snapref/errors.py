@@ -1,10 +1,14 @@
-"""The two ways of saying that something is wrong: an error for bad input, and a problem that lasts until put right."""
+"""The ways of saying that something is wrong: errors, and a problem that lasts until it is put right."""
 
 from dataclasses import KW_ONLY, dataclass
 
 
 class BadInput(ValueError):  # noqa: N818
     """Input that a person can put right. The message is one line that names the file or key, the cause and a remedy."""
+
+
+class VisionError(RuntimeError):
+    """Perception failed so often in a video that its rulings cannot be trusted."""
 
 
 @dataclass(frozen=True)

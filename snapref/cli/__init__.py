@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from snapref.cli.output import BAD_INPUT_STATUS, complain, prepare_streams
-from snapref.errors import BadInput
+from snapref.errors import BadInput, VisionError
 
 COMMANDS = ("play", "replay", "demo", "calibrate", "doctor", "recordings", "read", "hear", "judge")
-INTERRUPTED_STATUS = 130
+FAILURE_STATUS, INTERRUPTED_STATUS = 1, 130
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -24,6 +24,9 @@ def main(arguments: list[str] | None = None) -> int:
     except BadInput as error:
         complain(error)
         return BAD_INPUT_STATUS
+    except VisionError as error:
+        complain(error)
+        return FAILURE_STATUS
     except typer.TyperException as error:
         cause = " ".join(error.format_message().split()).rstrip(".")
         complain(BadInput(f"{cause}; see `{' '.join(filter(None, ('snapref', command)))} --help`"))

@@ -37,7 +37,7 @@ def warn(message: str) -> None:
     print(f"snapref: warning: {printable(message)}", file=sys.stderr, flush=True)
 
 
-def complain(error: BadInput) -> None:
+def complain(error: Exception) -> None:
     print(f"snapref: {printable(str(error))}", file=sys.stderr, flush=True)
 
 

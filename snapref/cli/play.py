@@ -55,7 +55,7 @@ def play(
     page, wanted = PageOptions(lan, port, no_browser, as_json, is_the_point=True), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     new_game = wanted.new_game(names) if names else None
-    from_film = film_named(camera or (seated.camera if seated else None)) is not None
+    from_video = film_named(camera or (seated.camera if seated else None)) is not None
     hearing, cut_short = choose_engine(engine, vosk_model), resumable()
     terminal, attended = Terminal(as_json, timing), page.asked_for or page.is_watched
 
@@ -77,20 +77,20 @@ def play(
         if page.has_a_viewer or (not as_json and not new_game and not resume):
             from snapref.screen import LaunchOptions, host_play
 
-            wishes = LaunchOptions(
+            launch = LaunchOptions(
                 seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table, resume=resume
             )
-            host_play(wishes, start, go_on, page.door)
+            host_play(launch, start, go_on, page.door)
             return
         if resume and cut_short:
             begin = partial(go_on, cut_short.folder)
         elif new_game:
             if cut_short:
                 warn(f"{cut_short.name} was cut short; to go on with it, stop before the first flip and add --resume")
-            if as_json and new_game.words and hearing.note and sys.stderr.isatty() and not from_film:
+            if as_json and new_game.words and hearing.note and sys.stderr.isatty() and not from_video:
                 offer_vosk_model()  # Where there is a page, that offers it.
             begin = partial(start, new_game, seated, camera, mic, table)
         else:
             raise BadInput("--json: it is not known who plays; give --table FILE or --players north,south")
         served = page.asked_for or not as_json
-        terminal.run(begin, page if served else None, until_game_over=not (attended or from_film))
+        terminal.run(begin, page if served else None, until_game_over=not (attended or from_video))

@@ -62,7 +62,7 @@ def replay(
         recording = recordings_folder() / recording
     if recording.is_dir():
         kept = Recording(recording)
-        show_film(
+        show_video(
             recording,
             lambda _, table: replay_recording(kept, wanted, table, hearing, real_speed=page.is_watched),
             Overrides(),
@@ -77,11 +77,11 @@ def replay(
             game = replace(game, mid_game=True) if mid_game else game
             return replay_video(recording, game, table, hearing, real_speed=page.is_watched)
 
-        show_film(recording, start, wanted, seated, names, page, Terminal(as_json, timing))
+        show_video(recording, start, wanted, seated, names, page, Terminal(as_json, timing))
 
 
-def show_film(
-    film: Path,
+def show_video(
+    video: Path,
     start: Start,
     wanted: Overrides,
     table: Table | None,
@@ -93,9 +93,9 @@ def show_film(
     if not players and not page.has_a_viewer:
         from snapref.capture import FileSource
 
-        FileSource(film)  # A fault in the file comes first.
+        FileSource(video)  # A fault in the file comes first.
         raise BadInput(
-            f"{film}: it is not known who plays; give --players north,south (in the order of their first flips), "
+            f"{video}: it is not known who plays; give --players north,south (in the order of their first flips), "
             "or --table FILE, or --no-browser to tap the seats on a page"
         )
     with terminal:
@@ -103,8 +103,8 @@ def show_film(
         if page.has_a_viewer:
             from snapref.screen import LaunchOptions, host_replay
 
-            wishes = LaunchOptions(table, players, wanted.game, wanted.rules, wanted.dealer)
-            host_replay(film, wishes, lambda game, table, _: terminal.follow(start(game, table)), page.door)
+            launch = LaunchOptions(table, players, wanted.game, wanted.rules, wanted.dealer)
+            host_replay(video, launch, lambda game, table, _: terminal.follow(start(game, table)), page.door)
         else:
             game, served = wanted.new_game(players), page.asked_for or page.is_watched
             terminal.run(lambda: terminal.follow(start(game, table)), page if served else None)
@@ -119,7 +119,7 @@ def _compare(recording: "Recording", as_json: bool, session: "Session") -> dict[
     reached = session.snapshot().now
     then = [ruling for ruling in recording.log.ruled if ruling.t <= reached or not recording.has_video]
     found = differences(then, session.rulings)
-    source = "video" if recording.has_video else "log, as it has no video"
+    source = "video" if recording.has_video else f"{'evidence' if recording.evidence else 'log'}, as it has no video"
     source += f", as far as {reached:.1f} s" if len(then) < len(recording.log.ruled) else ""
     verdict = (
         f"{len(found)} {'ruling differs' if len(found) == 1 else 'rulings differ'}:" if found else "the same rulings."

@@ -1,4 +1,4 @@
-"""What `play`, `replay` and `demo` share: their options, their account in the terminal, and how they end."""
+"""What `play`, `replay` and `demo` share: their options, their transcript in the terminal, and how they end."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ from snapref.rules.game import fold
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from snapref.engine import Subscription
     from snapref.screen import Access
     from snapref.session import Session
 
@@ -55,6 +56,7 @@ class PageOptions:
 
     @property
     def asked_for(self) -> bool:
+        """Whether an option says that the page is wanted."""
         return self.lan or self.no_browser or self.port is not None
 
     @property
@@ -64,6 +66,7 @@ class PageOptions:
 
     @property
     def is_watched(self) -> bool:
+        """Whether somebody is likely to be looking at it."""
         return self.has_a_viewer or (self.is_the_point and not self.as_json and _has_display())
 
     @property
@@ -78,6 +81,7 @@ def _has_display() -> bool:
 
 
 def who_plays(table_file: Path | None, players: str | None) -> tuple[Table | None, tuple[str, ...]]:
+    """The table and the names that `--table` and `--players` give. Raises BadInput if they disagree."""
     named = split_players(players)
     if table_file is None:
         return None, named
@@ -100,6 +104,7 @@ class Terminal:
         self._closing = closing
         self._bar: Progress | None = None
         self._session: Session | None = None
+        self._printing: Subscription | None = None
         self._exits = ExitStack()
 
     def __enter__(self) -> Terminal:
@@ -111,17 +116,22 @@ class Terminal:
         with self._exits:
             if self._session:
                 self._session.stop()
+            if self._printing:
+                self._printing.join()
         if self._session and self._session.failure and kind is None:
             raise self._session.failure
         return self.interrupted
 
     def follow(self, session: Session) -> Session:
-        self._session = session
-        if session.engine and session.engine.note:
-            warn(session.engine.note)
+        """Prints this session from now on, after whatever is left to print of the last."""
+        self._session, earlier = session, self._printing
+        if session.speech_engine and session.speech_engine.note:
+            warn(session.speech_engine.note)
         show = printer(self._as_json, self._bar.console if self._bar and sys.stdout.isatty() else None)
 
         def on_lines(lines: Sequence[Line]) -> None:
+            if earlier:
+                earlier.join()
             for line in lines:
                 if isinstance(line, State):
                     self._conclude(session, line, show)
@@ -130,7 +140,7 @@ class Terminal:
                 if self._as_json and isinstance(line, Notice) and line.kind == "fault":
                     warn(line.text)
 
-        session.subscribe(on_lines)
+        self._printing = session.subscribe(on_lines)
         return session
 
     def run(self, start: Callable[[], Session], page: PageOptions | None, *, until_game_over: bool = False) -> None:
@@ -146,7 +156,7 @@ class Terminal:
                 return
 
     def show_progress(self) -> None:
-        """A bar for the film of whichever session is followed from now on, if there is a terminal to draw it in."""
+        """A bar for the video of whichever session is followed from now on, if there is a terminal to draw it in."""
         if not sys.stderr.isatty() or (self._as_json and sys.stdout.isatty()):
             return
         from rich.console import Console

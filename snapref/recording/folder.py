@@ -13,16 +13,18 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from calibration.table import Table
 from snapref.errors import BadInput
+from snapref.formats.evidence_log import Run, read_evidence
 from snapref.formats.log import GameLog, Overrides, read_log
 from snapref.formats.table_file import load_table
 from snapref.formats.text import decode, read_bytes
 from snapref.home import data_folder
 from snapref.recording.photo_finish import BEFORE_S, Footage, PhotoFinish, cut
 from snapref.recording.segments import Segments
-from snapref.rules import Flip, Game, Line, Referee, Ruling, Statistics, statistics
+from snapref.rules import Flip, Game, Referee, Ruling, Statistics, statistics
 
 VERSION = 1
-MANIFEST, LOG, TABLE, VIDEO, FINISHES = "recording.json", "game.jsonl", "table.toml", "video", "finishes"
+MANIFEST, LOG, EVIDENCE, TABLE = "recording.json", "game.jsonl", "evidence.jsonl", "table.toml"
+VIDEO, FINISHES = "video", "finishes"
 _MAX_MANIFEST_BYTES = 64 * 1024
 
 
@@ -66,8 +68,11 @@ class Recording:
     def game(self) -> Game:
         return self.log.game
 
-    def lines(self) -> tuple[Line, ...]:
-        return self.log.lines
+    @cached_property
+    def evidence(self) -> tuple[Run, ...]:
+        """The runs of its evidence log. There are none if it was recorded without one."""
+        path = self.folder / EVIDENCE
+        return read_evidence(path, self.log.lines) if path.exists() else ()
 
     @property
     def begun(self) -> bool:

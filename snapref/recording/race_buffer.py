@@ -19,6 +19,8 @@ MAX_BYTES = 80_000_000
 """Only a camera that gives 1080p at over 34 frames a second reaches this."""
 SOUND_LAG_S = 0.1
 """Sound may reach us this much later than the picture."""
+PICTURE_LAG_S = 2.0
+"""Pictures wait their turn for vision and sound does not, so they may reach us this much later."""
 KEPT_RACES = 4
 WAIT_S = 5.0
 
@@ -46,9 +48,9 @@ class RaceBuffer:
 
     def hear(self, block: Block) -> None:
         with self._lock:
-            self._develop_until(block.t - KEEP_S + BEFORE_S)  # The camera has stopped.
+            self._develop_until(block.t - KEEP_S - PICTURE_LAG_S + BEFORE_S)  # The camera has stopped.
             self._sound.append(block)
-            while self._sound[0].t < block.t - KEEP_S - abs(self._delay_s):
+            while self._sound[0].t < block.t - KEEP_S - PICTURE_LAG_S - abs(self._delay_s):
                 self._sound.popleft()
 
     def keep(self, t: float) -> None:

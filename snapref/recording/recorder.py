@@ -12,22 +12,33 @@ import av
 
 from calibration.table import Table
 from snapref.errors import BadInput
+from snapref.formats.evidence_log import Entry, Run, entry_line, explained_lines, start_line
 from snapref.formats.log import to_json
 from snapref.formats.table_file import save_table
 from snapref.formats.text import write_atomically
-from snapref.recording.folder import FINISHES, LOG, MANIFEST, TABLE, VIDEO, Manifest, Recording, held, recordings_folder
-from snapref.recording.log import LogWriter
+from snapref.recording.folder import (
+    EVIDENCE,
+    FINISHES,
+    LOG,
+    MANIFEST,
+    TABLE,
+    VIDEO,
+    Manifest,
+    Recording,
+    held,
+    recordings_folder,
+)
+from snapref.recording.log import LineWriter
 from snapref.recording.photo_finish import Footage
 from snapref.recording.race_buffer import RaceBuffer
 from snapref.recording.segments import Planes, SegmentWriter, SoundFormat
 from snapref.recording.video import VideoWriter
-from snapref.rules import Game, Line
+from snapref.rules import Game, Line, Retract, Ruling, State
 from snapref.sound import Block
 from vision.frame import Frame
 
 RESERVE_BYTES = 100_000_000
 """Pictures stop when this little is free, so that the log and the rest of the computer can go on."""
-CHECK_DISK_S = 2.0
 
 
 class Recorder:
@@ -37,9 +48,9 @@ class Recorder:
         self.failure: str | None = None
         """Why the recording stopped."""
         self.race_buffer = RaceBuffer(sound_delay_s, self._save_finish)
-        self._log: LogWriter | None = None
+        self._log: LineWriter | None = None
+        self._evidence: LineWriter | None = None
         self._video: VideoWriter | None = None
-        self._disk_checked = -CHECK_DISK_S
         self._files = ExitStack()
 
     def begin(self, game: Game, manifest: Manifest) -> None:
@@ -51,27 +62,41 @@ class Recorder:
         self._files.enter_context(held(recording.folder))
         self.recording = recording
         with self._guarded():
-            self._log = self._files.enter_context(closing(LogWriter(recording.folder / LOG)))
+            self._log = self._files.enter_context(closing(LineWriter(recording.folder / LOG)))
+            self._evidence = self._files.enter_context(closing(LineWriter(recording.folder / EVIDENCE)))
             if video:
                 self._video = self._files.enter_context(closing(VideoWriter(recording.folder / VIDEO, self._fail)))
 
-    def append(self, lines: Sequence[Line]) -> None:
-        if self._log:
+    def start_run(self, run: Run, on_disk: Sequence[Line], log: Sequence[Line]) -> None:
+        """Begins a run in the evidence log. The game log holds `on_disk`, and the run begins with all of `log`."""
+        if self._evidence and self.recording:
             with self._guarded():
-                self._log.append(lines)
+                explained = explained_lines((self.recording.folder / EVIDENCE).read_bytes())
+                self._evidence.append(start_line(run.after(on_disk, explained), len(log)))
+        self.append((), log[len(on_disk) :])
 
-    def see(self, frame: Frame) -> None:
-        self.race_buffer.see(frame)
-        if self.recording and not self.failure and frame.t >= self._disk_checked + CHECK_DISK_S:
-            self._disk_checked = frame.t
+    def append(self, entries: Sequence[Entry], lines: Sequence[Line]) -> None:
+        """Writes new evidence, and then the lines that came of it, so that a kill leaves no line without evidence."""
+        evidence = "".join(entry_line(*entry) for entry in entries)
+        writes = (self._evidence, evidence), (self._log, "".join(to_json(line) + "\n" for line in lines))
+        for writer, text in writes:
+            if writer:
+                with self._guarded():
+                    writer.append(text)
+        # Only what the players are shown is worth the wait to survive a power cut.
+        if any(isinstance(line, Ruling | Retract | State) for line in lines):
+            for writer in filter(None, (self._log, self._evidence)):
+                with self._guarded():
+                    writer.sync()
+
+    def check_space(self) -> None:
+        """Stops keeping pictures if the disk is nearly full."""
+        if self.recording and not self.failure:
             with self._guarded():
                 if shutil.disk_usage(self.recording.folder).free < RESERVE_BYTES:
                     self._fail("the disk is nearly full")
 
-    def hear(self, block: Block) -> None:
-        self.race_buffer.hear(block)
-
-    def film(self, item: Frame | Block) -> None:
+    def add_to_video(self, item: Frame | Block) -> None:
         """Adds to the whole video, if that is kept. Any thread may call it, and none is kept waiting."""
         if self._video:
             self._video.add(item)
@@ -102,7 +127,7 @@ class Recorder:
     def close(self) -> None:
         self.race_buffer.close()
         self._files.close()
-        self._log = None
+        self._log = self._evidence = None
 
     def _save_finish(self, pictures: Sequence[Planes], sound: Block | None) -> None:
         if self.recording and not self.failure:

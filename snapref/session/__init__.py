@@ -1,17 +1,13 @@
-"""Runs one game, live or replayed: from the sources, through the pipeline, to the log and whoever is watching."""
+"""Runs one game, live or replayed: from its sources, through the engine, to its recording and whoever is watching."""
 
-from snapref.errors import Problem
-from snapref.recording import Onset, PhotoFinish
+from snapref.engine import Snapshot
 from snapref.session.factory import LiveOptions, play_live, replay_recording, replay_video, resume_live
 from snapref.session.rejudge import Difference, differences
-from snapref.session.session import Session, Snapshot, rematch
+from snapref.session.session import Session, rematch
 
 __all__ = [
     "Difference",
     "LiveOptions",
-    "Onset",
-    "PhotoFinish",
-    "Problem",
     "Session",
     "Snapshot",
     "differences",

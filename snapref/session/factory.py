@@ -1,6 +1,6 @@
 """The ways in which a session begins. Hearing always starts first, and loads while the rest does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,24 +11,22 @@ from calibration.seats import MIDDLE
 from calibration.table import Seat, Table
 from snapref.capture import FileSource, LiveSource, inputs_for, needs_sharp, public_name
 from snapref.capture.live import film_named
+from snapref.engine import CameraSense, FrameHook, GameEngine, sound_delay_s, words_to_hear
 from snapref.errors import BadInput
+from snapref.formats.evidence_log import Run
 from snapref.formats.log import GameLog, Overrides
 from snapref.hearing import Engine, choose_engine
-from snapref.pipeline import Pipeline, words_to_hear
-from snapref.recording import Footage, Recording
-from snapref.recording.folder import Manifest
+from snapref.recording import Recording
+from snapref.recording.folder import EVIDENCE, Manifest
 from snapref.recording.recorder import Recorder
 from snapref.recording.segments import Video
-from snapref.rules import Game, Line, Observation, Pause, Referee, Resume, Retract, judge
-from snapref.session.desk import Desk
-from snapref.session.faults import RESTART, Faults
+from snapref.rules import Game, Observation, judge
 from snapref.session.file_runner import FileRunner
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.live_runner import LiveRunner
-from snapref.session.rejudge import RecordedInput
-from snapref.session.runner import Runner, sound_delay_s
+from snapref.session.rejudge import RecordedInput, judge_evidence
+from snapref.session.runner import Runner
 from snapref.session.session import Session
-from snapref.session.tap import TappedSource
 
 RESTART_GAP_S = 2.0
 """A resumed game's clock starts this long after all that was kept, so that nothing pending joins up across the gap."""
@@ -36,9 +34,12 @@ RESTART_GAP_S = 2.0
 
 @dataclass(frozen=True)
 class LiveOptions:
+    """How a live game is played. A device that is not named is the table's, or else the likeliest."""
+
     camera: str | None = None
     mic: str | None = None
     engine: Engine = field(default_factory=choose_engine)
+    """The speech engine."""
     video: bool = False
     """Record the whole picture and sound."""
     attended: bool = False
@@ -47,131 +48,123 @@ class LiveOptions:
     """Where the table is kept, and so where learned voices go."""
 
 
-def replay_video(video: Path, game: Game, table: Table | None, engine: Engine, *, real_speed: bool = False) -> Session:
-    """Keeps nothing."""
+def replay_video(
+    video: Path | Video,
+    game: Game,
+    table: Table | None,
+    engine: Engine,
+    *,
+    real_speed: bool = False,
+    on_frame: FrameHook | None = None,
+) -> Session:
+    """Referees a video, and keeps nothing. `on_frame` is given each frame and what was seen in it, in order."""
     if table:  # No buzzer is pressed in a video, so the shouts must count.
         table = replace(table, seats=tuple(replace(seat, key=None) for seat in table.seats))
-    return _replay(FileSource(video), game, table, engine, real_speed)
+    return _replay(FileSource(video) if isinstance(video, Path) else video, game, table, engine, real_speed, on_frame)
 
 
 def replay_recording(
-    recording: Recording, overrides: Overrides, table: Table | None, engine: Engine, *, real_speed: bool = False
+    recording: Recording,
+    overrides: Overrides,
+    table: Table | None,
+    engine: Engine,
+    *,
+    real_speed: bool = False,
+    on_frame: FrameHook | None = None,
 ) -> Session:
-    """From its video if it has one, and else from its log. The folder is left as it is."""
-    log, table = recording.read_log(overrides), table or recording.table()
-    if film := recording.video():
-        return _replay(film, log.game, table, engine, real_speed, log.observations)
-    referee = Referee(log.game, log.observations)
-    referee.finish()
-    lines = judge(log.game, log.observations).lines[1:-1]
-    return Session(_LogRunner(Desk(referee, None, lines), table, recording), recording.folder)
+    """Referees a recording afresh: from its video, or else its evidence, or else its log. The folder is not changed."""
+    log = recording.read_log(overrides)
+    if video := recording.video():
+        return _replay(video, log.game, table or recording.table(), engine, real_speed, on_frame, log.observations)
+    _check_seats(table, log.game)
+    if not (runs := recording.evidence):
+        runs = (Run(log.game, recording.table(), unexplained=judge(log.game, log.observations).lines[1:-1]),)
+    try:
+        judged, runs = judge_evidence(runs, log.game, table, log.observations)
+    except (ArithmeticError, LookupError, ValueError) as error:
+        cause = f"{recording.folder / EVIDENCE}: it cannot be judged ({type(error).__name__}: {error})"
+        raise BadInput(f"{cause}; if it is as snapref wrote it, please report this") from error
+    return Session(Runner(judged, recording, runs))
 
 
 def play_live(game: Game, table: Table | None, options: LiveOptions) -> Session:
-    """Call it on the main thread, from which alone macOS opens a camera."""
+    """Starts a game and its recording. Call it on the main thread, from which alone macOS opens a camera."""
     return _go_live(GameLog(game, (game,)), table, options, None)
 
 
 def resume_live(recording: Recording, options: LiveOptions) -> Session:
     """Goes on with a game in its own recording, with the devices that it had unless others are named."""
     kept = recording.manifest
-    options = LiveOptions(
-        options.camera or kept.camera,
-        options.mic or kept.mic,
-        options.engine,
-        options.video or kept.video,
-        options.attended,
-        kept.table_file if kept.table_file and kept.table_file.is_file() else None,
+    options = replace(
+        options,
+        camera=options.camera or kept.camera,
+        mic=options.mic or kept.mic,
+        video=options.video or kept.video,
+        table_file=kept.table_file if kept.table_file and kept.table_file.is_file() else None,
     )
     return _go_live(recording.log, recording.table(), options, recording)
 
 
-class _LogRunner(Runner):
-    def __init__(self, desk: Desk, table: Table | None, recording: Recording) -> None:
-        super().__init__(desk, table)
-        self.duration = desk.now
-        self._recording = recording
-
-    def footage(self, t: float) -> Footage | None:
-        return self._recording.footage(t)
-
-
 def _replay(
-    film: Video,
+    video: Video,
     game: Game,
     table: Table | None,
-    engine: Engine,
+    speech: Engine,
     real_speed: bool,
+    on_frame: FrameHook | None,
     first_time: Sequence[Observation] | None = None,
 ) -> Session:
+    _check_seats(table, game)
     with ExitStack() as undo:
-        ears = _start_ears(undo, game, table, engine) if film.has_sound else None
-        desk = _open_desk(Referee(game), table, listening=film.has_sound)
-        if ears:
-            ears.wait_until_ready()
-        feed = FileRunner(desk, table, film, ears, None if first_time is None else RecordedInput(desk, first_time))
-        feed.pacer.pace(real_speed)
+        hearing = _start_hearing(undo, game, table, speech) if video.has_sound else None
+        camera, engine = CameraSense(game, table), GameEngine(game, table)
+        if hearing:
+            hearing.wait_until_ready()
+        recorded = None if first_time is None else RecordedInput(engine, first_time)
+        runner = FileRunner(engine, video, camera, hearing, recorded, on_frame)
+        runner.pacer.pace(real_speed)
         undo.pop_all()
-    return Session(feed)
+    return Session(runner)
 
 
 def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: Recording | None) -> Session:
-    game = log.game
-    usual = table or Table(())
+    game, usual = log.game, table or Table(())
     camera, mic = options.camera or usual.camera, options.mic or usual.mic
     film_named(camera)  # A file that cannot be played is refused before it has a recording.
+    _check_seats(table, game)
     with ExitStack() as undo:
-        ears = _start_ears(undo, game, table, options.engine)
+        hearing = _start_hearing(undo, game, table, options.engine)
         recorder = Recorder(sound_delay_s(table))
         undo.callback(recorder.close)
-        referee = Referee(game, log.observations)
-        desk = _open_desk(referee, table, log.lines[1:], listening=True)
-        ears.wait_until_ready()
-        start = max(desk.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
+        sense, engine = CameraSense(game, table), GameEngine(game, table, log.lines[1:])
+        hearing.wait_until_ready()
+        start = max(engine.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
         if resumed:
             recorder.resume(resumed, video=options.video)
         else:
             recorder.begin(game, _manifest(options, camera, mic))
-        desk.subscribe(recorder.append, from_the_start=False)
-        if resumed:
-            _pick_up(desk, log)
-        elif table:
-            recorder.keep_table(table)
+            if table:
+                recorder.keep_table(table)
+        recorder.start_run(engine.run(), log.lines, engine.lines)
+        runner = LiveRunner(engine, sense, hearing, recorder, attended=options.attended, table_file=options.table_file)
+        undo.callback(runner.close)
         mics, sharp = inputs_for(table, mic), needs_sharp(table, len(game.players))
-        open_source = partial(TappedSource, tap=recorder.film) if options.video else LiveSource
-        source = undo.enter_context(open_source(camera, mics, start=start, sharp=sharp))
-        faults = Faults(desk, needs_sound=bool(words_to_hear(game, table)), attended=options.attended)
-        feed = LiveRunner(desk, table, source, ears, recorder, faults, options.table_file)
+        runner.open(partial(LiveSource, camera, mics, start=start, sharp=sharp), resumed=resumed is not None)
         undo.pop_all()
-    return Session(feed, recorder.recording.folder if recorder.recording else None)
+    return Session(runner)
 
 
-def _pick_up(desk: Desk, log: GameLog) -> None:
-    """Logs what the kill kept from being ruled, and stops the game's clock until there is a picture again."""
-    standing = desk.referee.rulings
-    desk.publish([Retract(desk.now, ruling) for ruling in log.ruled if ruling not in standing])
-    desk.publish([ruling for ruling in standing if ruling not in log.ruled])
-    stale = [reason for reason in desk.paused if reason != RESTART]
-    if RESTART not in desk.paused:
-        desk.tell(Pause(desk.now, RESTART))
-    for reason in stale:
-        desk.tell(Resume(desk.now, reason))
-
-
-def _start_ears(undo: ExitStack, game: Game, table: Table | None, engine: Engine) -> HearingSupervisor:
+def _check_seats(table: Table | None, game: Game) -> None:
     if table and table.players != game.players:
         seats, players = ", ".join(table.players), ", ".join(game.players)
         raise BadInput(f"--table: its seats are {seats}, but the players are {players}; use a table that seats them")
+
+
+def _start_hearing(undo: ExitStack, game: Game, table: Table | None, speech: Engine) -> HearingSupervisor:
     seated = table.seats if table else [Seat(name, MIDDLE) for name in game.players]
-    ears = HearingSupervisor(words_to_hear(game, table), seated, engine)
-    undo.callback(ears.close)
-    return ears
-
-
-def _open_desk(referee: Referee, table: Table | None, lines: Iterable[Line] = (), *, listening: bool) -> Desk:
-    desk = Desk(referee, Pipeline(referee, table, listening=listening), lines)
-    desk.listening = listening
-    return desk
+    hearing = HearingSupervisor(words_to_hear(game, table), seated, speech)
+    undo.callback(hearing.close)
+    return hearing
 
 
 def _manifest(options: LiveOptions, camera: str | None, mic: str | None) -> Manifest:

@@ -1,82 +1,101 @@
-"""What a live game does when a device fails or the computer sleeps."""
+"""What a live game does when a device fails, hearing stops or the computer sleeps."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from snapref.capture import DeviceFailed, Dropped, Recovered, Slept
 from snapref.capture.health import PATIENCE_S
+from snapref.engine import GameEngine, words_to_hear
 from snapref.errors import Problem
-from snapref.rules import Notice, Pause, Resume
-from snapref.session.desk import Desk, Part
+from snapref.hearing import Report
+from snapref.rules import Notice
 
 SLEEP, RESTART = "sleep", "restart"
 SETTLE_S = 3.0
 """With no page to tap, the game goes on this long after a sleep; a device that is not back by then has said so."""
 DROPS_TOLD_EVERY_S = 10.0
-HEARING_RESTARTS = ("Listening stopped unexpectedly.", "It is starting again.")
-HEARING_GAVE_UP = ("Listening keeps failing.", "Start snapref again with another --engine; the game can be resumed.")
+HEARING_RESTARTS = Problem("hearing", "Listening stopped unexpectedly.", "It is starting again.")
+HEARING_GAVE_UP = Problem(
+    "hearing", "Listening keeps failing.", "Start snapref again with another --engine; the game can be resumed."
+)
 
 
 class Faults:
-    def __init__(self, desk: Desk, *, needs_sound: bool, attended: bool) -> None:
-        """Slapjack, and a table of buzzers, need no sound. `attended` says that the players have a page to tap."""
-        self._desk = desk
-        self._needs_sound = needs_sound
+    """Turns the news of the devices into pauses and problems. Its methods run on the engine's thread."""
+
+    def __init__(self, engine: GameEngine, clock: Callable[[], float], *, attended: bool) -> None:
+        """`attended` says that the players have a page to tap."""
+        self._engine = engine
+        self._clock = clock
+        self._needs_sound = bool(words_to_hear(engine.game, engine.table))
         self._attended = attended
-        self._pauses: set[str] = set()
         self._woke: float | None = None
+        self._last_picture = engine.now
         self._last_gap = (0.0, -SETTLE_S)
         self._untold = Dropped(0.0)
         self._drops_told = -DROPS_TOLD_EVERY_S
 
     def note(self, event: DeviceFailed | Recovered | Dropped | Slept) -> None:
+        """Takes what the source has to say besides pictures and sound."""
         match event:
             case DeviceFailed(t, problem):
-                self._fail(t, problem.part, problem.message, problem.remedy, self._began(event))
-            case Recovered(t, device):
-                self.recover(t, device)
+                self._fail(t, problem, self._began(event))
+            case Recovered(t, part):
+                self._recover(t, part)
             case Dropped(t, frames, sound_s):
                 self._untold = Dropped(t, self._untold.frames + frames, self._untold.sound_s + sound_s)
             case Slept(t):
                 # Where the clock runs on in a sleep, the first picture after it may get here before the news does.
                 before, after = self._last_gap
-                self._desk.tell(Pause(before if t < after + SETTLE_S else min(t, self._desk.now), SLEEP))
+                self._engine.pause(before if t < after + SETTLE_S else min(t, self._last_picture), SLEEP)
                 self._woke = None if self._attended else t
 
     def note_picture(self, t: float) -> None:
-        """Called before the desk sees it."""
-        if t > self._desk.now + SETTLE_S:
-            self._last_gap = (self._desk.now, t)
+        """The camera has taken a picture, which vision may not have looked at yet."""
+        self._engine.resume(t, RESTART)
+        if t > self._last_picture + SETTLE_S:
+            self._last_gap = (self._last_picture, t)
+        self._last_picture = t
 
-    def hearing_stopped(self, t: float, *, for_good: bool) -> None:
-        self._fail(t, "hearing", *(HEARING_GAVE_UP if for_good else HEARING_RESTARTS), t)
+    def heard(self, reports: Sequence[Report]) -> None:
+        """Passes on reports of hearing, which also show that it works again."""
+        if reports and "hearing" in self._engine.problems:
+            self._recover(self._clock(), "hearing")
+        self._engine.hear(reports)
 
-    def recover(self, t: float, part: Part) -> None:
-        self._desk.clear(part)
-        if part in self._pauses:
-            self._pauses.remove(part)
-            self._desk.tell(Resume(t, part))
-
-    @property
-    def has_sound(self) -> bool:
-        return "microphone" not in self._desk.problems and "hearing" not in self._desk.problems
+    def hearing_stopped(self, for_good: bool) -> None:
+        """The listening process has died or hung."""
+        self._fail(self._clock(), HEARING_GAVE_UP if for_good else HEARING_RESTARTS, self._clock())
 
     def tick(self, t: float) -> None:
+        """Called about once a second."""
         if self._woke is not None and t >= self._woke + SETTLE_S:
             self._woke = None
-            self._desk.tell(Resume(t, SLEEP))
+            self._engine.resume(t, SLEEP)
         if (self._untold.frames or self._untold.sound_s) and t >= self._drops_told + DROPS_TOLD_EVERY_S:
             lost = f"{self._untold.frames} pictures and {self._untold.sound_s:.1f} s of sound"
             self._untold, self._drops_told = Dropped(t), t
-            self._desk.publish([Notice(t, "dropped", f"The computer fell behind and lost {lost}.")])
+            self._engine.take(Notice(round(t, 3), "dropped", f"The computer fell behind and lost {lost}."))
 
-    def _fail(self, t: float, part: Part, message: str, remedy: str, began: float) -> None:
-        pauses = part == "camera" or self._needs_sound
-        if pauses and part not in self._pauses:
-            self._pauses.add(part)
-            self._desk.tell(Pause(began, part))
-        self._desk.report(t, Problem(part, message, remedy if pauses else f"The game goes on. {remedy}", pauses=pauses))
+    def _fail(self, t: float, problem: Problem, began: float) -> None:
+        if problem.part == "camera" or self._needs_sound:
+            self._engine.pause(began, problem.part)
+            self._engine.report(t, replace(problem, pauses=True))
+        else:
+            self._engine.report(t, replace(problem, remedy=f"The game goes on. {problem.remedy}"))
+        self._update_listening()
+
+    def _recover(self, t: float, part: str) -> None:
+        self._engine.clear(part)
+        self._engine.resume(t, part)
+        self._update_listening()
+
+    def _update_listening(self) -> None:
+        self._engine.set_listening(self._engine.problems.keys().isdisjoint(("microphone", "hearing")))
 
     def _began(self, fault: DeviceFailed) -> float:
         """A camera's fault takes a while to show. A call made meanwhile may be for a card that was never seen."""
         if fault.problem.part != "camera":
             return fault.t
         unnoticed_s = PATIENCE_S if fault.problem.kind in ("frozen", "covered", "slow") else 0.0
-        return max(0.0, min(self._desk.now, fault.t - unnoticed_s))
+        return max(0.0, min(self._last_picture, fault.t - unnoticed_s))

@@ -1,12 +1,16 @@
 """Refereeing a recording afresh: what is kept of the first time, and where the second differs."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from snapref.rules import Correction, Id, Observation, Pause, Resume, Ruling
-from snapref.session.desk import Desk
-from snapref.session.user_input import is_the_players
+from calibration.table import Table
+from snapref.arbiter.inputs import Buzz, Input
+from snapref.engine import GameEngine
+from snapref.engine.camera import VIEW
+from snapref.formats.evidence_log import Run
+from snapref.rules import Call, Correction, Game, Id, Line, Observation, Pause, Referee, Resume, Ruling
+from snapref.session.user_input import is_tapped
 
 SAME_MOMENT_S = 0.25
 """Two looks at one event agree on its time to within this."""
@@ -15,43 +19,95 @@ SAME_MOMENT_S = 0.25
 class RecordedInput:
     """Says again, at the same times, what no camera could see: pauses, buzzers and whatever the players tapped."""
 
-    def __init__(self, desk: Desk, observations: Sequence[Observation]) -> None:
-        self._desk = desk
-        self._by_id = {observation.id: observation for observation in observations}
-        kept = (each for each in observations if isinstance(each, Pause | Resume) or is_the_players(each))
-        self._to_say = deque(sorted(kept, key=lambda observation: observation.t))
+    def __init__(self, engine: GameEngine, observations: Sequence[Observation]) -> None:
+        self._engine = engine
+        # Their ids are set apart from those of the taps that are made this time.
+        kept = {each.id: f"kept-{each.id}" for each in observations if _is_kept(each) and each.id is not None}
+        self._first_time = FirstTime(observations, kept)
+        buzzes = dict.fromkeys(Buzz(each.t, player) for each in observations if (player := _buzzer(each)))
+        said = [replace(each, id=kept.get(each.id or "")) for each in observations if _is_kept(each)]
+        inputs: list[Buzz | Observation] = [*buzzes, *said]
+        self._to_say = deque(sorted(inputs, key=lambda each: each.t))
 
     def play_until(self, t: float) -> None:
+        """Gives the engine what was said up to `t`. It runs on the engine's thread."""
         while self._to_say and self._to_say[0].t <= t:
-            with self._desk.lock:
-                if observation := self._as_now(self._to_say.popleft()):
-                    self._desk.tell(observation)
+            if item := self._first_time.as_now(self._to_say.popleft(), self._engine.referee):
+                self._engine.take(item)
 
-    def _as_now(self, observation: Observation) -> Observation | None:
-        observation = replace(observation, id=_kept(observation.id))
-        if isinstance(observation, Correction):
-            of = tuple(id for id in map(self._id_now, observation.of) if id is not None)
-            return replace(observation, of=of) if of else None
-        return observation
 
-    def _id_now(self, id_then: Id) -> Id | None:
-        """The id that the same event has this time, or None if it was not seen this time."""
+class FirstTime:
+    """The observations of a game as it was first judged, for finding what a kept correction names this time.
+
+    The arbiter numbers its observations as it makes them, so other rules or another look can change every id.
+    """
+
+    def __init__(self, observations: Iterable[Observation], renamed: Mapping[Id, Id] | None = None) -> None:
+        self._by_id = {observation.id: observation for observation in observations}
+        self._renamed = renamed or {}
+
+    def as_now(self, item: Input, referee: Referee) -> Input | None:
+        """The input with the ids of this time. None for a correction of something that did not happen this time."""
+        if not isinstance(item, Correction):
+            return item
+        of = dict.fromkeys(now for then in item.of if (now := self._id_now(then, referee)) is not None)
+        return replace(item, of=tuple(of)) if of else None
+
+    def _id_now(self, id_then: Id, referee: Referee) -> Id | None:
         then = self._by_id.get(id_then)
-        if then is None or is_the_players(then):
-            return _kept(id_then) if then else None
-        alike = [now for now in self._desk.referee.observations if _same_event(then, now)]
+        if then is None or _is_kept(then):
+            return self._renamed.get(id_then, id_then)
+        alike = [now for now in referee.observations if _same_event(then, now)]
+        if then in alike:
+            return id_then
+        standing = {each.id for each in referee.named(now.id for now in alike if now.id is not None)}
         player = getattr(then, "player", None)
-        best = min(alike, key=lambda now: (getattr(now, "player", None) != player, abs(now.t - then.t)), default=None)
-        return best.id if best else None
+
+        def misfit(now: Observation) -> tuple[bool, bool, float]:
+            return now.id not in standing, getattr(now, "player", None) != player, abs(now.t - then.t)
+
+        return min(alike, key=misfit).id if alike else None
 
 
-def _kept(id_then: Id | None) -> Id | None:
-    """Apart from the ids that are given out this time."""
-    return None if id_then is None else f"kept-{id_then}"
+def judge_evidence(
+    runs: Sequence[Run],
+    game: Game | None = None,
+    table: Table | None = None,
+    first_time: Iterable[Observation] = (),
+) -> tuple[GameEngine, tuple[Run, ...]]:
+    """Gives a game's evidence to a new arbiter, with another game or table if one is given.
+
+    Returns the engine as the last run left it, with its log, and the runs as they were given this time.
+    """
+    before, log, engines = FirstTime(first_time), list[Line](), []
+    for run in runs:
+        log = [*log[: max(0, len(log) - run.lost)], *run.unexplained]
+        engine = GameEngine(game or run.game, table or run.table, log)
+        for item in run.inputs:
+            if now := before.as_now(item, engine.referee):
+                engine.take(now)
+        log = engine.lines[1:]
+        engines.append(engine)
+    engine.end()
+    engine.now = max(getattr(line, "t", 0.0) for line in engine.lines)
+    given = (
+        replace(each.run(), lost=run.lost, unexplained=run.unexplained) for each, run in zip(engines, runs, strict=True)
+    )
+    return engine, tuple(given)
+
+
+def _is_kept(observation: Observation) -> bool:
+    """The arbiter makes its own pauses for a view that is lost."""
+    return is_tapped(observation) or (isinstance(observation, Pause | Resume) and observation.reason != VIEW)
+
+
+def _buzzer(observation: Observation) -> str | None:
+    return observation.player if isinstance(observation, Call) and observation.buzzer else None
 
 
 def _same_event(then: Observation, now: Observation) -> bool:
-    return type(now) is type(then) and abs(now.t - then.t) <= SAME_MOMENT_S and not is_the_players(now)
+    close = abs(now.t - then.t) <= SAME_MOMENT_S
+    return type(now) is type(then) and close and not is_tapped(now) and bool(_buzzer(now)) == bool(_buzzer(then))
 
 
 @dataclass(frozen=True)
@@ -64,6 +120,7 @@ class Difference:
 
 
 def differences(then: Iterable[Ruling], now: Iterable[Ruling]) -> list[Difference]:
+    """Where two sets of rulings on one game disagree, in order of time."""
     unmatched, changed = list(now), []
     for old in then:
         same = next((new for new in unmatched if _agree(old, new)), None)

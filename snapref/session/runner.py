@@ -1,53 +1,69 @@
 """Where a session's pictures and sound come from. This is all that sets a live game apart from a replay."""
 
-from calibration.table import Table
-from snapref.hearing import Engine
-from snapref.recording import Footage
-from snapref.session.desk import Desk
+from collections.abc import Sequence
+
+from snapref.engine import EngineThread, GameEngine
+from snapref.formats.evidence_log import Run
+from snapref.hearing import Engine as SpeechEngine
+from snapref.recording import Footage, Recording
 from snapref.session.pacer import Pacer
 from vision.frame import Frame
 
 
 class Runner:
-    """As it stands it has nothing to give, which suits a game that is judged from its log."""
+    """Feeds one game's engine. This base has nothing to feed it, which suits a game that has been judged already."""
 
     live = False
 
-    def __init__(self, desk: Desk, table: Table | None) -> None:
-        self.desk = desk
+    def __init__(self, engine: GameEngine, recording: Recording | None = None, runs: Sequence[Run] = ()) -> None:
+        """`runs` is the evidence that the engine was brought this far with, if any."""
+        self.engine = engine
+        self.recording = recording
+        self.runs = tuple(runs)
+        self.table = engine.table
         self.pacer = Pacer()
-        self.duration: float | None = None
-        self.engine: Engine | None = None
+        self.failure: Exception | None = None
+        """What ended the game early, if anything did."""
+        self.duration: float | None = engine.now
+        self.speech_engine: SpeechEngine | None = None
         """None if no words are listened for."""
-        self._table = table
+        self.frame: Frame | None = None
+        """The newest picture."""
+        self.thread = EngineThread(engine, self.fail)
 
     def run(self) -> None:
-        """Feeds the desk until the source ends or the pacer is stopped."""
+        """Feeds the engine until the source ends or `interrupt` is called."""
+
+    def interrupt(self) -> None:
+        """Makes `run` return soon. Any thread may call it."""
+        self.pacer.stop()
+
+    def fail(self, error: Exception) -> None:
+        """Ends the game because of an error. Any thread may call it."""
+        self.failure = self.failure or error
+        self.pacer.stop()
 
     def close(self) -> None:
-        """Follows the log's last line."""
+        """Ends the log with the state, and lets go of everything."""
+        self.thread.close()
 
     def now(self) -> float:
-        return self.desk.now
-
-    def table(self) -> Table | None:
-        with self.desk.lock:
-            return self._table or (self.desk.pipeline.table() if self.desk.pipeline else None)
+        """The time that a tap or a buzzer is stamped with."""
+        return self.thread.snapshot.now
 
     def footage(self, t: float) -> Footage | None:
-        return None
+        """The picture and sound of a race that began at `t`, if there are any."""
+        return self.recording.footage(t) if self.recording else None
 
     def frame_at(self, t: float) -> Frame | None:
+        """The picture at any time, which only a video has."""
         return None
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """What was wrong with the source, once it has ended."""
         return ()
 
     def losses(self) -> dict[str, int]:
         """What the computer was too slow for."""
         return {}
-
-
-def sound_delay_s(table: Table | None) -> float:
-    return table.sound_delay_ms / 1000 if table else 0.0

@@ -1,21 +1,19 @@
-"""One game, live or replayed, as the page and the commands see it. Any thread may call anything."""
+"""One game, live or replayed, as the page and the commands see it."""
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import count
-from pathlib import Path
+from dataclasses import replace
 from typing import Self
 
 from calibration.table import Table
 from snapref import rules
-from snapref.errors import Problem
-from snapref.pipeline import TableView
+from snapref.arbiter.inputs import Buzz
+from snapref.engine import Snapshot, Subscriber, Subscription
+from snapref.formats.evidence_log import Run
 from snapref.recording import PhotoFinish
 from snapref.recording.photo_finish import reduce, to_jpeg
-from snapref.rules import Answer, Call, Card, Correction, Id, Line, Observation, Pause, Resume, Ruling, State
-from snapref.session.desk import Subscriber
+from snapref.rules import Answer, Card, Correction, Id, Line, Observation, Ruling, State
+from snapref.rules.timeline import check_players_of
 from snapref.session.faults import SLEEP
 from snapref.session.runner import Runner
 from snapref.session.user_input import undo_latest
@@ -24,41 +22,22 @@ from vision.frame import Frame
 PLAYERS = "players"
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    now: float
-    duration: float | None
-    """A film's length, if it is known."""
-    state: State
-    view: TableView | None
-    faults: tuple[Problem, ...]
-    paused: frozenset[str]
-    """The reasons for a pause."""
-    ended: bool
-    """The source has run out or failed, or the session was stopped."""
-    engine: str | None
-    error: str | None
-    listening: bool
-
-
 class Session:
-    def __init__(self, feed: Runner, folder: Path | None = None) -> None:
-        """Runs from now until its source ends. It can be corrected until `stop`, which must be called."""
-        self.game = feed.desk.referee.game
-        self.live = feed.live
-        self.folder = folder
-        self.engine = feed.engine
-        self.failure: Exception | None = None
-        """What ended it early, if anything did."""
-        self._feed = feed
-        self._desk = feed.desk
-        self._referee = feed.desk.referee
-        self._numbers = count(len(self._referee.observations) + 1)
-        self._buzzers = ThreadPoolExecutor(1, "buzzers")
+    """Runs from now until its source ends. It can be corrected until `stop`, which must be called.
+
+    Any thread may call anything. What is read comes from the engine's latest snapshot, and so never waits.
+    """
+
+    def __init__(self, runner: Runner) -> None:
+        self.game = runner.engine.game
+        self.live = runner.live
+        self.folder = runner.recording.folder if runner.recording else None
+        self.speech_engine = runner.speech_engine
+        self._runner, self._engine, self._thread = runner, runner.engine, runner.thread
         self._ended = threading.Event()
         self._stopping = threading.Lock()
         self._stopped = False
-        threading.Thread(target=self._run, name="session", daemon=True).start()
+        threading.Thread(target=self._run, name="vision", daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
@@ -67,161 +46,171 @@ class Session:
         self.stop()
 
     def wait(self, timeout: float | None = None) -> bool:
-        """Whether it has ended."""
+        """Waits for the source to end, and says whether it has."""
         return self._ended.wait(timeout)
 
     def stop(self) -> None:
         """Ends the log with the state, and lets go of the devices and the recording."""
         with self._stopping:
-            if self._stopped:
-                return
-            self._feed.pacer.stop()
-            self._ended.wait()
-            self._buzzers.shutdown()
-            try:
-                with self._desk.lock:
-                    self._stopped = True
-                    self._desk.publish([self._referee.state])
-            finally:
-                self._feed.close()
+            if not self._stopped:
+                self._runner.interrupt()
+                self._ended.wait()
+                self._stopped = True
+                self._runner.close()
+                self._thread.see_subscribers_out()
 
     # What there is to show.
 
-    def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
-        """Calls it with every line so far, then with each batch once that is on disk. Returns how to unsubscribe."""
-        return self._desk.subscribe(subscriber)
+    def subscribe(self, subscriber: Subscriber) -> Subscription:
+        """Calls it, on a thread of its own, with every line so far and then with each new batch."""
+        return self._thread.subscribe(subscriber)
+
+    def snapshot(self) -> Snapshot:
+        """The game as it stands."""
+        ended = self._ended.is_set()  # First, so that a snapshot that says so has every ruling.
+        return replace(
+            self._thread.snapshot,
+            now=self._runner.now(),
+            duration=self._runner.duration,
+            ended=ended,
+            error=(str(self.failure) or repr(self.failure)) if self.failure else None,
+            speech_engine=self.speech_engine.name if self.speech_engine else None,
+        )
 
     @property
     def lines(self) -> tuple[Line, ...]:
-        with self._desk.lock:
-            return tuple(self._desk.lines)
+        """The log so far."""
+        return self._thread.snapshot.lines
 
     @property
     def rulings(self) -> tuple[Ruling, ...]:
-        with self._desk.lock:
-            return tuple(self._referee.rulings)
+        """Those that stand."""
+        return self._thread.snapshot.rulings
 
     @property
     def frame(self) -> Frame | None:
-        return self._desk.frame
+        """The newest picture."""
+        return self._runner.frame
+
+    @property
+    def failure(self) -> Exception | None:
+        """What ended it early, if anything did."""
+        return self._runner.failure
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What was wrong with the film, once it has ended."""
-        return self._feed.warnings
+        """What was wrong with the video, once it has ended."""
+        return self._runner.warnings
 
-    def snapshot(self) -> Snapshot:
-        with self._desk.lock:
-            pipeline = self._desk.pipeline
-            return Snapshot(
-                now=self._feed.now(),
-                duration=self._feed.duration,
-                state=self._referee.state,
-                view=pipeline.view() if pipeline else None,
-                faults=tuple(self._desk.problems.values()),
-                paused=frozenset(self._desk.paused),
-                ended=self._ended.is_set(),
-                engine=self.engine.name if self.engine else None,
-                error=(str(self.failure) or repr(self.failure)) if self.failure else None,
-                listening=self._desk.listening,
-            )
+    def evidence(self) -> tuple[Run, ...]:
+        """The arbiter's inputs so far, from which `judge_evidence` gives this log again."""
+        latest, runs = self._thread.read(self._engine.run), self._runner.runs
+        return (*runs[:-1], replace(runs[-1], inputs=latest.inputs)) if runs else (latest,)
 
     def table(self) -> Table | None:
         """As given or as learned. Once stopped, it has the voices that were learned too."""
-        return self._feed.table()
+        return self._runner.table or self._thread.snapshot.table
 
     def statistics(self) -> rules.Statistics:
+        """Each player's wins, miscalls and reaction times."""
         return rules.statistics(self.game, self._observations())
 
     def timing(self) -> dict[str, object]:
-        with self._desk.lock:
-            timing = self._desk.pipeline.timing() if self._desk.pipeline else {"frames": 0}
-        return {**timing, **self._feed.losses()}
+        """The figures for `--timing`."""
+        return {**self._thread.read(self._engine.timing.summary), **self._runner.losses()}
 
     def photo_finish(self, ruling: Ruling) -> PhotoFinish | None:
-        """Live, it waits for the second or so that follows the race."""
-        with self._desk.lock:
-            race = self._referee.race(ruling) if ruling.claims else []
-        footage = self._feed.footage(min(claim.t for claim in race)) if race else None
-        with self._desk.lock:  # Slower claims may have come in meanwhile.
-            return PhotoFinish.of(self._referee.race(ruling) or race, footage) if footage else None
+        """The race behind a ruling. Live, it waits for the second or so that follows the race."""
+        race = self._thread.read(lambda: self._engine.referee.race(ruling)) if ruling.claims else []
+        footage = self._runner.footage(min(claim.t for claim in race)) if race else None
+        if footage is None:
+            return None
+        # Slower claims may have come in meanwhile.
+        return PhotoFinish.of(self._thread.read(lambda: self._engine.referee.race(ruling)) or race, footage)
 
-    # The players' word.
+    # What the players do. All but a buzzer have taken effect when the call returns.
 
     def tell(self, observation: Observation) -> None:
-        """Logs it as of now, whatever its `t`."""
-        self._say(lambda t: replace(observation, t=t))
+        """Logs an observation as of now, whatever its `t`."""
+        self._tap(lambda t: replace(observation, t=t))
 
     def answer(self, player: str | None) -> None:
-        self._say(lambda t: Answer(t, player))
+        """Says who was first, or with None that nobody was."""
+        self._tap(lambda t: Answer(t, player))
 
     def undo(self) -> bool:
-        """False if there is nothing to take back."""
-        return self._say(lambda t: undo_latest(self._referee, t))
+        """Takes back the latest ruling or tap. False if there is none."""
+        return self._tap(lambda t: undo_latest(self._engine.referee, t))
 
     def give(self, ruling: Ruling, player: str) -> None:
-        self._say(lambda t: rules.give(self._referee, ruling, player, t))
+        """Says that it was this player who won that race, or made that miscall."""
+        self._tap(lambda t: rules.give(self._engine.referee, ruling, player, t))
 
     def name_card(self, flip: Id, card: Card | None) -> None:
-        self._say(lambda t: Correction(t, (flip,), card=card))
+        """Says which card a flip was."""
+        self._tap(lambda t: Correction(t, (flip,), card=card))
 
-    def pause(self, reason: str = PLAYERS) -> None:
-        """A film is held too, so that no race goes by."""
-        self._feed.pacer.hold(reason, True)
-        self._say(lambda t: None if reason in self._desk.paused else Pause(t, reason))
+    def pause(self, reason: str = PLAYERS, until_flip_after: float | None = None) -> None:
+        """Pauses the game, and holds a video too. With `until_flip_after`, a card that lands later ends the pause."""
+        self._runner.pacer.hold(reason, True)
+        t = self._runner.now()
+        self._thread.change(lambda: self._engine.pause(t, reason, until_flip_after))
 
     def resume(self, reason: str = PLAYERS) -> None:
+        """Ends a pause. The players' own "play on" also ends the one that follows a sleep."""
         if reason == PLAYERS:
             self.resume(SLEEP)
-        self._say(lambda t: Resume(t, reason) if reason in self._desk.paused else None)
-        self._feed.pacer.hold(reason, False)
+        t = self._runner.now()
+        self._thread.change(lambda: self._engine.resume(t, reason))
+        self._runner.pacer.hold(reason, False)
 
-    def buzz(self, player: str, words: str = "snap") -> None:
-        """Stamped at once and never kept waiting, since the next buzzer's stamp would be late."""
-        call = Call(round(self._feed.now(), 3), player, words, buzzer=True)
-        if not self._feed.pacer.stopped:
-            self._buzzers.submit(self._say, lambda _: call)
+    def buzz(self, player: str) -> None:
+        """Presses a buzzer. It is stamped at once and never waits, since the next buzzer's stamp would be late."""
+        buzz = Buzz(round(self._runner.now(), 3), player)
+        self.game.check_player(player)
+        if not self._ended.is_set():
+            self._thread.post(self._engine.take, buzz)
 
-    # A film's timeline.
-
-    def pace(self, real_speed: bool) -> None:
-        self._feed.pacer.pace(real_speed)
+    # A video's timeline.
 
     def rush_to(self, t: float) -> None:
-        self._feed.pacer.rush_to(t)
+        """Referees a video as fast as it can up to `t`."""
+        self._runner.pacer.rush_to(t)
 
     def hold(self, on: bool) -> None:
-        """Freezes a film. Nothing is logged."""
-        self._feed.pacer.hold("viewer", on)
+        """Freezes a video. Nothing is logged."""
+        self._runner.pacer.hold("viewer", on)
 
     def picture_at(self, t: float) -> bytes | None:
-        """A JPEG."""
-        frame = self._feed.frame_at(t)
+        """A video's picture at any time, as a JPEG."""
+        frame = self._runner.frame_at(t)
         return to_jpeg(reduce(frame)) if frame else None
 
     def state_at(self, t: float) -> State:
-        """With hindsight: a correction that was made later counts."""
+        """The state at an earlier time, with hindsight: a correction that was made later counts."""
         until = [each for each in self._observations() if each.t <= t or isinstance(each, Correction)]
         return rules.judge(self.game, until).state
 
-    def _observations(self) -> tuple[Observation, ...]:
-        with self._desk.lock:
-            return tuple(self._referee.observations)
+    def _observations(self) -> list[Observation]:
+        return [line for line in self.lines if isinstance(line, Observation)]
 
-    def _say(self, make: Callable[[float], Observation | None]) -> bool:
-        with self._desk.lock:
-            observation = None if self._stopped else make(round(self._feed.now(), 3))
-            if observation:
-                self._desk.tell(replace(observation, id=f"tap-{next(self._numbers)}"))
+    def _tap(self, make: Callable[[float], Observation | None]) -> bool:
+        def log() -> bool:
+            if observation := make(round(self._runner.now(), 3)):
+                check_players_of(observation, self.game)
+                self._engine.tell(observation)
             return observation is not None
+
+        return bool(self._thread.change(log))
 
     def _run(self) -> None:
         try:
-            self._feed.run()
-            self._desk.finish()
+            self._runner.run()
         except Exception as error:
-            self.failure = error
+            self._runner.fail(error)
         finally:
+            if ending := self._thread.post(self._engine.end):
+                ending.result()
             self._ended.set()
 
 

@@ -1,16 +1,14 @@
-"""The players' word in a log, and what "undo" takes back."""
+"""What the players tapped, and what "undo" takes back."""
 
 from collections.abc import Iterable
 
-from snapref.rules import Answer, Call, Correction, Id, Observation, Recount, Referee, undo
+from snapref.rules import Answer, Correction, Id, Observation, Recount, Referee, undo
 from snapref.rules.observations import to_ms
 
 
-def is_the_players(observation: Observation) -> bool:
-    """Whether it came from a tap or a buzzer, and not from the camera or the microphone."""
-    if isinstance(observation, Answer | Correction | Recount):
-        return observation.source == "tapped"
-    return isinstance(observation, Call) and observation.buzzer
+def is_tapped(observation: Observation) -> bool:
+    """Whether the players said it on the page."""
+    return isinstance(observation, Answer | Correction | Recount) and observation.source == "tapped"
 
 
 def undo_latest(referee: Referee, t: float) -> Correction | None:
@@ -24,10 +22,10 @@ def undo_latest(referee: Referee, t: float) -> Correction | None:
 
 def _latest_change(observations: Iterable[Observation]) -> Observation | None:
     changes: dict[Id | None, Observation] = {}
-    for observation in filter(is_the_players, observations):
+    for observation in filter(is_tapped, observations):
         if isinstance(observation, Correction) and observation.cancel:
             for undone in observation.of:
                 changes.pop(undone, None)
-        elif not isinstance(observation, Call):
+        else:
             changes[observation.id] = observation
     return next(reversed(changes.values()), None)

@@ -36,6 +36,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:['\u2019][^\W\d_]+)?")
 
 
 class Announcer:
+    """Rewords a text for one game, so that saying it aloud cannot be heard as a call."""
+
     def __init__(self, game: Game) -> None:
         animals = tuple(game.animals.values()) if game.menagerie else ()
         noises = tuple(NOISES[animal] for animal in animals if animal in NOISES)

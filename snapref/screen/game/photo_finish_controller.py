@@ -28,62 +28,73 @@ REASON = "replay"
 @dataclass(frozen=True)
 class _Showing:
     ruling: Ruling
-    moment: int | None
-    """The moment that was waiting for the next card when this was opened, if one was."""
+    until_flip_after: float | None
+    """If play was waiting for the next card when this was opened, a card that lands later than this ends it."""
     until: float | None
     """None stays until somebody closes it."""
 
 
 class PhotoFinishController:
+    """Opens the photo finish of a close race by itself, or of any ruling when asked, and pauses play meanwhile."""
+
     def __init__(
         self,
         session: Session,
-        story: GameViewModel,
+        log: GameViewModel,
         timeline: SeekController | None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.automatic = True
         self._session = session
-        self._story = story
+        self._log = log
         self._timeline = timeline
         self._clock = clock
         self._showing: _Showing | None = None
         self._considered: Ruling | None = None
-        self._developing: Future[PhotoFinish | None] | None = None
-        self._darkroom = ThreadPoolExecutor(1, "photo-finish")
+        self._loading: Future[PhotoFinish | None] | None = None
+        self._loader = ThreadPoolExecutor(1, "photo-finish")
 
     def view(self) -> View | None:
+        """The open photo finish as the page takes it."""
         if (showing := self._showing) is None:
             return None
         return {"ruling": ruling_view(showing.ruling), "automatic": showing.until is not None}
 
     def show(self, ruling: Ruling, seconds: float | None = None) -> None:
-        if self._showing is None:
-            self._freeze(True)
-        self._considered, self._developing = self._fresh_race() or self._considered, None
-        moment = self._story.moment
-        waiting = moment.number if moment and not moment.played_on else None
-        self._showing = _Showing(ruling, waiting, None if seconds is None else self._clock() + seconds)
+        """Opens a ruling's photo finish, for this long or until it is closed."""
+        moment = self._log.moment
+        after = self._log.goes_on_after(moment) if moment and not moment.played_on else None
+        if self._showing:
+            after = self._showing.until_flip_after
+        elif self._timeline:
+            self._timeline.hold(True, REASON)
+        else:
+            self._session.pause(REASON, after)
+        self._considered, self._loading = self._fresh_race() or self._considered, None
+        self._showing = _Showing(ruling, after, None if seconds is None else self._clock() + seconds)
 
     def close(self) -> None:
-        if self._showing:
-            self._showing = None
-            self._freeze(False)
+        """Closes the photo finish, if one is open, and lets play go on."""
+        showing, self._showing = self._showing, None
+        if showing and self._timeline:
+            self._timeline.hold(False, REASON)
+        elif showing:
+            self._session.resume(REASON)
 
     def tick(self, watched: bool, now: Snapshot) -> None:
-        if self._showing and (not watched or self._is_stale(self._showing)):
+        """Opens or closes it as time passes. `watched` says that a page is there to see it."""
+        if self._showing and (not watched or self._is_stale(self._showing, now)):
             self.close()
         elif watched and self.automatic and not self._showing:
             self._look_for_close_race(now)
 
-    def _is_stale(self, showing: _Showing) -> bool:
-        moment = self._story.moment
-        played_on = moment is not None and moment.number == showing.moment and moment.played_on
+    def _is_stale(self, showing: _Showing, now: Snapshot) -> bool:
+        played_on = showing.until_flip_after is not None and self._log.last_flip > showing.until_flip_after
         timed_out = showing.until is not None and self._clock() >= showing.until
-        return played_on or timed_out or showing.ruling not in self._story.rulings
+        return played_on or timed_out or showing.ruling not in now.rulings
 
     def _fresh_race(self) -> Ruling | None:
-        moment = self._story.moment
+        moment = self._log.moment
         first = moment.lines[0] if moment and not moment.played_on else None
         if moment and isinstance(first, Ruling) and first.kind in RACES and moment.t == first.t:
             return first  # A ruling that came of a correction begins its moment later.
@@ -97,21 +108,13 @@ class PhotoFinishController:
             # A race that is long past, as in a resumed game, is left alone.
             if SETTLING_S <= now.now - race.t <= SETTLING_S + SHOWING_S and not self._shares_race(race):
                 self._considered = race
-                self._developing = self._darkroom.submit(self._session.photo_finish, race)
-        elif self._developing and self._developing.done():
-            developed, self._developing = self._developing, None
-            finish = None if developed.exception() else developed.result()  # The game matters more than its replay.
+                self._loading = self._loader.submit(self._session.photo_finish, race)
+        elif self._loading and self._loading.done():
+            loaded, self._loading = self._loading, None
+            finish = None if loaded.exception() else loaded.result()  # The game matters more than its replay.
             if finish and finish.stills and finish.margin_ms is not None and finish.margin_ms <= CLOSE_MS:
                 self.show(race, SHOWING_S)
 
     def _shares_race(self, ruling: Ruling) -> bool:
         """The answer to an `ask` is not a new race."""
         return self._considered is not None and not set(ruling.claims).isdisjoint(self._considered.claims)
-
-    def _freeze(self, on: bool) -> None:
-        if self._timeline:
-            self._timeline.hold(on, REASON)
-        elif on:
-            self._session.pause(REASON)
-        else:
-            self._session.resume(REASON)

@@ -1,4 +1,4 @@
-"""Moving about in a film. The referee only ever goes forward, so the past is shown from the log while it waits."""
+"""Moving about in a video. The referee only ever goes forward, so the past is shown from the log while it waits."""
 
 import time
 from dataclasses import replace
@@ -12,6 +12,8 @@ from snapref.session import Session, Snapshot
 
 
 class SeekController:
+    """The timeline under a video: where the viewer is, and whether the video is playing, held or being rushed."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._holds: set[str] = set()
@@ -26,6 +28,7 @@ class SeekController:
         return not self._holds and self._cursor is None and not self._is_rushing(now)
 
     def view(self, now: Snapshot) -> View:
+        """The timeline as the page takes it."""
         return {
             "at": round(now.now if self._cursor is None else self._cursor, 1),
             "judged": round(now.now, 1),
@@ -35,18 +38,19 @@ class SeekController:
         }
 
     def past(self, now: Snapshot) -> tuple[Snapshot, GameViewModel] | None:
+        """The game as it stood where the viewer is, or None if they are level with the referee."""
         if (t := self._cursor) is None:
             return None
-        state, story = self._recall(t, len(self._session.lines))
-        view = replace(now.view, piles=(), advice=()) if now.view else None
-        return replace(now, now=t, state=state, view=view, ended=False), story
+        state, log = self._recall(t, len(now.lines))
+        return replace(now, now=t, state=state, to_fractions=None, advice=(), problems=(), ended=False), log
 
     def picture(self) -> Picture | None:
+        """The picture where the viewer is, or None if they are level with the referee."""
         t = self._cursor
         return None if t is None else Picture(t, partial(self._session.picture_at, t))
 
     def jump(self, t: float) -> None:
-        """Back to look at a moment, which holds the film; or ahead, ruling on everything on the way."""
+        """Back to look at a moment, which holds the video; or ahead, ruling on everything on the way."""
         if t <= self._session.snapshot().now:
             self._cursor = max(t, 0)
             self.hold(True)
@@ -57,6 +61,7 @@ class SeekController:
             self._apply()
 
     def hold(self, on: bool, reason: str = "viewer") -> None:
+        """Holds the video or lets it play. Playing one that has ended starts it again."""
         if on:
             self._holds.add(reason)
         else:
@@ -66,6 +71,7 @@ class SeekController:
         self._apply()
 
     def tick(self, now: Snapshot) -> None:
+        """Moves the viewer on through the past, at real speed."""
         before, self._ticked = self._ticked, time.monotonic()
         if self._cursor is not None and not self._holds:
             t = self._cursor + self._ticked - before

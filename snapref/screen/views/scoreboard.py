@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from calibration.table import Table
+from snapref.arbiter import PileView
+from snapref.engine.camera import PictureMap
 from snapref.messages import how_to_play, in_english, sentence
-from snapref.pipeline import PileView
 from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.screens.base import View
@@ -24,18 +24,17 @@ def game_view(game: Game) -> View:
     }
 
 
-def table_view(game: Game, now: Snapshot, table: Table | None, hints: bool) -> View:
-    state = now.state
+def table_view(game: Game, now: Snapshot, hints: bool) -> View:
+    state, table, places = now.state, now.table, now.view.seats
     keys = {seat.name: seat.key for seat in table.seats} if table and game.words else {}
-    places = now.view.seats if now.view else {}
     return {
         "seats": [
             _seat_view(game, state, name) | {"key": keys.get(name), "at": places.get(name)} for name in game.players
         ],
         "pots": [_pile_view(pot) for pot in state.pots],
         "centre": None if game.own_piles else _pile_view(state.centre) | {"size": state.centre_size},
-        "piles": [_marked_pile(pile) for pile in now.view.piles] if now.view else [],
-        "advice": now.view.advice if now.view else (),
+        "piles": [_marked_pile(pile, now.to_fractions) for pile in now.view.piles] if now.to_fractions else [],
+        "advice": now.advice,
         "turn": state.turn,
         "ask": state.ask,
         "started": state.started,
@@ -47,11 +46,11 @@ def table_view(game: Game, now: Snapshot, table: Table | None, hints: bool) -> V
         "hint": _hint(game, state) if hints else None,
         "paused": sorted(now.paused),
         "troubles": [
-            {"message": fault.message, "remedy": fault.remedy, "pauses": fault.pauses} for fault in now.faults
+            {"message": fault.message, "remedy": fault.remedy, "pauses": fault.pauses} for fault in now.problems
         ],
         "ended": now.ended,
         "error": now.error,
-        "engine": now.engine if game.words else None,
+        "engine": now.speech_engine if game.words else None,
     }
 
 
@@ -85,8 +84,8 @@ def _pile_view(pile: Pile) -> View:
     return {"size": len(pile), "top": str(pile[-1]) if pile and pile[-1] else None}
 
 
-def _marked_pile(pile: PileView) -> View:
-    corners = [[round(float(x), 3), round(float(y), 3)] for x, y in pile.outline]
+def _marked_pile(pile: PileView, to_fractions: PictureMap) -> View:
+    corners = [[round(float(x), 3), round(float(y), 3)] for x, y in to_fractions(pile.outline)]
     return {"outline": corners, "card": pile.card and str(pile.card), "owner": pile.owner, "kind": pile.kind}
 
 

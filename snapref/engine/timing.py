@@ -1,4 +1,4 @@
-"""Measures the pipeline's work for each frame and its delay for each ruling, in memory that does not grow."""
+"""Measures the work for each frame and its delay for each ruling, in memory that does not grow."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +11,8 @@ _ONE_CLAIM_S = 0.7  # a slap and its word are at most this far apart
 
 
 class Timing:
+    """The figures that `--timing` prints."""
+
     def __init__(self) -> None:
         self._frame_ms = Counter[float]()
         self._ruling_ms = Counter[float]()
@@ -18,15 +20,17 @@ class Timing:
         self._claims: list[Call | Slap] = []
 
     def worked(self, seconds: float) -> None:
+        """Counts one frame, which took this long."""
         self._frame_ms[float(f"{seconds * 1000:.3g}")] += 1
 
     def heard(self, start: float, end: float) -> None:
+        """Notes a call, as its ruling is timed from the end of its last word."""
         self._word_ends = [*self._word_ends[-_RECENT:], (start, end)]
 
     def said(self, lines: Iterable[Line], at: float) -> None:
-        """`at` is the media time at which these lines would have come out, live."""
+        """Times the rulings among new lines. `at` is the media time at which they would have come out, live."""
         for line in lines:
-            if isinstance(line, Correction):
+            if isinstance(line, Correction) and line.source == "tapped":
                 return  # what follows waited for the players, as the answer to an ask does
             if isinstance(line, Call | Slap):
                 self._claims = [*self._claims[-_RECENT:], line]
@@ -36,6 +40,7 @@ class Timing:
                     self._ruling_ms[round(max(0, at - max(ends)) * 1000)] += 1
 
     def summary(self) -> dict[str, float | None]:
+        """The number of frames, and percentiles in milliseconds, which are None if nothing was measured."""
         return {
             "frames": self._frame_ms.total(),
             "frame_ms_p50": _percentile(self._frame_ms, 50),

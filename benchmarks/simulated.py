@@ -8,7 +8,7 @@ from snapref.hearing import choose_engine
 from training.sim.arguments import add_game_flags, chosen_game
 from training.sim.film import Film
 from training.sim.programme import variation_of
-from training.sim.score import score_log
+from training.scoring import score_log
 from training.sim.trial import referee_film
 
 HEADING = f"{'':28} rulings  right  asked missed  wrong |  flips  right  wrong | final counts right"

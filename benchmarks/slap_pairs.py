@@ -10,7 +10,7 @@ from snapref.hearing import choose_engine
 from snapref.rules import Line, Ruling, Slap
 from training.sim.arguments import add_game_flags, chosen_game
 from training.sim.film import Film
-from training.sim.score import TOLERANCE_S
+from training.scoring import TOLERANCE_S
 from training.sim.trial import referee_film
 
 OUTCOMES = ("first", "second", "asked", "other", "missed")

@@ -14,7 +14,7 @@ from snapref.pipeline import Pipeline, words_to_hear
 from snapref.rules import Flip, Notice, Referee, judge
 from training.sim.film import Film
 from training.sim.options import Options
-from training.sim.score import score_log
+from training.scoring import score_log
 from training.sim.trial import referee_film
 from vision.frame import Frame
 

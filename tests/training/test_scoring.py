@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from snapref.rules import Answer, Card, Flip, Game, Referee, Retract, Ruling
-from training.sim.score import score_log
+from training.scoring import score_log
 
 GAME = Game("slapjack", ("north", "south"))
 END = Referee(GAME).state

@@ -1,11 +1,11 @@
-"""Scores what a referee said against a film's true log."""
+"""Scores what a referee said against a simulated game's true log."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from snapref.rules import Answer, Flip, Line, Ruling, State
+from snapref.rules import Answer, Flip, Line, Retract, Ruling, State, standing_rulings
 
 TOLERANCE_S = 0.25
 SETTLING_S = 8.0
@@ -19,6 +19,8 @@ Timed = TypeVar("Timed", Flip, Ruling)
 
 @dataclass(frozen=True, order=True)
 class Mistake:
+    """One way in which a log differs from the truth, in words."""
+
     t: float
     kind: str
     detail: str
@@ -28,20 +30,25 @@ class Mistake:
 class Score:
     """Each true ruling is `right`, `asked`, `missed`, or had a `wrong` one in its place.
 
-    Every ruling given that fits no true one is `wrong`, even if it was withdrawn later.
+    Every ruling given that fits no true one is `wrong`, even if it was withdrawn later. Those that were not
+    withdrawn are also counted as `wrong_standing`, and the wrong asks as `wrong_asks`.
     """
 
     counts: Counter[str] = field(default_factory=Counter)
     mistakes: list[Mistake] = field(default_factory=list)
 
     def note(self, t: float, kind: str, detail: str) -> None:
+        """Counts a mistake and lists it."""
         self.counts[kind] += 1
         self.mistakes.append(Mistake(t, kind, detail))
 
 
 def score_log(truth: Sequence[Line], log: Sequence[Line]) -> Score:
-    score = Score(Counter(games=1))
-    _score_rulings(score, truth, [line for line in log if isinstance(line, Ruling)])
+    """Scores the rulings, the flips and the final counts. Both logs end with their final state."""
+    score, at_the_end = Score(Counter(games=1)), Score()
+    _score_rulings(score, truth, _without_repeats(log))
+    _score_rulings(at_the_end, truth, standing_rulings(log))
+    score.counts.update(wrong_standing=at_the_end.counts["wrong"], right_standing=at_the_end.counts["right"])
     _score_flips(score, truth, [line for line in log if isinstance(line, Flip)])
     true_counts, counts = _final_counts(truth), _final_counts(log)
     if counts == true_counts:
@@ -50,6 +57,21 @@ def score_log(truth: Sequence[Line], log: Sequence[Line]) -> Score:
         score.note(float("inf"), "counts_wrong", f"{counts}, not {true_counts}")
     score.mistakes.sort()
     return score
+
+
+def _without_repeats(log: Sequence[Line]) -> list[Ruling]:
+    """A ruling that is withdrawn and given again, with another count of cards or a better time, is one ruling."""
+    given: list[Ruling] = []
+    withdrawn: list[Ruling] = []
+    for line in log:
+        if isinstance(line, Retract):
+            withdrawn.append(line.ruling)
+        elif isinstance(line, Ruling):
+            earlier = _take(withdrawn, _same_as(line), line.t - TOLERANCE_S, line.t + TOLERANCE_S)
+            if earlier in given:
+                given.remove(earlier)
+            given.append(line)
+    return sorted(given, key=lambda ruling: ruling.t)
 
 
 def _take(given: list[Timed], fits: Callable[[Timed], bool], start_t: float, end_t: float) -> Timed | None:
@@ -85,6 +107,7 @@ def _score_rulings(score: Score, truth: Sequence[Line], given: list[Ruling]) -> 
             score.note(true.t, "missed", _describe(true))
     for ruling in given:
         score.note(ruling.t, "wrong", f"{_describe(ruling)}, where nothing was due")
+        score.counts["wrong_asks"] += ruling.kind == "ask"
 
 
 def _same_flip_as(true: Flip) -> Callable[[Flip], bool]:

@@ -1,0 +1,1 @@
+"""Scores the arbiter on simulated evidence of whole games, with no rendering."""

@@ -12,6 +12,7 @@ from PIL import Image as Pillow
 
 from snapref.errors import BadInput
 from snapref.formats.text import read_bytes, write_atomically
+from snapref.formats.versions import check_version
 from vision.cards import CardReader, Example, Shown
 from vision.cards.patches import PATCH_HEIGHT, PATCH_WIDTH
 from vision.cards.reading import RANKS, SUITS
@@ -35,11 +36,12 @@ def learn_deck(shown: Iterable[Shown], path: Path, mirrored: bool = False) -> No
 
 
 def load_card_reader(deck: Path | None, mirrored: bool | None = None) -> CardReader:
-    """A card reader that has learned the deck in this file, if one is named."""
+    """Returns a card reader that has learned the deck in this file, if one is named."""
     return CardReader(load_examples(deck) if deck else None, mirrored)
 
 
 def save_examples(examples: list[Example], path: Path) -> None:
+    """Writes pictures of known cards as the file of a learned deck."""
     cards = [
         {"card": each.card, "jpeg": base64.b64encode(cv2.imencode(".jpg", each.patch)[1].tobytes()).decode()}
         for each in examples
@@ -48,14 +50,14 @@ def save_examples(examples: list[Example], path: Path) -> None:
 
 
 def load_examples(path: Path) -> list[Example]:
+    """Reads the pictures of a learned deck, or raises `BadInput` if the file is damaged or too new."""
     damaged = BadInput(f'{path}: this is not a learned deck, or it is damaged; use "Learn my deck" again')
     data = read_bytes(path, "a learned deck", MOST_BYTES)
     try:
         stored = json.loads(data)
-        if stored["format"] != FORMAT:
+        if stored["format"] != FORMAT or not isinstance(stored["version"], int | float):
             raise damaged
-        if stored["version"] > VERSION:
-            raise BadInput(f"{path}: this deck was learned by a newer snapref; upgrade snapref, or learn it again")
+        check_version(stored["version"], VERSION, path)
         if not 0 < len(stored["cards"]) <= MOST_EXAMPLES or any(each["card"] not in CARDS for each in stored["cards"]):
             raise damaged
         return [Example(each["card"], _decode(each["jpeg"])) for each in stored["cards"]]

@@ -18,7 +18,7 @@ BACKDROP = (40, 90, 60, 255)
 
 
 def load_picture(path: Path) -> Image:
-    """Upright, in colour and eight bits deep."""
+    """Reads a picture file as an upright colour image, eight bits deep."""
     too_large = BadInput(f"{path}: the picture is more than {MAX_SIDE_PX} pixels wide or high; save a smaller copy")
     try:
         with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=FORMATS) as opened:
@@ -50,6 +50,7 @@ def _as_array(picture: Pillow.Image) -> Image:
 
 
 def save_picture(path: Path, image: Image) -> None:
+    """Writes an image in the format that the file's suffix names, making its folder if need be."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())

@@ -3,7 +3,6 @@
 import os
 import re
 import tomllib
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -26,28 +25,25 @@ from pydantic_core import ErrorDetails
 
 from calibration.table import PicturePoint, Seat, Table
 from snapref.errors import BadInput
+from snapref.formats.forgiving import Number, WholeNumber, tidy_key, tidy_keys
 from snapref.formats.text import decode, read_bytes, write_atomically
+from snapref.formats.versions import check_version
+from snapref.rules.names import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS, fold
 
 VERSION = 1
 MAX_BYTES = 256 * 1024
 MAX_LINE_LENGTH = 16_384
-MIN_SEATS, MAX_SEATS = 2, 8
 MAX_NESTING = 32
 _WHAT = "a table file"
 _SEAT_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*seat[ \t]*\]\]", re.IGNORECASE | re.MULTILINE)
 _DOTTED_KEY = re.compile(rf"""[\s\[]*+(?:(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\.\s*+){{{MAX_NESTING}}}""")
 
 
-def _not_a_switch(value: object) -> object:
-    return None if isinstance(value, bool) else value
-
-
 def _as_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-_Number = Annotated[float, BeforeValidator(_not_a_switch), Field(allow_inf_nan=False)]
-_Fraction = Annotated[_Number, Field(ge=0, le=1)]
+_Fraction = Annotated[Number, Field(ge=0, le=1)]
 _Point = Annotated[tuple[_Fraction, _Fraction], AfterValidator(PicturePoint._make)]
 _Text = Annotated[str, StringConstraints(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 _POINT = "[x, y], as fractions from 0 to 1 of the picture's width and height"
@@ -59,48 +55,44 @@ class _Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _tidy_keys(cls, section: object) -> object:
-        if not isinstance(section, dict):
-            return section
-        tidy = {re.sub(r"[\s-]+", "_", key.strip().lower()): value for key, value in section.items()}
-        if len(tidy) < len(section):
-            raise ValueError("a key is given twice, in different spellings; keep one")
-        return {"centre" if key == "center" and "centre" not in tidy else key: value for key, value in tidy.items()}
+        return tidy_keys(section) if isinstance(section, dict) else section
 
 
 class _Seat(_Section):
-    name: _Text = Field(max_length=100, description='a name of 1 to 100 characters in quotes, such as "north"')
+    name: _Text = Field(
+        max_length=MAX_NAME_LENGTH,
+        description=f'a name of 1 to {MAX_NAME_LENGTH} characters in quotes, such as "north"',
+    )
     at: _Point = Field(description=_POINT)
     pile: _Point | None = Field(None, description=_POINT)
     voice: Annotated[list[_Text], BeforeValidator(_as_list)] = Field(
         [], max_length=200, description='a list of up to 200 sound files, such as ["north-1.wav"]'
     )
     mic: _Text | None = Field(None, description="a microphone's name in quotes")
-    channel: Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1, le=64)] | None = Field(
-        None, description="a whole number from 1 to 64"
-    )
+    channel: Annotated[WholeNumber, Field(ge=1, le=64)] | None = Field(None, description="a whole number from 1 to 64")
     key: _Text | None = Field(None, description='a key in quotes, such as "a"')
 
 
 class _File(_Section):
     version: int = Field(VERSION, ge=1, description=f"{VERSION}, or leave it out")
     centre: _Point | None = Field(None, description=_POINT)
-    card_width: Annotated[_Number, Field(gt=0, le=1)] | None = Field(
+    card_width: Annotated[Number, Field(gt=0, le=1)] | None = Field(
         None, description="a fraction of the picture's width, above 0 and up to 1"
     )
     mirrored: bool | None = Field(None, description="true or false")
-    sound_delay_ms: _Number = Field(0.0, ge=-5000, le=5000, description="a number from -5000 to 5000")
+    sound_delay_ms: Number = Field(0.0, ge=-5000, le=5000, description="a number from -5000 to 5000")
     deck: _Text | None = Field(None, description="a file's name in quotes")
     camera: _Text | None = Field(None, description="a camera's name, number or address")
     mic: _Text | None = Field(None, description="a microphone's name in quotes")
     seat: list[_Seat] = Field(
-        min_length=MIN_SEATS,
-        max_length=MAX_SEATS,
-        description=f"a [[seat]] section for each of {MIN_SEATS} to {MAX_SEATS} players",
+        min_length=MIN_PLAYERS,
+        max_length=MAX_PLAYERS,
+        description=f"a [[seat]] section for each of {MIN_PLAYERS} to {MAX_PLAYERS} players",
     )
 
 
 def load_table(path: Path) -> Table:
-    """Files that the table names come back joined to its folder; they are not opened."""
+    """Reads a table file. Files that it names come back joined to its folder, and are not opened."""
     found = _validate(_parse(decode(read_bytes(path, _WHAT, MAX_BYTES), str(path), _WHAT), path), path)
     seats = tuple(
         replace(Seat(**dict(seat)), voice=tuple(_beside(path, name) for name in seat.voice)) for seat in found.seat
@@ -110,7 +102,7 @@ def load_table(path: Path) -> Table:
 
 
 def save_table(table: Table, path: Path) -> None:
-    """Writes atomically, and only what `load_table` will take."""
+    """Writes a table file atomically. A table that `load_table` would refuse raises `BadInput` instead."""
     seats = [_section(vars(seat), path) for seat in table.seats]
     settings = {key: value for key, value in vars(table).items() if key != "seats"}
     document = {"version": VERSION, **_section(settings, path), "seat": seats}
@@ -148,9 +140,7 @@ def _syntax_remedy(text: str, error: str) -> str:
 
 
 def _validate(document: Mapping[str, Any], path: Path) -> _File:
-    version = next((value for key, value in document.items() if key.lower() == "version"), VERSION)
-    if isinstance(version, int | float) and version > VERSION:
-        raise BadInput(f"{path}: key 'version': made by a newer snapref, as this one reads up to {VERSION}; upgrade it")
+    check_version(next((value for key, value in document.items() if tidy_key(key) == "version"), None), VERSION, path)
     try:
         found = _File.model_validate(document)
     except ValidationError as error:
@@ -187,7 +177,7 @@ def _key_remedy(key: str, known: list[str]) -> str:
 
 
 def _check_distinct(values: Sequence[str | None], key: str, path: Path) -> None:
-    folded = [value and " ".join(unicodedata.normalize("NFKC", value).casefold().split()) for value in values]
+    folded = [value and fold(value) for value in values]
     for seat, value in enumerate(folded):
         if value and value in folded[:seat]:
             raise BadInput(f"{path}: seat {seat + 1}: another seat has the {key} {values[seat]!r}; give each its own")

@@ -15,7 +15,7 @@ _MARKS = (
 
 
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
-    """The whole file, which may hold `limit` bytes. `what` says what it should be, as in "a table file"."""
+    """Reads a whole file of at most `limit` bytes. `what` names it in errors, as in "a table file"."""
     try:
         if path.is_dir():
             raise BadInput(f"{path}: this is a folder; name {what}")
@@ -28,13 +28,14 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
 
 
 def within_limit(data: bytes, name: str, what: str, limit: int) -> bytes:
+    """Returns the data, or raises `BadInput` if it is longer than `limit` bytes."""
     if len(data) > limit:
         raise BadInput(f"{name}: larger than the {limit // 1024:,} KB that {what} may be; check that it is {what}")
     return data
 
 
 def decode(data: bytes, name: str, what: str) -> str:
-    """UTF-8, or what a byte-order mark says, with every kind of line end as a newline.
+    """Decodes UTF-8, or what a byte-order mark says, and turns every kind of line end into a newline.
 
     A last character that was cut in two is dropped.
     """
@@ -48,7 +49,7 @@ def decode(data: bytes, name: str, what: str) -> str:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Leaves either the old file or the whole new one, whenever the program is stopped."""
+    """Writes a file so that, whenever the program is stopped, either the old one or the whole new one is there."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

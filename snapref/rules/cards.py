@@ -46,11 +46,12 @@ class Card:
 
     @property
     def value(self) -> int:
-        """Ace is 1 and King is 13."""
+        """The rank as a number, from 1 for an ace to 13 for a King."""
         return RANKS.index(self.rank) + 1
 
     @property
     def rank_name(self) -> str:
+        """The rank as it is spoken, such as "Queen" or "7"."""
         return _RANK_NAMES.get(self.rank, self.rank)
 
 
@@ -59,7 +60,7 @@ Pile = tuple[Card | None, ...]
 
 
 def draw_for_dealer(drawn: Mapping[str, Card | None]) -> tuple[str, ...]:
-    """D1. Who drew the highest card, aces high. One name is the dealer; several must draw again.
+    """Returns who drew the highest card, aces high (D1). One name is the dealer; several must draw again.
 
     An unread card might be the highest, so its player draws again with the leaders.
     """

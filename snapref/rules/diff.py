@@ -1,4 +1,4 @@
-"""What to tell the players when the past has been judged again."""
+"""What to tell the players when part of the game has been judged again."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,11 @@ from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_ruli
 
 
 def news(earlier: Iterable[Output], before: Sequence[Output], after: Sequence[Output], now: float) -> list[Output]:
-    """They were told `earlier` and then `before`, but `after` is right in its place."""
+    """Returns the retractions, rulings and notices that bring the players up to date.
+
+    The part that was judged again gave `before` the first time, and gives `after` now. `earlier` is all that was said
+    ahead of that part, and `now` is the time that a retraction gets.
+    """
     if after[: len(before)] == before:
         return list(after[len(before) :])
     reaches_back = any(isinstance(output, Retract) for output in (*before, *after))

@@ -17,21 +17,27 @@ Line = Game | Observation | Output | State
 
 @dataclass(frozen=True)
 class Judgement:
+    """A whole game, judged."""
+
     lines: tuple[Line, ...]
     """The whole log in order of time: the game, each observation with what it led to, and the state."""
     state: State
 
     @property
     def rulings(self) -> list[Ruling]:
+        """The rulings that stand, in order of time."""
         return standing_rulings(self.lines)
 
     @property
     def notices(self) -> list[Notice]:
+        """The notices, in order of time."""
         return [line for line in self.lines if isinstance(line, Notice)]
 
 
 @dataclass(frozen=True)
 class PlayerStatistics:
+    """How one player did in a game."""
+
     wins: int
     miscalls: int
     """Those that only got a warning too."""
@@ -42,6 +48,8 @@ class PlayerStatistics:
 
 @dataclass(frozen=True)
 class Statistics:
+    """The figures of one game, for its results page."""
+
     players: Mapping[str, PlayerStatistics]
     cards_over_time: tuple[tuple[float, Mapping[str, int]], ...]
     """The cards that each player held at the deal and after every change; empty for a game joined midway."""
@@ -62,6 +70,7 @@ def judge(game: Game, observations: Iterable[Observation]) -> Judgement:
 
 
 def statistics(game: Game, observations: Iterable[Observation]) -> Statistics:
+    """Judges the observations, and counts each player's wins, miscalls, cards and reaction times."""
     position = Position(game)
     counts = [(0.0, _held(position))]
     said: list[Output] = []

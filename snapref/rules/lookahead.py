@@ -1,4 +1,4 @@
-"""Looking ahead in the log, which R2, R6 and C2 need."""
+"""Looking ahead in the log, for level claims (R2), early calls (R6) and a slap's word (C2)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from snapref.rules.game import Game
 from snapref.rules.observations import Event
 
 WORD_MS = 700
-"""C2. How far from a slap its word may be."""
+"""How far from a slap its word may be (C2)."""
 
 
 class TooSoonError(Exception):
-    """R11. The senses have not yet reported all of a window that could change the ruling."""
+    """A rule needs to look further ahead than the camera and microphone have reported (R11)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +23,13 @@ class Lookahead:
     watermark: float
     """In ms. Nothing earlier than this is still to come."""
     ends_at: int | None
-    """E1. From the time limit on, nothing counts."""
+    """The time limit, in ms. From then on nothing counts (E1)."""
 
     def until(self, ms: int) -> Iterator[Event]:
-        """Lazy, so a rule that finds what it needs does not wait for the rest of the window."""
+        """Yields the observations up to `ms`, then raises `TooSoonError` if more of them may still come.
+
+        It is lazy, so a rule that finds what it needs does not wait for the rest of the window.
+        """
         if self.ends_at is not None:
             ms = min(ms, self.ends_at - 1)
         for index in range(self.start, len(self.events)):
@@ -39,6 +42,6 @@ class Lookahead:
 
 
 def reach_ms(game: Game) -> int:
-    """The furthest that any rule looks ahead."""
+    """Returns the furthest that any rule of this game looks ahead."""
     level = game.rules.tie_ms + max(map(game.handicap_ms, game.players))
     return max(game.rules.early_ms, level + WORD_MS * game.slaps_need_the_word)

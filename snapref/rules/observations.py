@@ -13,7 +13,7 @@ Source = Literal["tapped", "seen"]
 
 
 def to_ms(seconds: float) -> int:
-    """The rules compare times in whole milliseconds."""
+    """Returns a time in whole milliseconds, which is how the rules compare times."""
     return round(seconds * 1000)
 
 
@@ -55,7 +55,7 @@ class Slap(_Timed):
 
     player: str | None
     bottom: bool = False
-    """Of stacked hands, this one is known to be on the card."""
+    """This hand is known to have reached the card first, so it wins a race that is otherwise level (C3)."""
     sigma_ms: float | None = None
     """The uncertainty of `t`."""
 
@@ -77,7 +77,7 @@ class Answer(_Timed):
 
 @dataclass(frozen=True, slots=True)
 class Tick(_Timed):
-    """Only the passing of time."""
+    """Time passed and nothing happened. It lets a reminder or the time limit fall due."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ class Resume(_Timed):
 
 @dataclass(frozen=True, slots=True)
 class Recount(_Timed):
-    """What is really on the table. Whatever it leaves out stays as it was, or makes up the difference."""
+    """Says where the cards really are. Whatever it leaves out stays as it was, or makes up the difference."""
 
     _: KW_ONLY
     draw: Mapping[str, int] = field(default_factory=dict)

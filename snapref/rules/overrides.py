@@ -1,6 +1,6 @@
-"""The players have the last word. Each function makes the observation that says it, for the caller to log.
+"""Overruling the referee. Each function builds the observation that does it, for the caller to log.
 
-Each gives None when there is nothing to say: the ruling no longer stands, or rests on no observation with an id.
+Each returns None when there is nothing to change: the ruling no longer stands, or rests on no observation with an id.
 """
 
 from collections.abc import Iterator

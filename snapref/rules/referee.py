@@ -19,12 +19,12 @@ from snapref.rules.step import describe, next_deadline, step
 from snapref.rules.timeline import Timeline
 
 SNAPSHOT_EVERY = 16
-"""Observations. Judging again starts at most this many before the change."""
+"""Judging again starts at most this many observations before the change."""
 
 
 @dataclass(frozen=True)
 class Preview:
-    """How things would stand, and what the referee would say beyond what it has said."""
+    """What `Referee.preview` found: the state, and what would be said beyond what has been said already."""
 
     state: State
     rulings: tuple[Ruling, ...]
@@ -41,7 +41,10 @@ class _Progress(NamedTuple):
 
 
 class Referee:
-    """Whatever order observations come in, the rulings that stand are those of `judge` on the same log."""
+    """Judges a game live, from observations that may come late or out of order.
+
+    The rulings that stand in the end are always those that `judge` gives for the same log.
+    """
 
     def __init__(self, game: Game, observations: Iterable[Observation] = ()) -> None:
         """`observations` is the log of a game to resume; its rulings count as given."""
@@ -57,18 +60,18 @@ class Referee:
 
     @property
     def state(self) -> State:
-        """After all that has been judged so far."""
+        """The state after all that has been judged so far."""
         self._state = self._state or describe(self._progress.position)
         return self._state
 
     @property
     def rulings(self) -> list[Ruling]:
-        """Those that stand."""
+        """The rulings that stand, in order of time."""
         return standing_rulings(self._said)
 
     @property
     def observations(self) -> tuple[Observation, ...]:
-        """As they were given."""
+        """Every observation as it was given, in the order of arrival."""
         return tuple(self._timeline.log)
 
     def observe(self, *observations: Observation) -> list[Output]:
@@ -88,7 +91,7 @@ class Referee:
         return news(islice(self._said, start.said), before, self._said[start.said :], now)
 
     def advance(self, t: float) -> list[Tick | Output]:
-        """Takes it that nothing earlier than `t` is still to come.
+        """Takes it that nothing earlier than `t` is still to come, and returns what can now be said.
 
         When time alone makes the referee speak, the answer holds the `Tick` that the log needs to say the same.
         """
@@ -102,12 +105,12 @@ class Referee:
         return lines
 
     def finish(self) -> list[Output]:
-        """The end of the input closes every window. The players may still correct the game."""
+        """Judges all that was waiting, as the input has ended. The players may still correct the game."""
         self._watermark = inf
         return self._judge_on()
 
     def preview(self, *extra: Observation) -> Preview:
-        """As if these were observed too and every window had closed. Nothing is changed."""
+        """Returns how things would stand with these observations too, and no more to wait for. Changes nothing."""
         if not extra and self._progress.judged == len(self._timeline.events):
             return Preview(self.state, (), (), ())
         supposed = self._timeline.suppose(extra)
@@ -123,16 +126,16 @@ class Referee:
         return Preview(describe(position), tuple(rulings), notices, tuple(retracted.elements()))
 
     def named(self, ids: Iterable[Id]) -> list[Event]:
-        """These observations as corrected, less the cancelled."""
+        """Returns the observations that have these ids, as corrected, leaving out the cancelled."""
         return self._timeline.named(ids)
 
     def since(self, t: float) -> Iterator[Event]:
-        """The observations from `t` on, in order of time, as corrected."""
+        """Yields the observations from `t` on, in order of time, as corrected."""
         events = self._timeline.events
         return filter(None, (events[index] for index in range(self._timeline.first_from(to_ms(t)), len(events))))
 
     def race(self, ruling: Ruling) -> list[Claim]:
-        """The calls or slaps of the race behind a ruling, in order, with the slower ones that have come so far."""
+        """Returns the calls or slaps of a ruling's race in order, with the slower ones that have come so far."""
         kinds = self.game.variant_rules.claim_types
         claimed = [event.ms for event in self.named(ruling.claims) if isinstance(event, kinds)]
         start = min(claimed, default=to_ms(ruling.t))
@@ -141,7 +144,7 @@ class Referee:
         return [event for event in events if isinstance(event, kinds)]
 
     def _start_for(self, changed_at: int | None) -> _Progress:
-        """The latest progress that a change at this time leaves sound."""
+        """Returns the latest snapshot that a change at this time cannot affect."""
         if changed_at is None or changed_at > self._watermark:
             return self._progress
         untouched = self._timeline.first_from(changed_at - self._reach_ms)

@@ -18,7 +18,7 @@ class _Entry(NamedTuple):
 
 
 class Corrections:
-    """Which corrections are in force. One is, unless a later one that is in force cancels it."""
+    """Keeps track of which corrections are in force. One is, unless a later one that is in force cancels it."""
 
     def __init__(self) -> None:
         self._naming: dict[Id, list[_Entry]] = {}
@@ -26,13 +26,14 @@ class Corrections:
         self._undone: set[Key] = set()
 
     def copy(self) -> "Corrections":
+        """Returns corrections that can be added to without changing these."""
         twin = Corrections()
         twin._naming = {target: entries.copy() for target, entries in self._naming.items()}
         twin._named, twin._undone = self._named.copy(), self._undone.copy()
         return twin
 
     def add(self, key: Key, correction: Correction) -> set[Id]:
-        """Returns the ids of the observations that may now read differently."""
+        """Adds a correction, and returns the ids of the observations that may now read differently."""
         entry = _Entry(key, correction)
         if correction.id is not None:
             self._named[correction.id] = entry
@@ -62,7 +63,7 @@ class Corrections:
         return True
 
     def apply(self, event: Event) -> Event | None:
-        """The event as corrected, or None if it is cancelled. Of two changes to one field, the later holds."""
+        """Returns the event as corrected, or None if it is cancelled. Of two changes to one field, the later holds."""
         if event.id not in self._naming:
             return event
         changes: dict[str, Any] = {}
@@ -74,7 +75,7 @@ class Corrections:
 
 
 def changes_to(event: Event, correction: Correction) -> dict[str, Any]:
-    """The correction's changes that this kind of observation can take."""
+    """Returns those of a correction's changes that this kind of observation can take."""
     takes = {
         "card": isinstance(event, Flip),
         "words": isinstance(event, Call),
@@ -84,6 +85,7 @@ def changes_to(event: Event, correction: Correction) -> dict[str, Any]:
 
 
 def check_players_of(observation: Observation, game: Game) -> None:
+    """Raises `RuleError` if the observation names somebody who is not in the game."""
     if isinstance(observation, Recount):
         names = [*observation.draw, *observation.cards, *observation.piles, observation.turn]
     else:
@@ -94,7 +96,11 @@ def check_players_of(observation: Observation, game: Game) -> None:
 
 
 class Timeline:
-    """`events` is in order of time, and of the log where times are equal. A cancelled one stays there as None."""
+    """A game's observations, both as they arrived (`log`) and as they are judged (`events`).
+
+    `events` is corrected, and in order of time, or of the log where times are equal. A cancelled event stays as None,
+    so that `keys` always lines up with it.
+    """
 
     def __init__(self, game: Game, observations: Iterable[Observation]) -> None:
         self._game = game
@@ -125,13 +131,15 @@ class Timeline:
         return [key for name in ids for key in self._keys_by_id.get(name, ())]
 
     def first_from(self, ms: int) -> int:
+        """Returns the index of the first event at or after this time."""
         return bisect_left(self.keys, (ms, -1))
 
     def named(self, ids: Iterable[Id]) -> list[Event]:
+        """Returns the events that have these ids, leaving out the cancelled."""
         return [event for key in self._keys_of(ids) if (event := self.events[bisect_left(self.keys, key)])]
 
     def add(self, observation: Observation) -> int | None:
-        """Returns the earliest time, in ms, at which the timeline has changed."""
+        """Adds an observation, and returns the earliest time, in ms, at which the events have changed."""
         check_players_of(observation, self._game)
         key = (observation.ms, len(self.log))
         self.log.append(observation)
@@ -146,7 +154,7 @@ class Timeline:
         return observation.ms
 
     def suppose(self, extra: Iterable[Observation]) -> "Supposition":
-        """What the timeline would be with more observations. It is not changed."""
+        """Returns what the timeline would be with more observations, without changing it."""
         added = [((each.ms, place), each) for place, each in enumerate(extra, len(self.log))]
         corrections, touched = self._corrections, set[Id]()
         for key, observation in added:
@@ -160,14 +168,17 @@ class Timeline:
 
 
 class Supposition(NamedTuple):
+    """A timeline, with the events that some supposed observations would add or change."""
+
     timeline: Timeline
     changed: dict[Key, Event | None]
 
     @property
     def earliest_ms(self) -> int | None:
+        """The time of the first change, if there is one."""
         return min(self.changed)[0] if self.changed else None
 
     def events_from(self, index: int) -> list[Event | None]:
-        """`index` must lie before every change."""
+        """Returns the events from `index` on, with the changes made. `index` must lie before every change."""
         merged = dict(zip(self.timeline.keys[index:], self.timeline.events[index:], strict=True)) | self.changed
         return [merged[key] for key in sorted(merged)]

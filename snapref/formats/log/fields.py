@@ -1,14 +1,14 @@
 """The fields of log lines as people type them, and one-line messages for those that cannot be read."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError, ValidationInfo
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, ValidationInfo
 
 from snapref.errors import BadInput
+from snapref.formats.forgiving import WholeNumber
 from snapref.rules import Card, RuleError
 from snapref.rules.errors import unknown
 from snapref.rules.names import fold
@@ -28,21 +28,8 @@ class Fields(BaseModel):
     model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
 
 
-@lru_cache(maxsize=256)
-def tidy_key(key: str) -> str:
-    tidy = re.sub(r"[\s-]+", "_", key.strip().lower())
-    return "centre" if tidy == "center" else tidy
-
-
-def tidy_keys(record: Mapping[str, Any]) -> dict[str, Any]:
-    tidy = {tidy_key(str(key)): value for key, value in record.items()}
-    if len(tidy) < len(record):
-        raise BadInput("a key is given twice, in different spellings; keep one")
-    return tidy
-
-
 def find_player(name: object, players: Collection[str]) -> str:
-    """The player who has this name, whatever its letter case and spacing."""
+    """Returns the player who has this name, whatever its letter case and spacing, or raises `RuleError`."""
     if isinstance(name, str) and name in players:
         return name
     if name is None:
@@ -68,20 +55,18 @@ def _card(text: object) -> Card | None:
     return Card.parse(str(text))
 
 
-def _not_a_switch(value: object) -> object:
-    return None if isinstance(value, bool) else value
-
-
 Player = Annotated[str, PlainValidator(_player)]
 PlayerOrNone = Annotated[str | None, PlainValidator(_player_or_none)]
 CardOrNone = Annotated[Card | None, PlainValidator(_card)]
 Cards = Annotated[tuple[CardOrNone, ...], Field(max_length=MAX_CARDS)]
-Number = Annotated[float, BeforeValidator(_not_a_switch)]
-Count = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=0, le=MAX_CARDS)]
+Count = Annotated[WholeNumber, Field(ge=0, le=MAX_CARDS)]
 
 
 def read_fields(model: type[_Model], record: Mapping[str, Any], players: Collection[str] = ()) -> _Model:
-    """Unknown keys are skipped, unless one looks like a slip for a key that is missing."""
+    """Checks a line's fields against a model, and raises `BadInput` for the first that does not fit.
+
+    Unknown keys are skipped, unless one looks like a slip for a key that is missing.
+    """
     check_spelling(record, _keys_of(model))
     try:
         return model.model_validate(record, context=players)
@@ -100,6 +85,7 @@ def _keys_of(model: type[Fields]) -> frozenset[str]:
 
 
 def check_spelling(given: Iterable[str], known: frozenset[str]) -> None:
+    """Raises `BadInput` if an unknown key is nearly one of the known keys that were not given."""
     keys = set(given)
     for key in sorted(keys - known):
         if meant := _meant_by(key[:40], known - keys):
@@ -115,5 +101,6 @@ def _meant_by(key: str, missing: frozenset[str]) -> str | None:
 
 
 def shown(value: object) -> str:
+    """Returns a value as an error message quotes it: short, and with JSON's words for null, true and false."""
     text = {"None": "null", "True": "true", "False": "false"}.get(repr(value), repr(value))
     return text if len(text) <= 40 else f"{text[:37]}..."

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from snapref.errors import BadInput
+from snapref.formats.forgiving import tidy_key, tidy_keys
 from snapref.formats.log.fields import (
     VERSION,
     Cards,
@@ -18,10 +19,9 @@ from snapref.formats.log.fields import (
     find_player,
     read_fields,
     shown,
-    tidy_key,
-    tidy_keys,
 )
 from snapref.formats.log.writing import to_record
+from snapref.formats.versions import check_version
 from snapref.rules import GAMES, SETTINGS, Game, GameName, RuleError, Rules, Setting
 from snapref.rules.errors import unknown
 from snapref.rules.names import check_players
@@ -53,7 +53,7 @@ class Overrides:
 
     @staticmethod
     def parse(game: str | None, rules: Iterable[str], dealer: str | None) -> "Overrides":
-        """Checks all that can be checked before the players are known."""
+        """Reads the flags as typed, checking all that can be checked before the players are known."""
         try:
             name = None if game is None else _game_name(game)
         except RuleError as error:
@@ -61,16 +61,18 @@ class Overrides:
         return Overrides(name, dict(map(_parse_rule, rules)), dealer)
 
     def new_game(self, players: Sequence[str], mid_game: bool = False) -> Game:
+        """Returns a game for these players, which is Snap by the usual rules but for what the flags say."""
         return make_game({"players": list(players), "mid_game": mid_game}, self)
 
     def apply(self, game: Game) -> Game:
+        """Returns the game as the flags change it."""
         return make_game(to_record(game), self)
 
 
 def make_game(record: Mapping[str, Any], overrides: Overrides | None = None) -> Game:
+    """Builds a game from the fields of a `game` line, with any flags laid over them."""
     overrides, record = overrides or Overrides(), tidy_keys(record)
-    if isinstance(version := record.get("version"), int | float) and version > VERSION:
-        raise BadInput(f"key 'version': made by a newer snapref, as this one reads up to {VERSION}; upgrade it")
+    check_version(record.get("version"), VERSION)
     line = read_fields(_GameLine, record)
     players, dealer = line.players, overrides.dealer or line.dealer
     try:

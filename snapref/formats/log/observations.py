@@ -7,18 +7,16 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Str
 
 from snapref import rules
 from snapref.errors import BadInput
+from snapref.formats.forgiving import Number, tidy_key, tidy_keys
 from snapref.formats.log.fields import (
     CardOrNone,
     Cards,
     Count,
     Fields,
-    Number,
     Player,
     PlayerOrNone,
     check_spelling,
     read_fields,
-    tidy_key,
-    tidy_keys,
 )
 from snapref.rules import Game, Observation
 from snapref.rules.errors import unknown
@@ -124,7 +122,7 @@ _NULL_MEANS_SOMETHING = ("player", "card")
 
 
 def type_of(record: Mapping[str, Any]) -> str:
-    """`record` has tidy keys."""
+    """Returns the `type` of a line whose keys are already tidy."""
     if "type" not in record:
         check_spelling(record, frozenset(("type",)))
         raise BadInput('key \'type\' is missing; say what the line is, as in "type":"flip"')
@@ -132,6 +130,7 @@ def type_of(record: Mapping[str, Any]) -> str:
 
 
 def parse_observation(record: Mapping[str, Any], game: Game) -> Observation:
+    """Builds an observation from the fields of its line, or raises `BadInput`."""
     record = tidy_keys(record)
     kind = type_of(record)
     if kind not in _TYPES:

@@ -11,7 +11,7 @@ from typing import IO, Any
 from pydantic import TypeAdapter, ValidationError
 
 from snapref.errors import BadInput
-from snapref.formats.log.fields import tidy_keys
+from snapref.formats.forgiving import tidy_keys
 from snapref.formats.log.games import Overrides, make_game
 from snapref.formats.log.observations import parse_observation, type_of
 from snapref.formats.text import decode, read_bytes, within_limit
@@ -40,6 +40,7 @@ class GameLog:
 
     @property
     def observations(self) -> tuple[Observation, ...]:
+        """The lines that decide the game, in the order of the log."""
         return tuple(line for line in self.lines if isinstance(line, Observation))
 
     @property
@@ -49,19 +50,20 @@ class GameLog:
 
 
 def read_log(path: Path, overrides: Overrides | None = None, warn: Warn | None = None) -> list[GameLog]:
-    """Every game in the file; there is at least one. `warn` is told of a torn last line, which is left out."""
+    """Reads every game in a file; there is at least one. `warn` is told of faults that can be passed over."""
     return parse_log(decode(read_bytes(path, _WHAT, MAX_BYTES), str(path), _WHAT), str(path), overrides, warn)
 
 
 def read_stream(
     stream: IO[bytes], name: str, overrides: Overrides | None = None, warn: Warn | None = None
 ) -> list[GameLog]:
+    """Reads every game from a stream, such as standard input, that error messages call `name`."""
     data = within_limit(stream.read(MAX_BYTES + 1), name, _WHAT, MAX_BYTES)
     return parse_log(decode(data, name, _WHAT), name, overrides, warn)
 
 
 def parse_log(text: str, name: str, overrides: Overrides | None = None, warn: Warn | None = None) -> list[GameLog]:
-    """`name` is what messages call the text."""
+    """Reads every game from a text that error messages call `name`."""
     warn = warn or (lambda message: None)
     games: list[_Draft] = []
     for number, line, unfinished in _numbered(text):

@@ -41,13 +41,13 @@ def random_game(rng, **fixed):
     return Game(rng.choice(("snap", "snap", "slapjack")), players, rng.choice(players), Rules(**rules | fixed))
 
 
-def random_log(rng, game, length=60, last_word=False):
-    """Observations in order of time, each with an id. With `last_word`, pauses, recounts and corrections too."""
+def random_log(rng, game, length=60, overruled=False):
+    """Observations in order of time, each with an id. With `overruled`, pauses, recounts and corrections too."""
     log, t = [], 0
     for place in range(length):
         racing = log and isinstance(log[-1], Call | Slap) and rng.random() < 0.4
         t = round(t + rng.choice(GAPS[:6] if racing else GAPS), 3)
-        make = _claim if racing else _last_word if last_word and rng.random() < 0.15 else _event
+        make = _claim if racing else _overruling if overruled and rng.random() < 0.15 else _event
         log.append(replace(make(rng, game, t, place), id=place))
     return log
 
@@ -66,7 +66,7 @@ def _event(rng, game, t, place):
     return rng.choices(events, (14, 6, 2, 1, 0.3, 0.3))[0]
 
 
-def _last_word(rng, game, t, place):
+def _overruling(rng, game, t, place):
     player, pile = rng.choice(game.players), tuple(rng.choices(CARDS, k=rng.randint(0, 2)))
     of = tuple(rng.randint(max(0, place - 25), place + 1) for _ in range(rng.randint(1, 2)))
     return rng.choice(

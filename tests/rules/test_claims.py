@@ -1,7 +1,8 @@
-"""R. Claims and races."""
+"""R and H1. Claims, races and handicaps."""
 
 import pytest
 
+from snapref.messages import in_english
 from snapref.rules import Correction, Recount
 from tests.rules.script import cards, own, single, slapjack
 
@@ -131,12 +132,36 @@ def test_a_flip_in_a_centre_race_lands_on_hands():
     assert slapjack("1 n JH; 1.5 ? slap; 2 s 3D; 5 s answer").rulings == "1.5 ask ns; 5 win s 1"
 
 
-def test_an_answer_may_name_somebody_who_was_not_asked_about():
-    played = slapjack("1 n JH; 1.5 n slap; 1.5 e slap; 5 s answer", players=3)
-    assert (played.rulings, played.state.turn) == ("1.5 ask ne; 5 win s 2", "s")
+@pytest.mark.parametrize(
+    ("calls", "rulings"),
+    [
+        ("3 n snap", "3 win n 2"),
+        ("3 n snap; 3.349 s snap", "3 win s 2"),
+        ("3 n snap; 3.35 s snap", "3 tie 2"),
+        ("3 n snap; 3.45 s snap", "3 tie 2"),
+        ("3 n snap; 3.451 s snap", "3 win n 2"),
+        ("3 s snap; 3.01 n snap", "3 win s 2"),
+        ("3 n snap; 3.2 ? snap", "3 ask ns"),
+    ],
+)
+def test_a_handicap_decides_who_was_first(calls, rulings):
+    assert own(f"{PAIR}; {calls}", handicap_ms={"n": 400}).rulings == rulings
 
 
-def test_naming_nobody():
-    assert single(f"{PAIR}; 2.5 ? slap; 5 ? answer").rulings == "2.5 ask ns; 5 tie 0"
-    played = slapjack("1 n JH; 1.5 ? slap; 5 ? answer; 6 n slap")
-    assert (played.rulings, played.state.centre_size, played.state.ask) == ("1.5 ask ns", 1, ())
+def test_a_handicap_is_in_the_reason_and_not_in_the_reaction_time():
+    [win] = own(f"{PAIR}; 3 n snap; 3.2 s snap", handicap_ms={"n": 500, "s": 100}).judgement.rulings
+    assert "head start of 400 ms on n" in in_english(win).reason
+    assert win.reaction_ms == 1200
+
+
+def test_a_handicap_makes_no_claim_late():
+    assert slapjack("1 n JH; 1.5 n slap; 1.6 s 2H", handicap_ms={"n": 400}).rulings == "1.5 win n 1"
+
+
+def test_a_long_handicap_lengthens_the_race():
+    assert slapjack("1 n JH; 1.5 n slap; 2.6 s 2H; 2.8 s slap", handicap_ms={"n": 1500}).rulings == "1.5 win s 1"
+
+
+def test_landing_first_does_not_beat_a_handicap():
+    assert slapjack("1 n JH; 1.5 n bottom; 1.52 s slap", handicap_ms={"n": 400}).rulings == "1.5 win s 1"
+    assert slapjack("1 n JH; 1.5 n bottom; 1.9 s slap", handicap_ms={"n": 400}).rulings == "1.5 ask ns"

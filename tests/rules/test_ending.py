@@ -1,11 +1,11 @@
-"""L. Last chance, O8, O9 and E. The end."""
+"""L, O8, O9 and E. Last chances and the end."""
 
 import pytest
 
 from tests.rules.script import own, single, slapjack
 
-N_MISCALLS = "1 n 5H; 1.5 n snap"
 N_IS_EMPTIED = "1 n 5H; 2 e 5C; 2.5 e snap"
+N_MISCALLS = "1 n 5H; 1.5 n snap"
 
 
 def after(played, rulings):

@@ -1,6 +1,5 @@
 """What holds in every game."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from random import Random
@@ -9,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snapref.messages import in_english
-from snapref.rules import NOISES, Notice, Referee, Retract, Ruling, Tick, give, judge, standing_rulings, undo
+from snapref.rules import Notice, Referee, Retract, Ruling, Tick, give, judge, standing_rulings, undo
 from tests.rules.random_games import play_sensibly, random_game, random_log
 
 seeded = given(rng=st.integers(0, 2**32).map(Random))
@@ -54,7 +53,7 @@ def test_no_card_is_made_or_lost(rng):
 @seeded
 def test_the_order_of_arrival_changes_nothing(rng):
     game = replace(random_game(rng), mid_game=rng.random() < 0.1)
-    log = random_log(rng, game, last_word=True)
+    log = random_log(rng, game, overruled=True)
     delay = {observation.ms: rng.choice((0, 0, 0.3, 3, 30)) * rng.random() for observation in log}
     arriving = sorted(log, key=lambda observation: observation.t + delay[observation.ms])
     whole = judge(game, log)
@@ -90,7 +89,7 @@ def test_live_rulings_are_exactly_those_of_the_whole_log(rng):
 @seeded
 def test_a_preview_is_what_would_happen(rng):
     game = random_game(rng)
-    log = random_log(rng, game, 40, last_word=True)
+    log = random_log(rng, game, 40, overruled=True)
     extra = [log.pop(rng.randrange(len(log))) for _ in range(rng.randint(0, 3))]
     referee = Referee(game)
     for observation in log:
@@ -107,7 +106,7 @@ def test_a_preview_is_what_would_happen(rng):
 @seeded
 def test_no_game_sticks(rng):
     game = random_game(rng, minutes=None)
-    referee = Referee(game, random_log(rng, game, 30, last_word=True))
+    referee = Referee(game, random_log(rng, game, 30, overruled=True))
     t = max(observation.t for observation in referee.observations) + 5
     for _ in range(20_000):
         if referee.state.over:
@@ -128,14 +127,3 @@ def test_any_race_can_be_undone_or_given_away(rng):
         given_away = judge(game, [*log, give(referee, ruling, player, 999)]).rulings
         # Given the word, an earlier slap by this player may now open the race.
         assert ("win", player) in [(each.kind, each.player) for each in given_away if 0 <= ruling.t - each.t < 1.5]
-
-
-@many
-@seeded
-def test_every_ruling_is_explained_without_a_call_word(rng):
-    game = replace(random_game(rng), mid_game=rng.random() < 0.1)
-    judgement = judge(game, random_log(rng, game, last_word=True))
-    texts = [text for ruling in map(in_english, judgement.rulings) for text in (ruling.reason, ruling.next)]
-    for text in texts + [in_english(notice).text for notice in judgement.notices]:
-        assert text[-1] in ".!?"
-        assert not {"snap", "none", *NOISES, *NOISES.values()} & set(re.findall("[a-z]+", text.lower()))

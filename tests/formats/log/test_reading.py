@@ -46,7 +46,7 @@ def test_what_is_written_reads_back_the_same(seed):
     rng = Random(seed)
     game = random_game(rng)
     referee, lines = Referee(game), [game]
-    for observation in random_log(rng, game, last_word=True):
+    for observation in random_log(rng, game, overruled=True):
         lines += [observation, *referee.observe(observation), *referee.advance(observation.t)]
     log, _ = parse("\n".join(map(to_json, [*lines, referee.state])))
     assert log.lines == tuple(map(in_english, lines))
@@ -191,3 +191,9 @@ def test_the_command_line_overrides_only_what_it_names():
     text = game_with(rules={"tie_ms": 90, "minutes": 5})
     wanted = Game("slapjack", ("north", "south"), "north", Rules(tie_ms=10, minutes=5))
     assert parse(text, given)[0].game == given.apply(parse(text)[0].game) == wanted
+
+
+def test_keys_named_like_the_codes_of_the_rules_are_skipped():
+    ruling = '{"t":1,"type":"ruling","kind":"win","player":"north","reason":"As stored.","why":["late"],"todo":7}'
+    log, _ = parse(GAME + ruling)
+    assert [in_english(each).reason for each in log.ruled] == ["As stored."]

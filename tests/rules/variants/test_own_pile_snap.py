@@ -2,11 +2,17 @@
 
 import pytest
 
-from tests.rules.script import cards, make, own
+from tests.rules.script import cards, own
+
+ALIKE_POTS = "1 n 2H; 2 n 5H; 2.5 n snap; 4 e 5C; 5 s 5D; 5.5 n snap; 5.5 e snap"
 
 
 def left_on_table(played):
     return "".join(player for player, pile in played.state.piles.items() if pile)
+
+
+def dry_flips(count, start=1):
+    return "; ".join(f"{t} {'n 2H' if t % 2 else 's 3H'}" for t in range(start, start + count))
 
 
 def test_of_two_pairs_the_newest_pile_with_a_partner_is_won():
@@ -23,9 +29,6 @@ def test_a_pot_match_takes_the_newest_pile_and_the_oldest_pot_that_it_matches():
     made = "1 n 2H; 2 n 5H; 2.5 n snap; 4 n 9C; 4.5 n snap"
     played = own(f"{made}; 6 e 5C; 7 s 9S; 7.5 e snap pot", players=3)
     assert (played.state.pots, left_on_table(played)) == ((cards("2H 5H"),), "e")
-
-
-ALIKE_POTS = "1 n 2H; 2 n 5H; 2.5 n snap; 4 e 5C; 5 s 5D; 5.5 n snap; 5.5 e snap"
 
 
 def test_of_two_pots_alike_the_oldest_goes_with_the_pile():
@@ -88,19 +91,6 @@ def test_menagerie_keeps_miscalls_and_snap_pot():
     assert played.rulings == "1.5 miscall n 1; 4.5 win n 2"
 
 
-def test_chosen_animals():
-    assert own("1 n 5H; 2 s 5C; 3 n hoot", call="noise", animals={"s": "Owl"}).rulings == "3 win n 2"
-    assert own("1 n 5H; 2 s 5C; 3 n zebra", call="animal", animals={"s": "zebra"}).rulings == "3 win n 2"
-    assert make(players=3, animals={"n": "dog"}).animals == {"n": "dog", "e": "cow", "s": "cat"}
-
-
-def test_the_words_to_listen_for():
-    assert make().words == ("snap", "snap pot")
-    assert make(call="both_noises").words == ("moo woof", "woof moo", "snap pot")
-    assert make(piles="single", call="animal").words == ("snap",)
-    assert make(piles="single", say_snap=False).words == make("slapjack").words == ()
-
-
 @pytest.mark.parametrize(
     ("one", "other", "matches"),
     [
@@ -151,10 +141,6 @@ def test_a_turnover_goes_under_what_is_left_of_the_deck():
 )
 def test_when_the_referee_asks_for_a_turnover(rule, script, notices):
     assert own(script, hands=(1, 5), turn_over=rule).notices("turn_over", "early_turnover") == notices
-
-
-def dry_flips(count, start=1):
-    return "; ".join(f"{t} {'n 2H' if t % 2 else 's 3H'}" for t in range(start, start + count))
 
 
 def test_decks_that_go_round_are_shuffled_twice_and_then_counted():

@@ -1,0 +1,21 @@
+import pytest
+
+from snapref.messages import how_to_play
+from snapref.rules import LITTLE_ONES
+from tests.rules.script import make
+
+
+@pytest.mark.parametrize(
+    ("game", "said", "unsaid"),
+    [
+        (make(), "Snap Pot!", "last chance"),
+        (make(call="noise", match="ten"), "s: dog (woof)", "same number"),
+        (make(piles="single", say_snap=False), "top two cards", "shout"),
+        (make("slapjack", sandwiches=True, minutes=5), "After 5 minutes", "in a row"),
+        (make("slapjack", **LITTLE_ONES), "only gets a warning", "whoever played it"),
+    ],
+)
+def test_how_to_play_follows_the_settings(game, said, unsaid):
+    text = " ".join(how_to_play(game))
+    assert said in text
+    assert unsaid not in text

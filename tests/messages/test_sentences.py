@@ -26,6 +26,7 @@ def test_every_code_is_given_and_reads_as_a_sentence_with_no_call_word():
         own("1 n 2H; 70 tick", Recount(80, cards={"n": 40}), minutes=1),
         own(f"{PAIR}; 3 n snap; 3 s snap", hands=(1, 1)),
         own(f"{PAIR}; 3 ? snap", Answer(5, "n", "seen")),
+        slapjack("1 n JH; 2 n hover"),
         own("1 n 2H; 3 n snap pot; 3 s snap pot", Recount(2, pots=(cards("5H"), cards("5C")))),
     ]
     messages = [each for played in rare for each in messages_of(played.judgement)]

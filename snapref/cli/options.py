@@ -7,7 +7,7 @@ import typer
 from snapref.errors import BadInput
 from snapref.formats.log import Overrides
 from snapref.rules import SETTINGS, RuleError
-from snapref.rules.game import check_players
+from snapref.rules.names import check_players
 
 GameOption = Annotated[
     str | None, typer.Option("--game", metavar="snap|slapjack", help="The game; snap, unless a log says otherwise.")

@@ -23,7 +23,7 @@ from snapref.errors import BadInput
 from snapref.formats.log import to_record
 from snapref.formats.table_file import load_table
 from snapref.rules import Line, Notice, State
-from snapref.rules.game import fold
+from snapref.rules.names import fold
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -18,6 +18,7 @@ from snapref.arbiter.inputs import Input
 from snapref.errors import BadInput
 from snapref.formats.log import make_game, parse_log, parse_observation, to_json, to_record
 from snapref.formats.text import decode, read_bytes
+from snapref.formats.versions import check_version
 from snapref.rules import Game, Line, Notice, Observation, RuleError
 
 VERSION = 1
@@ -154,8 +155,7 @@ def _read_line(line: str, drafts: list[tuple[Run, list[Input]]]) -> None:
 
 
 def _read_start(record: Mapping[str, Any], first: Game | None) -> Run:
-    if isinstance(version := record.get("version"), int | float) and version > VERSION:
-        raise BadInput(f"key 'version': made by a newer snapref, as this one reads up to {VERSION}; upgrade it")
+    check_version(record.get("version"), VERSION)
     start = _Start.model_validate(record)
     game = make_game(start.game)
     if (first and first != game) or (start.table and start.table.players != game.players):

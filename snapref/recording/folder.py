@@ -17,6 +17,7 @@ from snapref.formats.evidence_log import Run, read_evidence
 from snapref.formats.log import GameLog, Overrides, read_log
 from snapref.formats.table_file import load_table
 from snapref.formats.text import decode, read_bytes
+from snapref.formats.versions import check_version
 from snapref.home import data_folder
 from snapref.recording.photo_finish import BEFORE_S, Footage, PhotoFinish, cut
 from snapref.recording.segments import Segments
@@ -201,8 +202,9 @@ def _read_manifest(folder: Path) -> Manifest:
     text = decode(read_bytes(path, "a recording's manifest", _MAX_MANIFEST_BYTES), str(path), "a recording's manifest")
     try:
         fields = json.loads(text)
-        if fields["version"] <= VERSION:
-            return Manifest.model_validate(fields)
+        check_version(fields["version"], VERSION, path)
+        return Manifest.model_validate(fields)
+    except BadInput:
+        raise
     except (ValidationError, ValueError, KeyError, TypeError, RecursionError):
         raise BadInput(f"{path}: it is damaged; `snapref judge` can still read {LOG} beside it") from None
-    raise BadInput(f"{path}: key 'version': made by a newer snapref, as this one reads up to {VERSION}; upgrade it")

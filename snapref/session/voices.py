@@ -12,7 +12,7 @@ import tomlkit
 from calibration.table import Seat, Table
 from snapref.formats.table_file import load_table
 from snapref.formats.text import decode, write_atomically
-from snapref.rules.game import fold
+from snapref.rules.names import fold
 from snapref.sound import Block, save_sound
 
 MAX_LEARNED = 9

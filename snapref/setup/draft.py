@@ -11,7 +11,7 @@ from typing import Any
 from calibration.seats import MIDDLE, clockwise, edge_beyond, spread
 from calibration.table import PicturePoint, Seat, Table
 from snapref.errors import BadInput
-from snapref.rules.game import check_players
+from snapref.rules.names import check_players
 from snapref.setup import tables
 from snapref.sound import Block, save_sound
 

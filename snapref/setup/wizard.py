@@ -8,7 +8,7 @@ from calibration.av_delay import agreed_delay_ms
 from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
 from snapref.errors import BadInput
 from snapref.hearing import too_alike
-from snapref.rules.game import check_players
+from snapref.rules.names import check_players
 from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft
 from snapref.setup.steps.av_sync import AvSyncStep

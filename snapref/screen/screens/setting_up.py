@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from snapref.rules.game import check_players
+from snapref.rules.names import check_players
 from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.views.pictures import Picture, picture_of
 from snapref.screen.views.setup import SetupView, TellApartBy, setup_view

@@ -33,7 +33,7 @@ _PILE_CLEARANCE = 2.0
 _LEFT_HANDED = 0.15
 _SLAPS_WITH_OTHER_HAND = 0.3
 _HOLDS_DECK = 0.15
-_ELBOWS_OUT = 0.35  # of games: the forearms come in well to the side of the seat, as in the videos with bodies
+_ELBOWS_OUT = 0.35  # of games
 _MIRRORED = 0.1
 
 
@@ -63,7 +63,9 @@ class Layout:
         self.card_width = CARD_MM[0] * HEIGHT / VIEW_MM[options.players] * dice.uniform(0.92, 1.08)
         self.centre = MIDDLE + dice.offset(0.25 * self.card_width)
         self._mirrored = dice.chance(_MIRRORED)
-        self._elbows = dice.uniform(2.0, 4.5) * min(1, 3 / options.players) if dice.chance(_ELBOWS_OUT) else 0.0
+        self.elbows_out = dice.chance(_ELBOWS_OUT)
+        """Forearms swing in from well to the side of the seat, as in the videos with bodies, and are timed less well."""
+        self._elbows = self.elbows_out * dice.uniform(3.0, 8.0) * (1 if options.players <= 4 else 0.35)
         names = list(SEATS)[:: 2 if options.players <= 4 else 1]
         facing = options.players == 2 and dice.chance(0.75)
         chosen = [side := dice.randrange(2), side + 2] if facing else dice.sample(range(len(names)), options.players)

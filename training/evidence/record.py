@@ -22,6 +22,7 @@ ActKind = Literal[
     "pay",
     "hover",
     "miss",  # a slap beside the pile
+    "lift",  # a hand that slapped leaves the pile
     "pass",  # an arm or a head comes over a pile on its way to something else
     "phantom",  # nothing happened at all
     "knock",

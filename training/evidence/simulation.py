@@ -52,7 +52,7 @@ def simulate(options: Options) -> SimulatedGame:
     game = Game(options.game, tuple(layout.players), rules=Rules(**options.rules))
     script = Script(options, game, layout)
     record = script.record
-    hands = [] if game.own_piles else list(touches(options, record))
+    hands = [] if game.own_piles else list(touches(options, layout, record))
     tracker = Tracker(options, layout, record)
     scale = Report(0.0, Scale(0.0, (WIDTH, HEIGHT), round(layout.card_width, 2), measured=True))
     senses: dict[Sense, Iterable[Report]] = {

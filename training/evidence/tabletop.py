@@ -13,6 +13,7 @@ _ARM_OVER = 1.1  # from the middle of a pile to that of an arm which stirs it
 _ARM_HIDES = 0.5
 
 _FINGERS_STAY = 0.15  # of flips
+_STIRS_AS_IT_LEAVES = (0.1, 0.65, 0.25)  # the shares of flips whose hand then occludes the card 0, 1 and 2 times
 _RESTS_ON_THE_WAY = 0.3  # of piles that are taken: they lie or are held face up before they are turned
 _LIFTED_TO_TIDY = 0.35
 
@@ -61,8 +62,8 @@ class Tabletop:
         self._lay(heap, card, cmath.phase(player.forward * 1j))
         self._show(heap, t, act, arm)
         self._note_decks(t - 0.4, player.name)
-        if dice.chance(0.75):
-            heap.place.covers.append(Cover(leaves, leaves + 0.02, False, act))
+        for stir in (leaves, leaves + dice.uniform(0.1, 0.3))[: dice.choices((0, 1, 2), _STIRS_AS_IT_LEAVES)[0]]:
+            heap.place.covers.append(Cover(stir, stir + 0.02, False, act))
         if self._record.count("hidden_flip", dice.chance(self._faults.hidden_flip)):
             heap.place.covers.append(Cover(t - 0.1, t + dice.uniform(0.3, 0.9), True, act))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from training.evidence.arms import anywhere, traced
 from training.evidence.dice import Dice
+from training.evidence.layout import Layout
 from training.evidence.options import Options
 from training.evidence.record import Cover, Manner, Reach, Record, Report, point
 from vision.evidence import Hovering, Touch
@@ -25,45 +26,47 @@ class Look(NamedTuple):
 
 
 LOOKS: dict[Manner, Look] = {
-    "lay": Look(0.9, (9, 0.6), (0.27, 0.13), (0.055, 0.025)),
-    "slap": Look(1.0, (38, 0.28), (0.92, 0.1), (0.0, 0.0)),
-    "grasp": Look(0.85, (7, 0.7), (0.35, 0.28), (0.0, 0.05)),
+    "lay": Look(0.96, (9, 0.45), (0.24, 0.13), (0.05, 0.02)),
+    "slap": Look(1.0, (39, 0.25), (0.93, 0.1), (0.0, 0.0)),
+    "grasp": Look(0.85, (6, 0.7), (0.25, 0.2), (0.0, 0.05)),
     "pass": Look(0.4, (12, 0.5), (0.5, 0.3), (0.0, 0.05)),
     "miss": Look(0.4, (28, 0.4), (0.08, 0.1), (0.0, 0.02)),
     "hover": Look(0.5, (5, 0.6), (0.3, 0.25), (0.0, 0.05)),
 }
+LOOKS_WITH_ELBOWS_OUT = LOOKS | {
+    "lay": Look(0.96, (14, 0.6), (0.32, 0.17), (0.14, 0.05)),
+    "slap": Look(1.0, (28, 0.35), (0.9, 0.16), (0.008, 0.01)),
+    "grasp": Look(0.85, (15, 0.4), (0.6, 0.3), (0.0, 0.05)),
+}
+_SLAP_ON_HANDS_SPREAD = 0.45  # of the logarithm of its speed, as the last stretch is hidden
 _MISSED_ON_HANDS = 30  # times as often as a slap on the bare pile
-_SLAP_ON_HANDS = Look(1.0, (30, 0.5), (0.92, 0.1), (0.0, 0.0))
-_SWUNG_FLIP = Look(0.9, (28, 0.4), (0.33, 0.18), (0.15, 0.04))  # a forearm that swings in from the elbow
-_SWINGS = 0.3  # of players
-_PATS = 0.06  # of slaps: a small child's, at a third of the speed
-_HAND_STIRS = 0.1  # of slaps: the hand gives one more touch as it shifts or lifts
-_HAND_IN_DOUBT = 0.06  # of real hands: blurred, gloved or half out of the crop
+_PATS = 0.05  # of slaps: a small child's, at a third of the speed
+_SEEMS_STILL = 0.12  # of touches that are no slaps: the speed comes out at about nothing
+_HAND_STIRS = 0.35  # of slaps: the hand gives one more touch as it lifts, with a speed of nothing or less
+_SEEMS_ON_HANDS = (0.03, 0.25)  # of lone touches, and of lone slaps
+_HAND_IN_DOUBT = (0.12, 0.02)  # the same: the detector finds no hand, as it is blurred or half out of the crop
 _PHANTOM_LIKE_A_HAND = 0.15
 _HOVER_S = 1.5
 
 
-def touches(options: Options, record: Record) -> Iterator[Report]:
+def touches(options: Options, layout: Layout, record: Record) -> Iterator[Report]:
     """The touches and hovering of a centre game. Phantoms are added to the record, as they stir the pile too."""
-    dice = options.dice("touches")
-    swings = {name: dice.chance(_SWINGS) for name in record.decks}
+    dice, looks = options.dice("touches"), LOOKS_WITH_ELBOWS_OUT if layout.elbows_out else LOOKS
     present: list[Reach] = []
     for reach in sorted(record.reaches, key=lambda reach: reach.t):
         present = [other for other in present if other.end > reach.t] + [reach]
-        others = any(other.manner in ("slap", "grasp") for other in present[:-1])
-        look = _SWUNG_FLIP if reach.act.kind == "flip" and swings[reach.act.player or ""] else LOOKS[reach.manner]
+        look, others = looks[reach.manner], any(other.manner in ("slap", "grasp") for other in present[:-1])
         if reach.manner == "slap":
-            beneath = [other for other in present if other.manner == "slap" and other.t < reach.t]
-            missed = options.faults.unseen_slap * (_MISSED_ON_HANDS if beneath else 1)
-            look = (_SLAP_ON_HANDS if beneath else look)._replace(reported=1 - missed)
+            on_top = any(other.manner == "slap" and other.t < reach.t for other in present)
+            look = look._replace(reported=1 - options.faults.unseen_slap * (_MISSED_ON_HANDS if on_top else 1))
+            look = look._replace(speed=(look.speed[0], _SLAP_ON_HANDS_SPREAD)) if on_top else look
         if record.count(f"touch of {reach.act.kind}", dice.chance(look.reported)):
             yield _touch(reach, look, others, options, dice)
         if reach.manner == "slap" and dice.chance(_HAND_STIRS):
-            stir = reach._replace(t=dice.uniform(reach.t + 0.25, reach.end), manner="grasp")
-            stir = stir._replace(act=record.act("pass", stir.t, reach.act.player))
-            yield _touch(stir, LOOKS["grasp"], others, options, dice)
+            lift = reach._replace(t=reach.end, manner="grasp", act=record.act("lift", reach.end, reach.act.player))
+            yield _touch(lift, looks["grasp"], others, options, dice)
         if reach.end - reach.t > _HOVER_S and dice.chance(0.9):
-            hand = _hand(dice) if reach.manner == "hover" else dice.random()
+            hand = _hand(False, dice) if reach.manner == "hover" else dice.random()
             hovering = Hovering(round(reach.t + _HOVER_S, 3), traced(reach.arm, False, dice), round(hand, 3))
             yield Report(hovering.t, hovering, reach.act)
     for t in dice.moments(options.faults.phantom_touches, record.duration):
@@ -72,23 +75,26 @@ def touches(options: Options, record: Record) -> Iterator[Report]:
 
 def _touch(reach: Reach, look: Look, on_hands: bool, options: Options, dice: Dice) -> Report:
     slap = reach.manner == "slap"
-    sigma_s = max(0.004, dice.about(0.006 if slap and not on_hands else 0.011, 0.35))
-    t = reach.t - dice.gauss(*look.early_s) + dice.gauss(0, sigma_s)
+    sigma_s = max(0.004, dice.about(0.0065 if slap and not on_hands else 0.012, 0.35))
+    t = reach.t - dice.gauss(*look.early_s) + dice.gauss(0, 0.8 * sigma_s)
+    speed = min(80, dice.about(*look.speed) / (3 if slap and dice.chance(_PATS) else 1))
+    if reach.act.kind == "lift" or (not slap and dice.chance(_SEEMS_STILL)):
+        speed = dice.gauss(-4, 7) if reach.act.kind == "lift" else dice.gauss(1, 1.5)
     touch = Touch(
         round(t, 3),
         round(sigma_s, 4),
         point(reach.place.at),
         traced(reach.arm, dice.chance(options.faults.lost_arm * (1.0 if on_hands else 0.25)), dice),
-        round(min(80, dice.about(*look.speed) / (3 if slap and dice.chance(_PATS) else 1)), 1),
-        round(dice.share(*(LOOKS["slap"].cover if on_hands else look.cover)), 2),
-        on_hands or dice.chance(0.03),
-        round(_hand(dice), 3),
+        round(speed, 1),
+        round(dice.share(*((1.0, 0.06) if on_hands else look.cover)), 2),
+        on_hands or dice.chance(_SEEMS_ON_HANDS[slap]),
+        round(_hand(slap, dice), 3),
     )
     return Report(t + 0.04 + dice.about(0.09 if on_hands else 0.04, 0.4), touch, reach.act, awaited=True)
 
 
-def _hand(dice: Dice) -> float:
-    return dice.uniform(0.25, 0.85) if dice.chance(_HAND_IN_DOUBT) else dice.uniform(0.85, 0.99)
+def _hand(slap: bool, dice: Dice) -> float:
+    return dice.uniform(0.2, 0.8) if dice.chance(_HAND_IN_DOUBT[slap]) else dice.uniform(0.93, 0.99)
 
 
 def _phantom(t: float, record: Record, dice: Dice) -> Report:

@@ -13,7 +13,8 @@ from training.evidence.record import Act, Change, Place, Record, Report, point
 from vision.evidence import CardProbs, Clearing, Found, Landing, Obstruction, Occlusion, Resighting, TablePoint, TopCard
 
 _TWO_VIEWS_S = 0.06  # how long a card must lie in view to be reported
-_LANDS_EARLY_S, _LANDING_SIGMA_S = 0.03, 0.025  # a card seems in place a little before it touches down
+_LANDS_EARLY_S = 0.03  # a card seems in place a little before it touches down
+_LANDING_SIGMA_S = (0.022, 0.05)  # usually, and with elbows out
 _STIR_NOTICED = 0.97
 _TIMED_IN_HINDSIGHT = 0.6  # of cards that landed under a hand; the others get the time at which it left
 _TAKEN_FOR_NUDGED = 0.9  # of cards that read just as the one that lay there before
@@ -168,7 +169,8 @@ class Tracker:
         guessed = was_hidden and act.kind != "phantom" and not dice.chance(_TIMED_IN_HINDSIGHT)
         landed = min(
             t - _TWO_VIEWS_S,
-            (t - 0.1 if guessed else max(change.t, act.t)) + dice.gauss(-_LANDS_EARLY_S, _LANDING_SIGMA_S),
+            (t - 0.1 if guessed else max(change.t, act.t))
+            + dice.gauss(-_LANDS_EARLY_S, _LANDING_SIGMA_S[self._layout.elbows_out]),
         )
         hidden_since = min(landed, old.seen if old else change.t - dice.uniform(0.12, 0.3))
         real = act.kind != "phantom" and not watch.place.in_hand

@@ -41,7 +41,7 @@ def test_with_no_fault_every_flip_lands_as_itself(seed):
     landings = {report.cause: report.input for report in reported(game, Landing)}
     for flip in (act for act in game.acts if act.kind == "flip"):
         assert likeliest(landings[flip].top.probs) == flip.card
-        assert landings[flip].hidden_since <= landings[flip].t == pytest.approx(flip.t, abs=0.15)
+        assert landings[flip].hidden_since <= landings[flip].t == pytest.approx(flip.t, abs=0.25)
 
 
 def test_three_flips_in_a_hundred_go_unseen_and_one_is_misread(games):

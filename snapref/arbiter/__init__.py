@@ -1,7 +1,5 @@
-"""Fuses what the senses report into the observations of the log. Only this package reads the game's state."""
+"""Turns the senses' evidence into the observations of the game log, by keeping several scored accounts of the table."""
 
-from snapref.arbiter.arbiter import Arbiter
-from snapref.arbiter.eyes import Eyes
-from snapref.arbiter.seating import Seating
+from snapref.arbiter.arbiter import Arbiter, PileView, TableView
 
-__all__ = ["Arbiter", "Eyes", "Seating"]
+__all__ = ["Arbiter", "PileView", "TableView"]

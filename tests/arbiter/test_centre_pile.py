@@ -1,6 +1,6 @@
 import pytest
 
-from snapref.rules import Retract, Slap
+from snapref.rules import Slap
 from tests.arbiter.table import CENTRE, ScriptedTable
 
 
@@ -24,16 +24,15 @@ def table_showing(card):
 )
 def test_what_counts_as_a_slap(card, hand, rulings):
     table = table_showing(card)
-    table.touch(table.hand("south", **hand))
+    table.touch(table.hand("south", **hand), wait=3)
     assert table.rulings == rulings
 
 
-def test_nobody_is_penalised_unless_the_survey_model_saw_a_hand():
-    table = table_showing("4S")
-    table.hand_confirmed = False
-    table.touch(table.hand("south"))
-    assert [slap.player for slap in table.logged(Slap)] == [None]
-    assert not table.rulings
+@pytest.mark.parametrize("card", ["JS", "4S"])
+def test_no_slap_wins_or_loses_without_a_hand(card):
+    table = table_showing(card)
+    table.touch(table.hand("south", hand=0.15), impacts=[0], wait=4)
+    assert not table.logged(Slap)
 
 
 def test_a_sound_alone_is_no_slap():
@@ -67,12 +66,12 @@ def test_a_hand_that_lays_a_jack_has_not_slapped_it():
     assert not table.logged(Slap)
 
 
-def test_a_miscall_is_withdrawn_when_the_hand_lifts_off_a_new_card():
+def test_a_hand_that_lifts_off_a_new_card_was_slamming_it_down():
     table = table_showing("4S")
     table.cover(CENTRE)
     table.touch(table.hand("east"), wait=0.8)
-    table.flip("east", "9D")
-    assert [retract.ruling.kind for retract in table.logged(Retract)] == ["miscall"]
+    table.flip("east", "9D", wait=3)
+    assert not table.referee.rulings
     assert table.state.cards == {"north": 8, "east": 8, "south": 9}
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from snapref.hearing import HeardCall, Report
+from snapref.arbiter.inputs import Watermark
+from snapref.hearing import HeardCall
 from snapref.rules import Card, Correction, Flip, Recount, Turnover, give, undo
 from tests.arbiter.table import ASIDE, PILES, ScriptedTable
 
@@ -21,19 +22,18 @@ def matched(table):
 
 
 def test_a_call_is_judged_by_when_it_was_made_though_the_match_was_covered_since(matched):
-    matched.arbiter.listening = True
     called = matched.now
-    matched.hear()
+    matched.give(Watermark("calls", called))
     matched.wait(0.4)
     matched.flip("north", "3C", wait=1.2)
-    matched.hear(HeardCall(called + 0.01, called + 0.4, "snap", 1.0, "south"))
+    matched.give(HeardCall(called + 0.01, called + 0.4, "snap", 1.0, "south"), Watermark("calls", matched.now))
     matched.wait(0.2)
     assert matched.rulings == [("win", "south")]
 
 
 def test_cards_bared_while_piles_are_dragged_away_are_no_flips(matched):
     matched.call("south")
-    matched.lay("KS", NORTH, "south", bared=True, wait=1)
+    matched.lay("KS", NORTH, "south", laid=0.2, wait=1)
     matched.lay("2D", EAST, "south", wait=1)
     matched.take(NORTH, "south")
     matched.take(EAST, "south", wait=5)
@@ -112,13 +112,15 @@ def test_a_player_who_gives_up_their_pile_owns_an_unknown_miscall(table):
     assert table.rulings == [("miscall", "north")]
 
 
-@pytest.mark.parametrize("doubt", ["none", "words", "covered pile", "unknown card"])
+@pytest.mark.parametrize("doubt", ["none", "words", "covered pile", "unsure card"])
 def test_nobody_is_penalised_on_doubt(table, doubt):
-    table.flip("north", "KS")
-    table.unknown_face = doubt == "unknown card"
+    for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C")]:
+        table.flip(player, card)
+    table.flip("north", {"8H": 0.9, "9H": 0.03} if doubt == "unsure card" else "8H", wait=0.8)
     if doubt == "covered pile":
-        table.cover(NORTH)
-    table.call("north", confidence=0.4 if doubt == "words" else 1, wait=2)
+        table.cover(EAST)
+    table.wait(0.7)
+    table.call("north", confidence=0.4 if doubt == "words" else 1, wait=4)
     assert table.rulings == ([("miscall", "north")] if doubt == "none" else [])
 
 
@@ -129,10 +131,10 @@ def test_the_word_pot_is_waited_for_only_when_it_could_matter(table, pot, waits)
         table.call("north")
     table.flip("east", "KD")
     early = HeardCall(table.now, table.now + 0.4, "snap", 1.0, "south", may_grow=True)
-    table.hear(early)
+    table.give(early)
     table.wait(0.5)
     assert (("win", "south") not in table.rulings) == waits
-    table.arbiter.hear(Report(table.now, (HeardCall(early.t, table.now, "snap pot", 1.0, "south"),), 99, 99))
+    table.give(HeardCall(early.t, table.now, "snap pot", 1.0, "south"))
     table.wait(0.2)
     assert table.rulings.count(("win", "south")) == 1
 
@@ -150,9 +152,12 @@ def test_a_pile_picked_up_by_its_owner_with_no_deck_is_a_turnover_and_comes_roun
 @pytest.mark.parametrize("deck_there", [False, True])
 def test_a_player_whose_deck_is_still_there_is_not_put_out(deck_there):
     table = ScriptedTable(hands={"north": 1, "east": 5, "south": 5})
-    table.decks = [(130, 35)] * deck_there
+    everybody = ["north", "east", "south"]
+    table.survey(*everybody)
     table.flip("north", "KS")
+    table.survey(*everybody[not deck_there :])
     table.flip("east", "KD")
+    table.survey(*everybody[not deck_there :])
     table.call("south")
     assert ("north" in table.state.players_in) == deck_there
 
@@ -166,9 +171,9 @@ def test_a_flip_by_a_player_counted_empty_is_recounted_first():
 def test_a_card_that_was_never_read_still_counts_and_is_named_when_it_is(table):
     for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C")]:
         table.flip(player, card)
-    table.cover(NORTH)
-    table.hidden.add(table.top_at(NORTH).id)
-    table.flip("east", "5D")
+    table.cover(NORTH, obstructed=True)
+    table.wait(1)
+    table.flip("east", "5D", wait=0.5)
     assert table.flips[3:] == [("north", None), ("east", "5D")]
     table.lay("AS", NORTH, "north")
     assert table.state.piles["north"] == (Card.parse("KS"), Card.parse("AS"))
@@ -195,10 +200,10 @@ def test_a_deck_that_comes_round_in_order_settles_a_doubt():
 
 def test_a_better_view_corrects_a_card_but_never_the_players_word(table):
     table.flip("north", "6C")
-    table.reread(NORTH, "9C")
+    table.resight(NORTH, "9C")
     assert table.state.piles["north"] == (Card.parse("9C"),)
-    table.clerk.log(Correction(table.now, (table.logged(Flip)[0].id,), card=Card.parse("6C")))
-    table.reread(NORTH, "8C")
+    table.give(Correction(table.now, (table.logged(Flip)[0].id,), card=Card.parse("6C")))
+    table.resight(NORTH, "8C")
     assert table.state.piles["north"] == (Card.parse("6C"),)
 
 
@@ -207,7 +212,7 @@ def test_seats_are_learned_from_the_first_round():
     for player, card in [("north", "KS"), ("east", "2D"), ("south", "9C"), ("east", "3C")]:
         table.flip(player, card)
     assert [player for player, _ in table.flips] == ["north", "east", "south", "east"]
-    assert [seat.at for seat in table.seating.table().seats] == [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0)]
+    assert [seat.at for seat in table.arbiter.table().seats] == [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0)]
 
 
 @pytest.mark.parametrize(("confidence", "wins"), [(1.0, False), (0.5, True)])
@@ -224,7 +229,7 @@ def test_an_undone_win_stays_undone_while_the_cards_are_put_back(matched, delay)
     matched.call("south")
     matched.take(NORTH, "south")
     matched.take(EAST, "south", wait=delay)
-    matched.arbiter.tell(undo(matched.clerk.referee, matched.clerk.rulings[-1], matched.now))
+    matched.give(undo(matched.referee, matched.referee.rulings[-1], matched.now))
     matched.wait(8)
     matched.lay("KS", NORTH, "south")
     matched.lay("7H", NORTH, "south")
@@ -238,7 +243,7 @@ def test_a_win_given_to_somebody_else_stays_theirs(matched):
     matched.call("south")
     matched.take(NORTH, "south")
     matched.take(EAST, "south")
-    matched.arbiter.tell(give(matched.clerk.referee, matched.clerk.rulings[-1], "north", matched.now))
+    matched.give(give(matched.referee, matched.referee.rulings[-1], "north", matched.now))
     matched.wait(6)
     matched.flip("south", "4D")
     assert matched.state.cards == {"north": 20, "east": 15, "south": 17}

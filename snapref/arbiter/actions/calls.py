@@ -1,0 +1,56 @@
+"""Explanations of a call that was heard, and of a buzzer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from snapref.arbiter.actions.claims import Motive, claimed, motives
+from snapref.arbiter.context import Context
+from snapref.arbiter.inputs import Buzz
+from snapref.arbiter.model.account import Account, Option
+from snapref.arbiter.rates import UNLIKELY
+from snapref.hearing.reports import DOUBTFUL, HeardCall
+from snapref.rules import Call, Game, Id, State
+
+
+def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Iterator[Option]:
+    """Somebody called, or hearing took other words for a call."""
+    call = Call(round(heard.t, 3), heard.player, heard.words, round(heard.sigma_s * 1000), id=id)
+    unnamed = replace(call, player=None)
+    if not context.game.own_piles:  # the hand names the player, and a wrong voice would void its slap
+        yield Option(1.0, lambda: replace(account, ledger=account.ledger.add(unnamed)))
+        return
+    players = context.game.players
+    voices = dict(heard.voices) or ({heard.player: 1.0} if heard.player else {})
+    spare = max(1 - sum(voices.values()), UNLIKELY) / len(players)
+    claimant = {name: voices.get(name, 0.0) + spare for name in players}
+    doubtful = heard.confidence <= DOUBTFUL
+    for motive in motives(context, account, heard.t):
+        said = unnamed if doubtful and not motive.on_match else call
+        if doubtful and call.words == "snap" and _only_pots_match(motive.account.state):
+            said = replace(said, words="snap pot")  # another voice can drown the second word
+        yield Option(motive.chance * heard.confidence, partial(claimed, context, motive, said, claimant))
+    if not account.state.matches and not account.race:
+        stray = Motive(context.rates.stray_word * (1 - heard.confidence), account, False)
+        yield Option(stray.chance, partial(claimed, context, stray, unnamed, claimant))
+
+
+def buzzes(context: Context, account: Account, buzz: Buzz, id: Id) -> Iterator[Option]:
+    """A key cannot say which call it means, so it makes the one that fits."""
+    for motive in motives(context, account, buzz.t):
+        call = Call(round(buzz.t, 3), buzz.player, _fitting_words(context.game, motive.account), buzzer=True, id=id)
+        yield Option(motive.chance, partial(claimed, context, motive, call, {buzz.player: 1.0}))
+
+
+def _only_pots_match(state: State) -> bool:
+    return bool(state.matches) and all(match.kind != "pair" for match in state.matches)
+
+
+def _fitting_words(game: Game, account: Account) -> str:
+    race = account.race
+    if race and not account.state.matches and isinstance(first := race.claims[0], Call):
+        return first.words
+    pair = next((match for match in account.state.matches if match.kind == "pair"), None)
+    if pair:
+        return game.pair_words(*pair.players)[0]
+    return "snap pot" if account.state.pots else next(iter(game.words), "snap")

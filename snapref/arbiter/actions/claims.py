@@ -1,0 +1,103 @@
+"""Why a player would claim now: for a match, by mistake, or for a match that the camera misread or missed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from snapref.arbiter.actions.flips import MATCH_CHANCE
+from snapref.arbiter.actions.turns import flip_unseen, trace_of_flip
+from snapref.arbiter.context import Context
+from snapref.arbiter.model.account import Account, Race
+from snapref.arbiter.model.heaps import PlayedCard
+from snapref.rules import RANKS, Call, Card, Slap
+from vision.evidence import Touch
+
+NEGLIGIBLE = 1e-4
+"""A reason for a claim that is less probable than this is not worked out."""
+
+
+class Motive(NamedTuple):
+    """An account as it would have to be for somebody to claim, and the probability that they then do."""
+
+    chance: float
+    account: Account
+    on_match: bool
+
+
+def motives(context: Context, account: Account, t: float) -> Iterator[Motive]:
+    """Each reason for a claim at this time."""
+    state, rates, race = account.state, context.rates, account.race
+    if race and t - race.t <= context.game.longest_race_ms / 1000:
+        yield Motive(rates.joins_race if race.on_match else rates.miscall, account, race.on_match)
+    elif state.matches:
+        yield Motive(1 - rates.missed_match, account, True)
+    elif state.paused or state.ask or (race and race.on_match):
+        yield Motive(rates.miscall, account, bool(race and race.on_match))
+    else:
+        yield Motive(rates.miscall, account, False)
+        yield from _misread(context, account, t)
+        yield from _unseen(context, account, t)
+
+
+def claimed(
+    context: Context, motive: Motive, claim: Call | Slap, claimant: Mapping[str, float], touch: Touch | None = None
+) -> Account:
+    """The account with a claim in its ledger. One on a match that the rules cannot see names nobody, so it is free."""
+    account, touches = motive.account, (touch,) if touch else ()
+    ledger = account.ledger.add(claim)
+    if motive.on_match and ledger.state.matches == account.state.matches and _is_unseen(context, account):
+        claim = replace(claim, player=None)
+        ledger = account.ledger.add(claim)
+    race = account.race
+    if race and (claim.t - race.t <= context.game.longest_race_ms / 1000 or not account.state.matches):
+        race = race._replace(claims=(*race.claims, claim), touches=(*race.touches, *touches))
+        race = race._replace(on_match=race.on_match or motive.on_match)
+    else:
+        race = Race(claim.t, motive.on_match, (claim,), claimant, touches)
+    return replace(account, ledger=ledger, race=race).did("slap" if touch else "call", claim.t, claim.player)
+
+
+def _is_unseen(context: Context, account: Account) -> bool:
+    """Whether the rules, which have read every card that matters, would take a claim for a miscall."""
+    state = account.state
+    ruled = account.race and account.race.on_match and account.race.claims[0].player is not None
+    return not (state.matches or state.ask or ruled) and all(each.card for each in _looked_at(context, account))
+
+
+def _looked_at(context: Context, account: Account) -> list[PlayedCard]:
+    """The cards that could make a match, the newest first."""
+    game = context.game
+    if game.own_piles:
+        tops = [heap.last for heap in account.heaps if heap.last and heap.kind != "taken"]
+        return sorted(tops, key=lambda each: -each.flip.t if each.flip else 0.0)
+    pile = account.pile(None)
+    plain = game.game == "slapjack" and not game.rules.doubles
+    depth = 3 if game.game == "slapjack" and game.rules.sandwiches else 1 if plain else 2
+    return list(pile.runs[-1][: -depth - 1 : -1]) if pile and account.state.centre else []
+
+
+def _misread(context: Context, account: Account, t: float) -> Iterator[Motive]:
+    """A card is another than it was taken for: one that its reading lists too, or one that it does not."""
+    claims, unlisted = 1 - context.rates.missed_match, 0.0
+    for place, played in enumerate(_looked_at(context, account)):
+        if played.flip and account.ledger.as_corrected(played.flip) != played.flip:
+            continue  # the players have named it
+        known = 1.0 if played.card and not played.ranks else sum(played.ranks.values())
+        unlisted += max(0.0, 1 - known) * (1 / len(RANKS) if place else MATCH_CHANCE)
+        for rank, p in played.ranks.items():
+            if played.flip and p >= NEGLIGIBLE and not (played.card and played.card.rank == rank):
+                card = Card(rank)
+                renamed = account.with_card(played, replace(played, card=card, flip=replace(played.flip, card=card)))
+                if renamed.state.matches:
+                    yield Motive(claims * p, renamed.did("misread", played.flip.t, played.flip.player, card), True)
+    if unlisted:
+        yield Motive(claims * min(unlisted, 1.0), account.did("unseen_match", t), True)
+
+
+def _unseen(context: Context, account: Account, t: float) -> Iterator[Motive]:
+    """The player whose turn it was has flipped a matching card, which the camera has not reported."""
+    player, rates = account.state.turn, context.rates
+    if player:
+        chance = rates.unseen_flip * trace_of_flip(context, account, player, t, flips=2) * MATCH_CHANCE
+        if chance >= NEGLIGIBLE:
+            yield Motive(chance * (1 - rates.missed_match), flip_unseen(context, account, player, t, flips=2), True)

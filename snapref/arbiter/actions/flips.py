@@ -1,0 +1,222 @@
+"""A flip as the explanation of a landing, and what must have become of the piles for play to go on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from snapref.arbiter.actions.takes import taken, takers
+from snapref.arbiter.actions.turns import JUST_BEFORE_S, flipped, recounted, ways_to_flip
+from snapref.arbiter.context import Context
+from snapref.arbiter.model.account import Account, Option, Situation
+from snapref.arbiter.model.card_prior import Likelihood, Naming, after_showing
+from snapref.arbiter.model.heaps import Heap, PlayedCard
+from snapref.arbiter.model.ledger import inferred_id
+from snapref.arbiter.model.relocation import Location, locate, relocate
+from snapref.arbiter.rates import UNLIKELY
+from snapref.rules import Flip
+from vision.evidence import Landing, TablePoint
+
+NEW_PILE_SPREAD = 1.0
+"""Card widths by which the first card of a pile lands beside the place of the pile before."""
+GUESSED_PILE_SPREAD = 2.0
+"""The same where no pile has lain yet."""
+DRAGGED_AWAY = 2.4
+"""Card widths from a new card beyond which a pile that somebody moved is no longer being played on."""
+LAYS_WITHIN_S = 0.35
+"""Between a hand's arrival and the landing of its card."""
+HIDES_FOR_S = 3.0
+"""The longest that a hand stays on a card which it has laid."""
+HIDES_CARD = 0.6
+"""The share of the top card that a hand must cover to hide a new one."""
+TAKING_S = 0.8
+"""A pile cannot be taken and a card laid in its place sooner."""
+SLOW_CLEARING = 0.1
+"""The probability that play goes on before won cards have been cleared away."""
+NEGLIGIBLE = 1e-4
+"""A player who fits a landing so much worse than another is not considered."""
+
+
+def flips(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option]:
+    """The landing is of a card that somebody has just flipped."""
+    rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
+    odds = 2 * landing.laid * landing.on_table * (1.0 if reading.legible else rates.unreadable_flip)
+    arms = context.arm_odds(account, landing.arm)
+    fits = {name: arms[name] * _aim(context, account, name if own_piles else None, at) for name in arms}
+    covered, best = account.tracked(*landing.covers), max(fits.values())
+    for player, fit in fits.items():
+        if fit < NEGLIGIBLE * best:
+            continue
+        yield from _shown_late(context, account, landing, reading, player, odds * fit)
+        untouched = odds * (1.0 if own_piles else rates.missed_touch) * (UNLIKELY if account.deadlines else 1)
+        for chance, ready in ready_to_flip(context, account, player, landing.t, covered, at):
+            naming = Naming(reading, context.game, ready, player)
+            weight = untouched * fit * chance * naming.likelihood
+            yield Option(weight, partial(_landed, context, ready, player, landing, naming))
+
+
+def ready_to_flip(
+    context: Context, account: Account, player: str, t: float, covered: Sequence[Heap], at: TablePoint
+) -> Iterator[Situation]:
+    """Each state of the piles and the turn in which this player can flip a card onto these heaps."""
+    if account.state.over or account.ledger.in_race(t):
+        settled: Iterator[Situation] = iter([(UNLIKELY if account.state.over else 1.0, account)])
+    else:
+        settled = _settled(context, _given_up(account, t), player, t - JUST_BEFORE_S, covered, at)
+    for chance, cleared in settled:
+        for odds, ready in ways_to_flip(context, replace(cleared, deadlines=()), player, t):
+            unclaimed = ready.state.matches or ready.state.ask
+            in_hand = any(heap.lifted_at is not None for heap in ready.heaps)
+            yield chance * odds * (context.rates.missed_match if unclaimed else 1) * (UNLIKELY if in_hand else 1), ready
+
+
+def _aim(context: Context, account: Account, owner: str | None, at: TablePoint) -> float:
+    """How likely a card that is flipped onto a player's pile, or the centre, is to land at a point."""
+    pile, known = account.pile(owner), owner in account.seating.piles
+    at_place = context.density(at, account.seating.pile_of(owner), NEW_PILE_SPREAD if known else GUESSED_PILE_SPREAD)
+    if pile and pile.at and pile.on_table:
+        return 0.8 * context.density(at, pile.at, context.rates.landing_spread) + 0.2 * at_place
+    return at_place
+
+
+def _given_up(account: Account, t: float) -> Account:
+    """Cards that were not put back after an undo stay with whoever took them, and won cards in a hand go home."""
+    for heap in account.heaps:
+        if heap.awaited:
+            account = relocate(account, heap, Location("deck", heap.owner), t - JUST_BEFORE_S)
+            account = account.with_heaps(without=(heap,))
+        elif heap.kind == "pile" and heap.owner is None and not any(account.state.cards.values()):
+            account = account if None in account.state.cards.values() else account.with_heaps(without=(heap,))
+    return account
+
+
+def _settled(
+    context: Context, account: Account, player: str, t: float, covered: Sequence[Heap], at: TablePoint
+) -> Iterator[Situation]:
+    rates, owner = context.rates, player if context.game.own_piles else None
+    pile = account.pile(owner)
+    onto = pile if pile in covered else next((heap for heap in covered if heap.runs and heap in account.heaps), None)
+    if pile and account.ruled_pile(owner):
+        elsewhere = 1.0 if onto in (pile, None) else UNLIKELY
+        for chance, played_on in _pile_in_play(context, account, pile, t, onto is pile, at):
+            for odds, cleared in _left_lying(context, played_on, None, t):
+                yield elsewhere * chance * odds, cleared
+    elif onto and onto.kind == "pile" and onto is not pile:
+        yield UNLIKELY**2, account.with_heaps(without=(pile,))
+    elif onto:
+        yield rates.ignored_ruling, _put_back(account, onto, owner, t, player)
+        for odds, cleared in _gone_unseen(context, account, onto, t):
+            yield odds, cleared.with_heaps(without=(pile,))
+    else:
+        yield from _left_lying(context, account, pile, t)
+
+
+def _pile_in_play(
+    context: Context, account: Account, pile: Heap, t: float, covered: bool, at: TablePoint
+) -> Iterator[Situation]:
+    """The rules still have the pile where it was. It is, or it has gone without a clearing being reported."""
+    owner = pile.owner
+    if pile.at and pile.mover and not covered and context.widths(pile.at, at) > DRAGGED_AWAY and not owner:
+        yield 1.0, taken(context, account, pile, pile.mover, t)
+    elif pile.top and not pile.tracked and pile.on_table and not covered:
+        yield UNLIKELY, account
+        yield 1.0, taken(context, account, pile, None, t)  # the camera lost sight of it, and it is not there now
+    else:
+        spent = owner is not None and account.state.draw[owner] == 0
+        yield (context.rates.miscount, recounted(account, owner, 1, t)) if spent and owner else (1.0, account)
+        if spent or account.state.ask or (account.race and account.race.on_match):
+            yield from _gone_unseen(context, account, pile, t)
+
+
+def _gone_unseen(context: Context, account: Account, heap: Heap, t: float) -> Iterator[Situation]:
+    """A heap was cleared away and a card laid in its place, with no bare table seen in between."""
+    hidden_s = t - context.occluded.get(heap.track, t) if heap.track is not None else TAKING_S
+    odds = context.rates.missed_clearing * (1.0 if hidden_s >= TAKING_S else UNLIKELY)
+    if locate(account, heap).kind == "pot":
+        yield odds, account.with_heaps(replace(heap, kind="loose", owner=None, tracked=False), without=(heap,))
+        return
+    chances = takers(context, account, heap)
+    for player, chance in chances.items():
+        if chance >= UNLIKELY:
+            yield odds * chance, taken(context, account, heap, player, t)
+
+
+def _left_lying(context: Context, account: Account, own: Heap | None, t: float) -> Iterator[Situation]:
+    """Piles that a ruling gave away are still where they were: being cleared slowly, or not at all."""
+    stale = [heap for heap in account.heaps if heap.kind == "pile" and not account.ruled_pile(heap.owner)]
+    lying = [heap for heap in stale if heap.on_table]
+    loosened = account.with_heaps(replace(own, kind="loose", owner=None), without=(own,)) if own else account
+    yield SLOW_CLEARING if lying else 1.0, loosened
+    if lying:
+        beside = UNLIKELY if own and own.tracked else 1.0
+        yield context.rates.ignored_ruling * beside, _put_back(account, lying[0], lying[0].owner, t, None)
+
+
+def _put_back(account: Account, heap: Heap, owner: str | None, t: float, turn: str | None) -> Account:
+    """The players have ignored a ruling: this heap is played on, and every pile that they left lying is in play."""
+    old = account.pile(owner)
+    if old and old is not heap:
+        account = account.with_heaps(replace(old, kind="loose", owner=None), without=(old,))
+    others = [each for each in account.heaps if each.kind == "pile" and each.on_table and each is not heap]
+    for each, home in [*((each, each.owner) for each in others if not account.ruled_pile(each.owner)), (heap, owner)]:
+        account = relocate(account, each, Location("pile", home), t, turn if home is None else None)
+        account = account.with_heaps(replace(each, kind="pile", owner=home, runs=(tuple(each),)), without=(each,))
+    return replace(account.did("ignored_ruling", t), race=None)
+
+
+def _landed(context: Context, account: Account, player: str, landing: Landing, naming: Naming) -> Account:
+    played = naming.played
+    account = flipped(context, account, player, landing.t, played).did("flip", landing.t, player, played.card)
+    flip = account.ledger.event
+    return replace(_shown(context, account, player, landing), untouched_flip=flip if isinstance(flip, Flip) else None)
+
+
+def _shown(context: Context, account: Account, player: str, landing: Landing) -> Account:
+    """The account in which the camera follows the flipped card as the top of its pile."""
+    owner = player if context.game.own_piles else None
+    pile, covered = account.pile(owner), account.tracked(*landing.covers)
+    hidden = [replace(heap, tracked=False) for heap in covered if heap.runs and heap is not pile]
+    account = account.with_heaps(*hidden, *([pile.showing(landing.top)] if pile else []), without=(pile, *covered))
+    return replace(account, seating=account.seating.after_flip(player, owner, landing.top.at, landing.arm))
+
+
+def _shown_late(
+    context: Context, account: Account, landing: Landing, reading: Likelihood, player: str, odds: float
+) -> Iterator[Option]:
+    """The landing is of a card that the account has already had this player flip, unseen."""
+    pile = account.pile(player if context.game.own_piles else None)
+    last = pile.last if pile else None
+    if not last or not last.flip or last.probs is not None or last.flip.player != player:
+        return
+    flip, laying = last.flip, account.laying
+    late_s = landing.t - flip.t
+    if late_s > HIDES_FOR_S or account.ledger.as_corrected(flip) != flip:
+        return
+    if not account.deadlines and landing.hidden_since > flip.t + LAYS_WITHIN_S:
+        odds *= UNLIKELY  # its place has been seen without it since
+    elif not laying:
+        odds *= 0.1
+    claimed = account.race is not None and account.race.t > flip.t
+    hid_it = laying is None or (late_s > LAYS_WITHIN_S and laying.touch.cover >= HIDES_CARD)
+    t = flip.t if claimed or hid_it else round(landing.t, 3)
+    naming = Naming(reading, context.game, account, player)
+    named = _named(account, last, replace(naming.played, flip=_flip(t, player, naming.played)))
+    if claimed and account.race and account.race.on_match:
+        matched = any(each.kind != "miscall" for ledger, _ in named.ledger.history(t) for each in ledger.verdicts)
+        odds *= 1 / MATCH_CHANCE if matched else UNLIKELY if naming.played.card else 1
+    yield Option(odds * naming.likelihood, lambda: _shown(context, named, player, landing))
+
+
+MATCH_CHANCE = 0.12
+"""The probability that a card of which nothing is known makes a match: 1 in 13 for each card that it could match."""
+
+
+def _flip(t: float, player: str, played: PlayedCard) -> Flip:
+    return Flip(t, player, played.card, id=inferred_id(f"Flip@{round(t * 1000)}"))
+
+
+def _named(account: Account, unseen: PlayedCard, played: PlayedCard) -> Account:
+    assert played.flip is not None and unseen.flip is not None
+    account = after_showing(account.with_card(unseen, played), [played.card], played.flip.player)
+    earlier = (each for each in account.actions if not (each.kind == "unseen_flip" and each.t >= unseen.flip.t - 0.01))
+    account = replace(account, actions=tuple(earlier), laying=None, deadlines=())
+    return account.did("flip", played.flip.t, played.flip.player, played.card)

@@ -1,0 +1,158 @@
+"""Explanations of what the camera sees lying still: cards that it finds or sees again, and the players' decks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD
+from snapref.arbiter.actions.turns import recounted, running_out
+from snapref.arbiter.context import TABLE_AREA, Context
+from snapref.arbiter.model.account import Account, Option, Situation
+from snapref.arbiter.model.card_prior import Likelihood, Naming
+from snapref.arbiter.model.heaps import Heap, PlayedCard
+from snapref.arbiter.model.relocation import Location, relocate
+from snapref.arbiter.model.seating import Seating
+from snapref.arbiter.rates import UNLIKELY
+from snapref.rules import Pause, Recount, Resume
+from vision.evidence import Found, Resighting, Survey, Visibility
+
+VIEW = "view"
+"""The reason of the pause that is logged while the camera cannot see."""
+RENAME_S = 6.0
+"""After this the players have played on a card's name, and only they may change it."""
+STILL_LAYING_S = 0.25
+"""For so long after a hand arrives, the old top card may still show beside the new one."""
+CHANGED_UNSEEN = 0.3
+"""The probability that a pile gets a new top card while the camera cannot see."""
+DECK_RADIUS = 3.2
+"""Card widths from a player's pile to their deck."""
+SURE_DECK = 0.35
+"""The object detector's confidence from which a deck counts as seen."""
+FALSE_DECK = 0.03
+"""The probability that a deck is seen at the place of a player who has just run out."""
+DECK_MEMORY = 0.15
+"""How far each survey moves the estimate of how often a player's deck shows."""
+
+
+def lost_sight(account: Account, visibility: Visibility) -> Account:
+    """The game is paused while the camera cannot see, and no heap is followed through that time."""
+    paused = VIEW in account.state.paused
+    if visibility.fault is None:
+        return account.logging(Resume(visibility.t, VIEW)) if paused else account
+    heaps = tuple(replace(heap, tracked=False) for heap in account.heaps if heap.runs)
+    account = replace(account, heaps=heaps, laying=None, deadlines=(), disorder=max(account.disorder, CHANGED_UNSEEN))
+    return account if paused else account.logging(Pause(visibility.t, VIEW))
+
+
+def finds(context: Context, account: Account, found: Found, reading: Likelihood) -> Iterator[Option]:
+    """A card that was already there is a heap's top card, one that was added unseen, or no part of the game."""
+    played = Naming(reading, context.game, account, account.state.turn or context.game.players[0]).played
+    for heap in account.heaps:
+        if heap.last and heap.kind != "taken" and not heap.tracked:
+            aim = heap.at or (account.seating.pile_of(heap.owner) if heap.kind == "pile" else None)
+            known = heap.at or heap.owner in account.seating.piles
+            density = context.density(found.top.at, aim, NEW_PILE_SPREAD if known else GUESSED_PILE_SPREAD)
+            same = density * reading.of_played(heap.last)
+            yield Option(same, partial(_found_on, account, heap, found, None if heap.last.card else played, -1))
+            if heap.last.card and heap.kind == "pile":
+                added = density * CHANGED_UNSEEN * reading.of_unknown
+                yield Option(added, partial(_found_on, account, heap, found, played, None))
+    yield Option(reading.of_unknown / TABLE_AREA, partial(_found_loose, context, account, found, played))
+
+
+def resightings(context: Context, account: Account, resighting: Resighting, reading: Likelihood) -> Option:
+    """A card that is seen again has no other on it, and may be read better than before."""
+    heap = next(iter(account.tracked(resighting.top.track)), None)
+    last = heap.last if heap else None
+    if heap is None or last is None or last.flip is None:
+        return Option(1.0, lambda: account)
+    if last.probs is None:
+        return Option(UNLIKELY if resighting.t > last.flip.t + STILL_LAYING_S else 1.0, lambda: account)
+    shows_it = heap.top is not None and heap.top.probs == last.probs
+    fresh = last.card is None or resighting.t - last.flip.t <= RENAME_S
+    if not (shows_it and fresh) or last.probs == reading.probs or account.ledger.as_corrected(last.flip) != last.flip:
+        return Option(1.0, lambda: account)
+    without = account.with_card(last, replace(last, card=None))
+    played = Naming(reading, context.game, without, last.flip.player).played
+    inferred = last.card and last.ranks.get(last.card.rank, 0.0) < 0.5
+    if last.card and (played.card is None or (played.card.rank == last.card.rank and not played.card.suit)):
+        played = replace(played, card=last.card)
+    odds = 1.0
+    if last.card and inferred:  # a claim gave it its name, which the better reading bears out or does not
+        odds = (played.ranks.get(last.card.rank, 0.0) + context.rates.misread) / last.ranks[last.card.rank]
+        played = replace(played, card=last.card)
+    played = replace(played, flip=replace(last.flip, card=played.card))
+    return Option(
+        odds, lambda: account.with_heaps(heap.showing(resighting.top), without=(heap,)).with_card(last, played)
+    )
+
+
+def decks_in(context: Context, seating: Seating, survey: Survey) -> set[str]:
+    """The players at whose place a survey found a deck."""
+    places = {name: place for name in seating.players if (place := seating.pile_of(name))}
+    found = set()
+    for deck in survey.decks:
+        distances = {name: context.widths(deck.at, place) for name, place in places.items()}
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        if nearest and deck.confidence >= SURE_DECK and distances[nearest] <= DECK_RADIUS:
+            found.add(nearest)
+    return found
+
+
+def surveys(context: Context, account: Account, survey: Survey, seen: set[str]) -> Iterator[Option]:
+    """A deck that shows is not empty, and one that has stopped showing may be."""
+    situations: list[Situation] = [(1.0, account)]
+    if not account.state.over and not account.deadlines and not context.game.mid_game:
+        for player in account.state.players_in:
+            situations = [
+                (odds * fit, outcome)
+                for odds, each in situations
+                for fit, outcome in _deck(context, each, player, survey.t, player in seen)
+            ]
+    return (Option(odds, partial(replace, outcome)) for odds, outcome in situations)
+
+
+def surveyed(context: Context, survey: Survey, seen: set[str]) -> Context:
+    """The context with what a survey showed."""
+    usual = {name: context.decks_seen.get(name, 0.5) for name in context.game.players}
+    decks_seen = {name: share + DECK_MEMORY * ((name in seen) - share) for name, share in usual.items()}
+    return replace(context, decks_seen=decks_seen, stray_faces=tuple(each.at for each in survey.faces))
+
+
+def _deck(context: Context, account: Account, player: str, t: float, seen: bool) -> Iterator[Situation]:
+    """Odds are relative to an account in which the player has a deck."""
+    shows = min(max(context.decks_seen.get(player, 0.5), 0.1), 0.85)
+    if_held = shows if seen else 1 - shows
+    false = 0.7 if player in account.false_decks else FALSE_DECK
+    if_empty = (false if seen else 1 - false) / if_held
+    if account.state.draw[player] == 0:
+        yield if_empty, replace(account, false_decks=account.false_decks | {player}) if seen else account
+        if seen and player not in account.false_decks:
+            yield context.rates.miscount, recounted(account, player, 1, t)
+    else:
+        yield 1.0, account
+        if not seen and (odds := running_out(context, account, player) * if_empty) >= UNLIKELY:
+            yield odds, recounted(account, player, 0, t)
+
+
+def _found_on(account: Account, heap: Heap, found: Found, played: PlayedCard | None, keep: int | None) -> Account:
+    """The card tops a heap. If it is news, it follows the first `keep` cards of that heap's last run."""
+    shown = heap.showing(found.top)
+    if played and (played.card or keep is None):
+        shown = replace(shown, runs=(*heap.runs[:-1], (*heap.runs[-1][:keep], played)))
+        if heap.kind == "pile" and (ruled := account.ruled_pile(heap.owner)) and not account.state.over:
+            cards = (*ruled[:keep], played.card)
+            piles, centre = ({heap.owner: cards}, None) if heap.owner else ({}, cards)
+            account = account.logging(Recount(found.t, piles=piles, centre=centre, source="seen"))
+    if heap.kind == "pile":
+        piles_at = {**account.seating.piles, heap.owner: found.top.at}
+        account = replace(account, seating=replace(account.seating, piles=piles_at))
+    return account.with_heaps(shown, without=(heap,))
+
+
+def _found_loose(context: Context, account: Account, found: Found, played: PlayedCard) -> Account:
+    """In Snap that is joined midway, a card that lies apart from the piles is a pot."""
+    heap = Heap("loose", None, ((played,),) if played.card else ()).showing(found.top)
+    if context.game.mid_game and context.game.own_piles and heap.runs:
+        account = relocate(account, heap, Location("pot"), found.t)
+    return account.with_heaps(heap).did("clutter", found.t, card=played.card)

@@ -1,0 +1,40 @@
+"""Puts slaps in order, from the hands' paths and the impacts that were heard, no further than the evidence goes."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import NamedTuple
+
+from vision.evidence import Touch
+
+SOUND_SIGMA_S = 0.003
+"""The uncertainty of an impact's time."""
+ORDERED = 1.5
+"""Standard deviations between two slaps before one is called first."""
+ORDERED_IF_HEARD = 0.7
+"""The same when two impacts were heard, as far apart as the picture has them."""
+
+
+class Timing(NamedTuple):
+    """When a slap landed, and whether it is known to have been before all the others."""
+
+    t: float
+    sigma_s: float
+    first: bool = False
+
+
+def timings(touches: Sequence[Touch], impacts: Sequence[float]) -> list[Timing]:
+    """One for each of the touches, which are in order of time. Slaps that cannot be put in order get the same time.
+
+    Sound refines a time. It never proves a slap, and never says whose it was.
+    """
+    first, *rest = touches
+    if not rest:
+        nearest = min(impacts, key=lambda impact: abs(impact - first.t), default=None)
+        return [Timing(first.t, first.sigma_s) if nearest is None else Timing(nearest, SOUND_SIGMA_S)]
+    gap, sigma = rest[0].t - first.t, hypot(first.sigma_s, rest[0].sigma_s)
+    heard_apart = len(impacts) == len(touches) and abs(impacts[1] - impacts[0] - gap) <= 2 * sigma
+    if heard_apart and gap >= ORDERED_IF_HEARD * sigma:
+        return [Timing(t, SOUND_SIGMA_S, first=place == 0) for place, t in enumerate(impacts)]
+    level = [touch for touch in rest if touch.t - first.t < ORDERED * hypot(first.sigma_s, touch.sigma_s)]
+    later = [Timing(first.t if touch in level else touch.t, touch.sigma_s) for touch in rest]
+    return [Timing(first.t, first.sigma_s, first=not level), *later]

@@ -1,0 +1,120 @@
+"""A heap has left the table: into somebody's deck, or into a hand that will put it down again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from statistics import fmean
+
+from snapref.arbiter.actions.turns import recounted, running_out
+from snapref.arbiter.context import Context
+from snapref.arbiter.model.account import Account, Option
+from snapref.arbiter.model.card_prior import after_taking
+from snapref.arbiter.model.heaps import Heap
+from snapref.arbiter.model.relocation import Location, locate, relocate
+from snapref.arbiter.rates import UNLIKELY
+from snapref.rules import Answer, Turnover
+from vision.evidence import Clearing
+
+HANDED_OVER = 0.2
+"""Of piles that go to another player's deck: the arm that lifts it is its owner's."""
+PUT_DOWN_WITHIN_S = 1.2
+"""By then most piles that were only lifted are back on the table."""
+STILL_HELD = 0.1
+"""The share that are not."""
+
+
+def clearings(context: Context, account: Account, clearing: Clearing) -> Iterator[Option]:
+    """The ways to explain that a top card has gone."""
+    heap = next(iter(account.tracked(clearing.track)), None)
+    if heap is None or not heap.runs:
+        yield Option(context.rates.put_down, lambda: account.with_heaps(without=(heap,)))
+        return
+    arms = context.arm_odds(account, clearing.arm)
+    chances, moving = takers(context, account, heap), moving_chance(context, account, heap)
+    owners_arm = arms[heap.owner] if heap.owner else fmean(arms.values())
+    for player, chance in chances.items():
+        arm = arms[player] if player else fmean(arms.values())
+        if heap.mover and heap.kind == "loose":
+            arm *= 1.0 if player in (heap.mover, None) else 0.5
+        fit = arm + (HANDED_OVER if context.game.own_piles else UNLIKELY) * (owners_arm - arm)
+        yield Option(chance * fit, partial(taken, context, account, heap, player, clearing.t))
+    if heap.kind == "pile" and heap.owner and account.ruled_pile(heap.owner) and account.state.draw[heap.owner]:
+        spent = running_out(context, account, heap.owner) * owners_arm
+        yield Option(spent, partial(_turned_over_early, context, account, heap, heap.owner, clearing.t))
+    likely_arm = sum(chance * (arms[player] if player else 1) for player, chance in chances.items())
+    fit = (likely_arm / sum(chances.values()) + owners_arm) / 2
+    yield Option(moving * fit, partial(_lifted, account, heap, clearing.t, likeliest(arms)))
+
+
+def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, float]:
+    """The probability that each player's deck gets this heap next. None stands for a new deal."""
+    state, rates, location = account.state, context.rates, locate(account, heap)
+    players, stays = state.players, 1 - rates.put_down
+    if location.kind == "deck":
+        if location.owner is None:
+            return {None: stays}
+        others = stays * rates.wrong_taker / (len(players) - 1)
+        return {name: stays * (1 - rates.wrong_taker) if name == location.owner else others for name in players}
+    if not any(state.cards.values()) and None not in state.cards.values():
+        return {None: stays}
+    chances: dict[str | None, float] = dict.fromkeys(players, rates.unruled_take / len(players))
+    unsettled = account.race and account.race.on_match and not any(_ruled(account, account.race.t))
+    if account.race and (state.ask or unsettled):
+        for name, share in account.race.claimant.items():
+            chances[name] += stays * share * (1.0 if name in (state.ask or players) else rates.wrong_taker)
+    elif state.ask or state.matches:  # a claim may have gone unnoticed
+        for name in players:
+            chances[name] += (stays if state.ask else UNLIKELY) / len(players)
+    if location.kind == "pile" and location.owner and state.draw[location.owner] in (0, None) and not state.ask:
+        chances[location.owner] += stays if state.draw[location.owner] == 0 else UNLIKELY
+    return chances
+
+
+def moving_chance(context: Context, account: Account, heap: Heap) -> float:
+    """The probability that a heap is next moved to some other spot on the table."""
+    location, race = locate(account, heap), account.race
+    if location.kind == "pot" and heap.kind == "pile":
+        return 1 - context.rates.ignored_ruling
+    if location.kind == "deck" or account.state.ask or (race and not any(_ruled(account, race.t))):
+        return context.rates.put_down
+    if location.kind == "pot" and race:  # two piles are being made into one pot
+        return context.rates.put_down
+    return context.rates.tidying
+
+
+def taken(context: Context, account: Account, heap: Heap, player: str | None, t: float) -> Account:
+    """The account in which a heap has gone into a player's deck, with whatever the log needs to say so."""
+    state, location = account.state, locate(account, heap)
+    turns_over = location == Location("pile", player) and player is not None and not state.ask and len(heap.runs) == 1
+    if turns_over and player:
+        account = account.logging(Turnover(t, player))
+    elif state.ask and player in state.players_in and location.kind != "deck":
+        account = account.logging(Answer(t, player, "seen"))
+    if any(state.cards.values()) or None in state.cards.values() or player:
+        account = relocate(account, heap, Location("deck", player), t, None if context.game.own_piles else player)
+    if player is None:
+        return replace(account.with_heaps(without=(heap,)), decks={}).did("take", t)
+    gone = replace(heap, kind="taken", owner=player, tracked=False, lifted_at=None)
+    account = after_taking(account.with_heaps(gone, without=(heap,)), heap, player)
+    return account.did("turn_over" if turns_over else "take", t, player)
+
+
+def likeliest(odds: dict[str, float]) -> str | None:
+    """The player who is likelier than all the others together, if one is."""
+    player = max(odds, key=odds.__getitem__)
+    return player if odds[player] > sum(odds.values()) / 2 else None
+
+
+def _ruled(account: Account, since: float) -> Iterator[bool]:
+    """For each ruling since a time, whether it moved cards."""
+    return (each.kind != "ask" for ledger, _ in account.ledger.history(since - 0.1) for each in ledger.verdicts)
+
+
+def _turned_over_early(context: Context, account: Account, heap: Heap, player: str, t: float) -> Account:
+    return taken(context, recounted(account, player, 0, t), heap, player, t)
+
+
+def _lifted(account: Account, heap: Heap, t: float, mover: str | None) -> Account:
+    lifted = replace(heap, tracked=False, lifted_at=t, mover=mover)
+    account = account.with_heaps(lifted, without=(heap,)).did("lift", t, mover)
+    return replace(account, deadlines=(*account.deadlines, (t + PUT_DOWN_WITHIN_S, STILL_HELD)))

@@ -1,0 +1,188 @@
+"""The likeliest accounts of the table after some evidence, and how they take in the next piece."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from math import inf
+from typing import NamedTuple
+
+from calibration.table import Table
+from snapref.arbiter.actions import calls, flips, moves, sightings, takes, told, touches
+from snapref.arbiter.certainty import REVIEW_S, reviewed
+from snapref.arbiter.context import Context
+from snapref.arbiter.inputs import Buzz, Sensed
+from snapref.arbiter.model.account import Account, Option
+from snapref.arbiter.model.card_prior import Likelihood
+from snapref.arbiter.model.ledger import Ledger, inferred_id
+from snapref.arbiter.model.seating import Seating
+from snapref.arbiter.rates import Rates
+from snapref.hearing.reports import HeardCall
+from snapref.rules import Game, Id, Observation
+from vision.evidence import Clearing, Found, Hovering, Landing, Resighting, Scale, Survey, Touch, Visibility
+
+WIDTH = 12
+"""The most accounts that are kept."""
+LEAST_ODDS = 1e-4
+"""An account is dropped when it is so much less probable than the best."""
+SETTLE_S = 5.0
+"""Accounts that have differed from the best for between one and two of these are dropped, to make room."""
+USUAL_SIZE = (320, 180)
+"""Of the working frame, until the camera says."""
+REVIEW_AT_LANDING_S = 0.5
+"""A landing this long after a claim shows that play has gone on, so the claim is reviewed at once."""
+
+
+class Scored(NamedTuple):
+    """An account with its probability among those of a beam."""
+
+    probability: float
+    account: Account
+    ancestors: tuple[int, int] = (0, 0)
+    """Its place in the beam at the last two times of settling."""
+
+
+@dataclass(frozen=True)
+class Beam:
+    """It is never changed, so an earlier one can be taken up again when evidence comes late."""
+
+    context: Context
+    table: Table | None
+    scored: tuple[Scored, ...]
+    """The most probable first."""
+    reviews: tuple[tuple[float, Id], ...] = ()
+    """The time and id of each claim that the accounts have yet to be held to."""
+    settled_at: float = 0.0
+
+    @staticmethod
+    def start(game: Game, table: Table | None, observations: Iterable[Observation], rates: Rates) -> "Beam":
+        """The one account of a new game, or of one that is resumed from its log."""
+        context = Context(game, rates)
+        seating = Seating.of(game.players, USUAL_SIZE, table)
+        account = Account(Ledger.of(game, observations), (), seating, rates.out_of_turn)
+        return Beam(context, table, (Scored(1.0, told.with_piles_as_ruled(context, account)),))
+
+    @property
+    def best(self) -> Account:
+        return self.scored[0].account
+
+    @cached_property
+    def next_deadline(self) -> float:
+        """When the passing of time alone next changes the beam."""
+        expected = (t for each in self.scored for t, _ in each.account.deadlines)
+        return min(chain(expected, (t + REVIEW_S for t, _ in self.reviews)), default=inf)
+
+    def until(self, t: float) -> "Beam":
+        """The beam if no more evidence comes before this time."""
+        beam = self
+        while (deadline := beam.next_deadline) <= t and deadline < inf:
+            beam = beam._explained(lambda account, now=deadline: [_overdue(account, now)])  # type: ignore[misc]
+            beam = beam._reviewed(deadline - REVIEW_S + 1e-9)
+        return beam
+
+    def after(self, item: Sensed | Observation, serial: int, impacts: tuple[float, ...]) -> "Beam":
+        """The beam with one more piece of evidence, which happened after all before it.
+
+        `serial` tells it from every other, and `impacts` are the times of those that were heard near it.
+        """
+        beam = self.until(item.t)._settled(item.t)
+        context, id = beam.context, inferred_id(serial)
+        if isinstance(item, Observation):
+            return beam._explained(lambda account: [told.told(context, account, item, serial)])
+        if isinstance(item, Touch):
+            context = replace(context, impacts=impacts)
+        if isinstance(item, Survey):
+            seen = sightings.decks_in(context, beam.best.seating, item)
+            beam = beam._explained(lambda account: sightings.surveys(context, account, item, seen))
+            return replace(beam, context=sightings.surveyed(context, item, seen))
+        if explain := beam._explainer(context, item, id):
+            beam = beam._explained(explain)
+        if isinstance(item, Touch | HeardCall | Buzz):
+            beam = replace(beam, reviews=(*beam.reviews, (item.t, id)))
+        elif isinstance(item, Landing):
+            beam = beam._reviewed(item.t - REVIEW_AT_LANDING_S)
+        return replace(beam, context=context.after(item))
+
+    def _explainer(self, context: Context, item: Sensed, id: Id) -> Callable[[Account], Iterable[Option]] | None:
+        if isinstance(item, Landing | Found | Resighting):
+            reading = Likelihood(item.top.probs, context.game.card_set, context.rates.misread)
+        match item:
+            case Landing():
+                sized = context.sized_by(item)
+                return lambda each: chain(
+                    flips.flips(sized, each, item, reading), moves.moves(sized, each, item, reading)
+                )
+            case Found():
+                return lambda each: sightings.finds(context.sized_by(item), each, item, reading)
+            case Resighting():
+                return lambda each: [sightings.resightings(context, each, item, reading)]
+            case Clearing():
+                return lambda each: takes.clearings(context, each, item)
+            case Touch() if not context.game.own_piles:
+                return lambda each: touches.touches(context, each, item, id)
+            case HeardCall():
+                return lambda each: calls.calls(context, each, item, id)
+            case Buzz():
+                return lambda each: calls.buzzes(context, each, item, id)
+            case Hovering():
+                return lambda each: [Option(1.0, lambda: touches.hovered(context, each, item))]
+            case Visibility():
+                return lambda each: [Option(1.0, lambda: sightings.lost_sight(each, item))]
+            case Scale() if item.size != self.best.seating.size:
+                seating = Seating.of(context.game.players, item.size, self.table)
+                return lambda each: [Option(1.0, lambda: replace(each, seating=seating))]
+        return None
+
+    def _explained(self, explain: Callable[[Account], Iterable[Option]]) -> "Beam":
+        """Keeps the likeliest explanations. Those that come to the same are merged, and their probabilities added."""
+        options = [
+            (parent.probability * option.weight, option, parent)
+            for parent in self.scored
+            for option in explain(parent.account)
+        ]
+        options.sort(key=lambda each: -each[0])
+        kept: dict[Hashable, Scored] = {}
+        for weight, option, parent in options:
+            if weight < LEAST_ODDS * options[0][0] or len(kept) == WIDTH:
+                break
+            account = option.outcome()
+            twin = kept.get(signature := account.signature)
+            kept[signature] = (
+                twin._replace(probability=twin.probability + weight)
+                if twin
+                else Scored(weight, account, parent.ancestors)
+            )
+        return self._of(kept.values())
+
+    def _reviewed(self, until: float) -> "Beam":
+        scored = self.scored
+        for t, claim in self.reviews:
+            if t <= until:
+                accounts = reviewed([(each.probability, each.account) for each in scored], t, claim)
+                scored = tuple(each._replace(account=new) for each, new in zip(scored, accounts, strict=True))
+        return replace(self, scored=scored, reviews=tuple(each for each in self.reviews if each[0] > until))
+
+    def _settled(self, t: float) -> "Beam":
+        if t < self.settled_at + SETTLE_S:
+            return self
+        family = [each for each in self.scored if each.ancestors[1] == self.scored[0].ancestors[1]]
+        renumbered = (each._replace(ancestors=(each.ancestors[1], place)) for place, each in enumerate(family))
+        return replace(self._of(renumbered), settled_at=t)
+
+    def _of(self, scored: Iterable[Scored]) -> "Beam":
+        ranked = sorted(scored, key=lambda each: -each.probability)
+        total = sum(each.probability for each in ranked)
+        return replace(self, scored=tuple(each._replace(probability=each.probability / total) for each in ranked))
+
+    def __iter__(self) -> Iterator[tuple[float, Account]]:
+        return ((each.probability, each.account) for each in self.scored)
+
+
+def _overdue(account: Account, now: float) -> Option:
+    """What an account expected by now has not been reported, which counts against it."""
+    odds = 1.0
+    for t, chance in account.deadlines:
+        odds *= chance if t <= now else 1
+    if odds == 1:
+        return Option(1.0, lambda: account)
+    return Option(odds, lambda: replace(account, deadlines=tuple(each for each in account.deadlines if each[0] > now)))

@@ -1,0 +1,109 @@
+"""What all accounts share when they explain a piece of evidence: the game, the rates, and what the senses can tell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from math import dist, pi
+from statistics import median
+
+from snapref.arbiter.inputs import Sensed
+from snapref.arbiter.model.account import Account
+from snapref.arbiter.rates import Rates
+from snapref.rules import Game
+from vision.evidence import (
+    Clearing,
+    Found,
+    Landing,
+    Obstruction,
+    Occlusion,
+    Resighting,
+    Scale,
+    TablePoint,
+    Touch,
+    Visibility,
+)
+
+HEARD_WITHIN_S = 0.06
+"""How far an impact may be from the moment in the picture, once the usual delay is taken out."""
+DELAYS_KEPT = 9
+TABLE_AREA = 150.0
+"""In square card widths: the 70 by 80 cm in which a pile may be put down."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """It changes with the evidence, but never with what an account makes of it."""
+
+    game: Game
+    rates: Rates
+    card_width: float = 20.0
+    """In pixels of the working frame."""
+    measured: bool = False
+    occluded: Mapping[int, float] = field(default_factory=dict)
+    """For each track that something has come over and that has not been seen since, when that began."""
+    obstructed: frozenset[int] = frozenset()
+    """Those of them on which something unreadable was left."""
+    stray_faces: tuple[TablePoint, ...] = ()
+    """Face-up cards that the latest survey found and the tracker has not."""
+    decks_seen: Mapping[str, float] = field(default_factory=dict)
+    """How often the surveys have lately found each player's deck, since some players hold theirs."""
+    impacts: tuple[float, ...] = ()
+    """The times of those that were heard near the evidence at hand."""
+    sound_delays: tuple[float, ...] = (0.0,)
+    """By how much the latest lone slaps were heard later than they were seen."""
+
+    def widths(self, first: TablePoint, second: TablePoint) -> float:
+        """The distance between two points, in card widths."""
+        return dist(first, second) / self.card_width
+
+    def density(self, point: TablePoint, aim: TablePoint | None, spread: float) -> float:
+        """How likely a card that is aimed at a place is to land at a point, for each square card width.
+
+        It is Student's t with four degrees of freedom, since now and then a card slides a long way.
+        """
+        if aim is None:
+            return 1 / TABLE_AREA
+        return float((1 + (self.widths(point, aim) / spread) ** 2 / 4) ** -3 / (2 * pi * spread**2))
+
+    def arm_odds(self, account: Account, arm: TablePoint | None) -> dict[str, float]:
+        """For each player, how much likelier their arm is to enter the picture here than an arm from anywhere."""
+        return account.seating.arm_odds(arm, self.rates.arm_spread)
+
+    def impacts_between(self, start: float, end: float) -> list[float]:
+        """The impacts that may belong to touches in this stretch of time, on the picture's clock."""
+        times = (impact - median(self.sound_delays) for impact in self.impacts)
+        return [t for t in times if start - HEARD_WITHIN_S <= t <= end + HEARD_WITHIN_S]
+
+    def after(self, evidence: Sensed) -> "Context":
+        """With what a piece of evidence says about the senses themselves."""
+        match evidence:
+            case Scale():
+                return replace(self, card_width=evidence.card_width, measured=evidence.measured)
+            case Occlusion() if evidence.track not in self.occluded:
+                return replace(self, occluded={**self.occluded, evidence.track: evidence.t})
+            case Obstruction():
+                return replace(self, obstructed=self.obstructed | {evidence.track})
+            case Resighting():
+                return self._without(evidence.top.track)
+            case Clearing():
+                return self._without(evidence.track)
+            case Landing():
+                return replace(self._without(*evidence.covers), stray_faces=())
+            case Visibility():
+                return self._without(*self.occluded)
+            case Touch() if not evidence.on_hands and evidence.speed >= self.rates.slap.speed.median / 1.5:
+                if len(near := self.impacts_between(evidence.t, evidence.t)) == 1:
+                    delay = median(self.sound_delays) + near[0] - evidence.t
+                    return replace(self, sound_delays=(*self.sound_delays, delay)[-DELAYS_KEPT:])
+        return self
+
+    def sized_by(self, evidence: Found | Landing) -> "Context":
+        """Until a card has been measured, the one at hand gives the scale."""
+        if self.measured:
+            return self
+        corners = evidence.top.outline
+        sides = sorted(dist(corner, corners[index - 1]) for index, corner in enumerate(corners))
+        return replace(self, card_width=max(1.0, (sides[0] + sides[1]) / 2))
+
+    def _without(self, *tracks: int) -> "Context":
+        occluded = {track: since for track, since in self.occluded.items() if track not in tracks}
+        return replace(self, occluded=occluded, obstructed=self.obstructed.difference(tracks))

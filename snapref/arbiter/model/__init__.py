@@ -1,0 +1,1 @@
+"""The immutable values that make up one account of the table."""

@@ -1,0 +1,152 @@
+"""An account of the table: one way in which all the evidence so far may have come about."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from snapref.arbiter.model.heaps import Heap, PlayedCard
+from snapref.arbiter.model.ledger import Ledger, inferred_id
+from snapref.arbiter.model.seating import Seating
+from snapref.rules import Call, Card, Event, Flip, Pile, Slap, State
+from vision.evidence import Touch
+
+ActionKind = Literal[
+    "flip",
+    "unseen_flip",
+    "slap",
+    "call",
+    "misread",
+    "unseen_match",
+    "reach",
+    "take",
+    "lift",
+    "move",
+    "bare",
+    "pot",
+    "turn_over",
+    "ignored_ruling",
+    "miscount",
+    "clutter",
+]
+
+TAKEN_KEPT = 3
+"""Heaps that are remembered after they were taken, in case the players put them back."""
+ACTIONS_KEPT = 24
+"""More than any one ruling rests on."""
+
+
+class Action(NamedTuple):
+    """What an account takes to have happened."""
+
+    kind: ActionKind
+    t: float
+    player: str | None = None
+    card: Card | None = None
+
+
+class Race(NamedTuple):
+    """The claims since the last flip."""
+
+    t: float
+    on_match: bool
+    """There really was a match, whether or not the camera saw it."""
+    claims: tuple[Call | Slap, ...]
+    claimant: Mapping[str, float]
+    """The probability that each player made the first claim."""
+    touches: tuple[Touch, ...] = ()
+    """Those behind the slaps."""
+
+
+class Laying(NamedTuple):
+    """A hand that came to the centre pile to flip a card which the camera has yet to see."""
+
+    flip: Flip
+    touch: Touch
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Account:
+    """The log that should be kept if this account is true, and the table as it then lies."""
+
+    ledger: Ledger
+    heaps: tuple[Heap, ...]
+    seating: Seating
+    disorder: float
+    """How often these players have been flipping out of turn."""
+    decks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The names of the cards that each player was seen to take, and has not flipped since."""
+    false_decks: frozenset[str] = frozenset()
+    """The players at whose place something lies that only looks like a deck."""
+    race: Race | None = None
+    laying: Laying | None = None
+    untouched_flip: Flip | None = None
+    """The last flip, if no touch has been put down to it."""
+    deadlines: tuple[tuple[float, float], ...] = ()
+    """Times by which something expected should have been reported, each with the odds that it is not."""
+    actions: tuple[Action, ...] = ()
+    """The latest, oldest first."""
+
+    @property
+    def state(self) -> State:
+        return self.ledger.state
+
+    @property
+    def signature(self) -> Hashable:
+        """Equal for accounts that differ only in what no later evidence is likely to tell apart."""
+        state, race = self.state, self.race
+        return (
+            tuple(state.draw.values()),
+            tuple((len(pile), *pile[-1:]) for pile in (*state.piles.values(), *state.pots, state.centre)),
+            (state.turn, state.ask, state.players_in, len(self.seating.seats)),
+            tuple((heap.kind, heap.owner, heap.track, heap.on_table) for heap in self.heaps if heap.runs),
+            (race.on_match, race.claims) if race else None,
+            (self.laying is None, self.deadlines, self.false_decks),
+        )
+
+    def pile(self, owner: str | None) -> Heap | None:
+        """The heap that a player flips onto, or with None the centre pile."""
+        return next((heap for heap in self.heaps if heap.kind == "pile" and heap.owner == owner), None)
+
+    def tracked(self, *tracks: int) -> list[Heap]:
+        """The heaps whose top cards have these tracks."""
+        return [heap for heap in self.heaps if heap.track in tracks]
+
+    def ruled_pile(self, owner: str | None) -> Pile:
+        """A player's own pile, or with None the centre pile, as the rules have it."""
+        return self.state.centre if owner is None else self.state.piles[owner]
+
+    def with_heaps(self, *new: Heap, without: tuple[Heap | None, ...] = ()) -> "Account":
+        """With some heaps gone and others added."""
+        heaps = [*(heap for heap in self.heaps if heap not in without), *new]
+        forgotten = [heap for heap in heaps if heap.kind == "taken"][:-TAKEN_KEPT]
+        return replace(self, heaps=tuple(heap for heap in heaps if heap not in forgotten))
+
+    def with_card(self, old: PlayedCard, new: PlayedCard) -> "Account":
+        """With a card known differently, both in its heap and in the ledger."""
+        heaps = tuple(heap.with_card(old, new) if any(each is old for each in heap) else heap for heap in self.heaps)
+        if old.flip and new.flip and new.flip != old.flip:
+            return replace(self, heaps=heaps, ledger=self.ledger.edit([old.flip], [new.flip]))
+        return replace(self, heaps=heaps)
+
+    def logging(self, event: Event) -> "Account":
+        """With an event that follows all in the ledger. It is put just after the last if it would come before it."""
+        last = self.ledger.event
+        ms = max(event.ms, last.ms + 1) if last else event.ms
+        event = replace(event, t=ms / 1000, id=inferred_id(f"{type(event).__name__}@{ms}"))
+        return replace(self, ledger=self.ledger.add(event))
+
+    def did(self, kind: ActionKind, t: float, player: str | None = None, card: Card | None = None) -> "Account":
+        """With one more action on record, for explaining the account."""
+        return replace(self, actions=(*self.actions[-ACTIONS_KEPT:], Action(kind, t, player, card)))
+
+
+class Option(NamedTuple):
+    """One way for an account to explain a piece of evidence. It is only worked out if its weight earns it a place."""
+
+    weight: float
+    """The probability of the action in that account, times the likelihood of the evidence given the action."""
+    outcome: Callable[[], Account]
+
+
+Situation = tuple[float, Account]
+"""An account as it would have to be for an action to take place, with the probability that it is so."""

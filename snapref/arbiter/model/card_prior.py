@@ -1,0 +1,102 @@
+"""Names a card from what the camera read, and from where the game has seen each card go."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from snapref.arbiter.model.account import Account
+from snapref.arbiter.model.heaps import Heap, PlayedCard
+from snapref.rules import Card, Deck, Game
+from vision.evidence import CardProbs
+
+SURE_CARD = 0.85
+"""Below this probability a rank is logged as unread, and a suit as unknown."""
+STRAY = 0.1
+"""The share of flips whose card is not where it was last seen to go, as penalties and shuffles hide their cards."""
+TWIN = 0.2
+"""The odds of such a card if it already lies face up: decks get mixed without anybody saying so."""
+
+
+class Likelihood:
+    """How well each card fits a reading, allowing for readings that are plainly wrong."""
+
+    def __init__(self, probs: CardProbs, deck: Deck, misread: float) -> None:
+        self.probs, self._size = probs, len(deck.cards)
+        listed = {name: p for name, p in probs.items() if name in deck}
+        unlisted = max(0.0, 1 - sum(listed.values())) / max(self._size - len(listed), 1)
+        self.other = (1 - misread) * unlisted + misread / self._size
+        """That of each card which the reading does not list."""
+        self.listed = {deck[name]: (1 - misread) * p + misread / self._size for name, p in listed.items()}
+        self.of_unknown = 1 / self._size
+        """That of a card of which nothing is known."""
+        ranks = Counter[str]()
+        for card, likelihood in self.listed.items():
+            ranks[card.rank] += likelihood  # type: ignore[assignment]
+        self.legible = max(ranks.values(), default=0) > 0.5
+
+    def of_played(self, played: PlayedCard) -> float:
+        """If the reading is of this card again. A reader repeats its errors, so the two readings are compared."""
+        if not played.probs:
+            return self.listed.get(played.card, self.other) if played.card and played.card.suit else self.of_unknown
+        same = sum(p * self.probs.get(name, 0.0) for name, p in played.probs.items())
+        return same + self.other + max(0.0, 1 - sum(played.probs.values())) * self.of_unknown
+
+
+class Naming:
+    """What a reading says of a card that one player flips."""
+
+    def __init__(self, likelihood: Likelihood, game: Game, account: Account, player: str) -> None:
+        self._probs = likelihood.probs
+        priors = _priors(likelihood.listed, game, account, player)
+        joint = {card: prior * likelihood.listed[card] for card, prior in priors.items()}
+        self.likelihood = sum(joint.values()) + max(0.0, 1 - sum(priors.values())) * likelihood.other
+        """Of the reading, whichever card it is."""
+        self._posterior = {card: p / self.likelihood for card, p in joint.items()}
+
+    @property
+    def played(self) -> PlayedCard:
+        """The card, named as far as it is sure."""
+        ranks: dict[str, float] = {}
+        for card, p in self._posterior.items():
+            ranks[card.rank] = ranks.get(card.rank, 0.0) + p
+        rank = max(ranks, key=ranks.__getitem__, default=None)
+        if rank is None or ranks[rank] < SURE_CARD:
+            return PlayedCard(None, None, self._probs, ranks)
+        best = max((card for card in self._posterior if card.rank == rank), key=self._posterior.__getitem__)
+        sure = self._posterior[best] >= SURE_CARD * ranks[rank]
+        return PlayedCard(best if sure else Card(rank), None, self._probs, ranks)
+
+
+def after_taking(account: Account, heap: Heap, player: str) -> Account:
+    """The account in which a heap's cards are known to be in a player's deck."""
+    names = (*account.decks.get(player, ()), *(str(each.card) for each in heap if each.card and each.card.suit))
+    return replace(account, decks={**account.decks, player: names})
+
+
+def after_showing(account: Account, cards: Iterable[Card | None], player: str | None) -> Account:
+    """The account in which cards that have come to light are no longer in a deck, this player's for preference."""
+    decks = dict(account.decks)
+    for name in map(str, filter(None, cards)):
+        holders = [holder for holder, names in decks.items() if name in names]
+        if holders:
+            holder = player if player in holders and player else holders[0]
+            place = decks[holder].index(name)
+            decks[holder] = decks[holder][:place] + decks[holder][place + 1 :]
+    return replace(account, decks=decks)
+
+
+def _priors(cards: Iterable[Card], game: Game, account: Account, player: str) -> dict[Card, float]:
+    """The probability of each of these cards being the one that a player flips next."""
+    deck, own = game.card_set, account.decks.get(player, ())
+    face_up = [each.card for heap in account.heaps if heap.kind != "taken" for each in heap if each.card]
+    unplaced = max(game.deck - len(face_up) - sum(map(len, account.decks.values())), 1)
+    draw = account.state.draw[player]
+    unknown = max((game.deck / len(game.players) if draw is None else draw) - len(own), 0 if own else 1)
+    priors = {}
+    for card in cards:
+        name, copies = str(card), deck.copies(card)
+        showing = sum(each.rank == card.rank and each.suit == card.suit for each in face_up)
+        free = max(0.0, copies - showing - sum(names.count(name) for names in account.decks.values()))
+        expected = (own.count(name) + unknown * min(1.0, free / unplaced)) / (len(own) + unknown)
+        priors[card] = (1 - STRAY) * expected + STRAY * max(copies - showing, TWIN) / game.deck
+    return priors

@@ -1,0 +1,219 @@
+"""Decides what of the likeliest account is sure enough to be logged, and logs the difference when another leads."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import count
+from math import inf
+from typing import Any, NamedTuple
+
+from snapref.arbiter.actions.flips import HIDES_FOR_S
+from snapref.arbiter.actions.touches import TOGETHER_S
+from snapref.arbiter.beam import Beam
+from snapref.arbiter.certainty import REVIEW_S, SAME_MOMENT_S, SURE_RULING, needed_for, support
+from snapref.arbiter.model.account import Account
+from snapref.arbiter.model.ledger import Ledger, is_inferred
+from snapref.rules import Call, Correction, Event, Flip, Id, Line, Observation, Referee, Slap
+
+LEAD_TO_CORRECT = 3.0
+"""How many times likelier than the logged account another must be, before the log is corrected."""
+LEAD_TO_OVERRULE = 12.0
+"""The same where that changes a ruling."""
+PATIENCE_S = REVIEW_S + 0.1
+"""An event on which the accounts still differ after this long is logged as the best of them has it."""
+
+
+class Difference(NamedTuple):
+    """How an account's ledger differs from what has been logged."""
+
+    logged: dict[Id | None, Event]
+    """The inferred events that were logged after the two parted."""
+    ledgers: list[Ledger]
+    """The account's own since then, oldest first."""
+    overrules: bool
+    """Whether it lacks a verdict that was given, or has another on an event that was logged."""
+
+    @property
+    def contradicts(self) -> bool:
+        events = {ledger.event.id: ledger.event for ledger in self.ledgers if ledger.event}
+        return any(events.get(id) != event for id, event in self.logged.items())
+
+
+class Publisher:
+    """Owns the referee, whose log is the only one that the players see."""
+
+    def __init__(self, referee: Referee, ledger: Ledger) -> None:
+        self.referee = referee
+        self._ledger = ledger
+        """One that holds exactly the inferred events that stand in the log."""
+        taken = (each.id for each in referee.observations if isinstance(each.id, int))
+        self._numbers = count(1 + max(taken, default=0))
+        self._log_ids: dict[Id | None, Id] = {}
+        self._inferred_ids: dict[Id, Id] = {}
+        self._overruled: set[Id] = set()
+
+    def tell(self, observation: Observation) -> tuple[list[Line], Observation]:
+        """Logs the players' word at once. Returns the new lines, and the observation as accounts know its ids."""
+        observation = replace(observation, t=round(observation.t, 3))
+        if observation.id is None:
+            observation = replace(observation, id=next(self._numbers))
+        lines: list[Line] = [observation, *self.referee.observe(observation)]
+        if not isinstance(observation, Correction):
+            return [*lines, *self.referee.advance(observation.t)], observation
+        self._overruled.update(observation.of)
+        return lines, replace(observation, of=tuple(self._inferred_ids.get(each, each) for each in observation.of))
+
+    def publish(self, beam: Beam, horizon: float, unfinished: Collection[Id | None] = ()) -> list[Line]:
+        """Logs what is sure, given that all evidence before `horizon` is in. `unfinished` calls may yet grow."""
+        account, difference = self._followed(beam, final=horizon == inf)
+        ledgers, lines = difference.ledgers, list[Line]()
+        logged = [place for place, each in enumerate(ledgers) if each.event and each.event.id in difference.logged]
+        end = len(ledgers) if horizon == inf else self._sure_until(beam, account, difference, horizon, unfinished)
+        if end > max(logged, default=-1) and (end or difference.logged):
+            changes = list(self._changes(difference, end, min(horizon, max(account.ledger.t, self._ledger.t))))
+            lines += [*changes, *self.referee.observe(*changes)] if changes else []
+            self._ledger = ledgers[end - 1] if end else self._before(account, ledgers)
+        else:
+            end = max(logged, default=-1) + 1
+        if horizon == inf:
+            return lines
+        waiting = (each.t for each in ledgers[end:] if each.event and is_inferred(each.event))
+        return [*lines, *self.referee.advance(min(horizon, next(waiting, inf)) - 0.001)]
+
+    def log_id(self, inferred: Id | None) -> Id | None:
+        """The number under which an inferred event stands in the log."""
+        return self._log_ids.get(inferred)
+
+    @staticmethod
+    def _before(account: Account, ledgers: list[Ledger]) -> Ledger:
+        return (ledgers[0].parent if ledgers else None) or account.ledger
+
+    def _followed(self, beam: Beam, *, final: bool) -> tuple[Account, Difference]:
+        """The best account, unless one that needs no correction of the log is nearly as probable."""
+        (lead, best), *others = beam
+        difference = self._difference(best.ledger)
+        if not final and difference.contradicts:
+            least = lead / (LEAD_TO_OVERRULE if difference.overrules else LEAD_TO_CORRECT)
+            for probability, account in others:
+                if probability >= least and not (other := self._difference(account.ledger)).contradicts:
+                    return account, other
+        return best, difference
+
+    def _difference(self, ledger: Ledger) -> Difference:
+        old, olds, news = self._ledger, [], []
+        while old is not ledger and (old.parent or ledger.parent):
+            if old.depth >= ledger.depth and old.parent:
+                olds.append(old)
+                old = old.parent
+            elif ledger.parent:
+                news.append(ledger)
+                ledger = ledger.parent
+        logged = {each.event.id: each.event for each in reversed(olds) if each.event and is_inferred(each.event)}
+        given = {verdict for each in olds for verdict in each.verdicts}
+        now = {verdict for each in news if each.t <= self._ledger.t + SAME_MOMENT_S for verdict in each.verdicts}
+        return Difference(logged, news[::-1], given != now)
+
+    def _sure_until(
+        self, beam: Beam, account: Account, difference: Difference, horizon: float, unfinished: Collection[Id | None]
+    ) -> int:
+        """How many of the account's new events can be logged. A sure one brings along those before it."""
+        end, game = 0, self.referee.game
+        given = {each for ledger, _ in self._ledger.history(self._since(difference)) for each in ledger.verdicts}
+        for place, ledger in enumerate(difference.ledgers):
+            event = ledger.event
+            assert event is not None
+            verdicts = [each for each in ledger.verdicts if each not in given]
+            if not is_inferred(event) or (event.id in difference.logged and not verdicts):
+                end = place + 1 if is_inferred(event) or end == place else end
+                continue
+            age = horizon - event.t
+            if age < self._window_s(event, ledger) or event.id in unfinished:
+                race_is_open = end and age >= 0 and _is_rival(difference.ledgers[end - 1], event, game.rules.tie_ms)
+                if not race_is_open:
+                    break
+            if verdicts:
+                sure = all(support(beam, each, event.t) >= needed_for(each) for each in verdicts)
+                under_review = any(each.claim == claim for each in verdicts for _, claim in beam.reviews)
+                if not sure and (under_review or (age < PATIENCE_S and not isinstance(event, Call | Slap))):
+                    break
+            elif _may_yet_show(account, event, age):
+                break
+            elif age < PATIENCE_S and _agreement(beam, event) < SURE_RULING:
+                if not (end and _is_rival(difference.ledgers[end - 1], event, game.rules.tie_ms)):
+                    continue
+            end = place + 1
+        return end
+
+    def _since(self, difference: Difference) -> float:
+        return min((event.t for event in difference.logged.values()), default=inf) - SAME_MOMENT_S
+
+    def _window_s(self, event: Event, ledger: Ledger) -> float:
+        """How long after an event the evidence could still change what it leads to."""
+        game = self.referee.game
+        if not isinstance(event, Call | Slap) or not ledger.verdicts:
+            return 0.0
+        if ledger.verdicts[0].kind == "miscall" and game.own_piles:
+            return game.rules.early_ms / 1000
+        return (game.rules.tie_ms + game.handicap_ms(event.player)) / 1000 + TOGETHER_S * isinstance(event, Slap)
+
+    def _changes(self, difference: Difference, end: int, now: float) -> Iterator[Observation]:
+        """The observations that turn the log into the account's, as far as its event number `end`."""
+        due = {each.event.id: each.event for each in difference.ledgers[:end] if each.event and is_inferred(each.event)}
+        now, withdrawn = round(now, 3), []
+        for id, old in difference.logged.items():
+            new, log_id = due.get(id), self._log_ids[id]
+            if new == old or (new and log_id in self._overruled):
+                continue
+            fields: dict[str, Any] = {
+                name: getattr(new, name)
+                for name in ("card", "player", "words")
+                if new and getattr(new, name, None) != getattr(old, name, None)
+            }
+            if new and _same_but_for_precision(replace(old, **fields), new):
+                if fields:
+                    yield Correction(now, (log_id,), source="seen", id=next(self._numbers), **fields)
+            else:
+                withdrawn.append(self._log_ids.pop(id))
+                del self._inferred_ids[log_id]
+        if withdrawn:
+            yield Correction(now, tuple(withdrawn), cancel=True, source="seen", id=next(self._numbers))
+        for id, event in due.items():
+            if id is not None and id not in self._log_ids:
+                self._log_ids[id] = number = next(self._numbers)
+                self._inferred_ids[number] = id
+                yield replace(event, id=number)
+
+
+def _same_but_for_precision(old: Event, new: Event) -> bool:
+    if isinstance(old, Call | Slap) and isinstance(new, Call | Slap):
+        return replace(old, sigma_ms=new.sigma_ms) == new
+    return old == new
+
+
+def _is_rival(before: Ledger, event: Event, tie_ms: int) -> bool:
+    """Whether a claim came so soon after another that the two must be logged together."""
+    return type(before.event) is type(event) and isinstance(event, Call | Slap) and event.t - before.t <= tie_ms / 1000
+
+
+def _may_yet_show(account: Account, event: Event, age: float) -> bool:
+    """Whether an event is the latest flip, and its card may still come out from under a hand."""
+    if not isinstance(event, Flip) or event.card or age >= HIDES_FOR_S:
+        return False
+    latest = next(each for _, each in account.ledger.history() if isinstance(each, Flip))
+    unseen = any(
+        heap.last and heap.last.flip == event and heap.last.probs is None
+        for heap in account.heaps
+        if heap.tracked or not heap.top
+    )
+    return latest is event and unseen
+
+
+def _agreement(beam: Beam, event: Event) -> float:
+    """The total probability of the accounts in which the same thing happens at about the same time."""
+
+    def same(other: Event) -> bool:
+        if type(other) is not type(event) or abs(other.t - event.t) > SAME_MOMENT_S:
+            return False
+        return other is event or replace(other, t=event.t, id=event.id) == event
+
+    since = event.t - SAME_MOMENT_S
+    return sum(share for share, account in beam if any(same(other) for _, other in account.ledger.history(since)))

@@ -62,7 +62,7 @@ def measure(sample: Sample, into: Measures) -> None:
     width, height = next(each.size for _, each in sample.seen if isinstance(each, Scale))
     seats = {seat.name: complex((seat.at.x - 0.5) * width, (seat.at.y - 0.5) * height) for seat in sample.table.seats}
 
-    def note(name: str, arm: TablePoint | None = None, act: Flip | Slap | None = None, **values: float) -> None:
+    def note(name: str, arm: TablePoint | None = None, act: Flip | Slap | None = None, /, **values: float) -> None:
         if arm and act and act.player:
             way = complex(arm.x - width / 2, arm.y - height / 2)
             values["degrees from seat"] = abs(degrees(cmath.phase(way / seats[act.player])))
@@ -122,7 +122,8 @@ def compare(samples: Sequence[Sample]) -> str:
     real: Measures = defaultdict(list)
     simulated: Measures = defaultdict(list)
     for number, sample in enumerate(samples):
-        assert isinstance(game := sample.truth[0], Game)
+        game = sample.truth[0]
+        assert isinstance(game, Game)
         measure(sample, real)
         for seed in range(number * _GAMES_PER_VIDEO, (number + 1) * _GAMES_PER_VIDEO):
             measure(imitate(game, seed), simulated)

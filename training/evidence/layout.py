@@ -64,7 +64,7 @@ class Layout:
         self.centre = MIDDLE + dice.offset(0.25 * self.card_width)
         self._mirrored = dice.chance(_MIRRORED)
         self.elbows_out = dice.chance(_ELBOWS_OUT)
-        """Forearms swing in from well to the side of the seat, as in the videos with bodies, and are timed less well."""
+        """Forearms swing in from well to the side of the seat, as with real bodies, and are timed less well."""
         self._elbows = self.elbows_out * dice.uniform(3.0, 8.0) * (1 if options.players <= 4 else 0.35)
         names = list(SEATS)[:: 2 if options.players <= 4 else 1]
         facing = options.players == 2 and dice.chance(0.75)

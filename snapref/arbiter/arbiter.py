@@ -53,7 +53,8 @@ class Arbiter:
         self._sequencer = Sequencer(self.beam)
         self._publisher = Publisher(self.referee, self.beam.best.ledger)
         self._watermarks: dict[Sense, float] = {"camera": -inf}
-        self._explained_until = -inf
+        self.explained_until = -inf
+        """The time up to which the beam has taken in the evidence."""
         self._ended = False
 
     def take(self, item: Input) -> list[Line]:
@@ -72,7 +73,7 @@ class Arbiter:
             case _ if isinstance(item, Observation):
                 lines, told = self._publisher.tell(item)
                 self._sequencer.add(told)
-                self._explained_until = max(self._explained_until, told.t)
+                self.explained_until = max(self.explained_until, told.t)
             case _ if not isinstance(item, Watermark):
                 self._sequencer.add(item)
                 if not self._ended:
@@ -103,10 +104,6 @@ class Arbiter:
             return replace(table, card_width=round(context.card_width / seating.size[0], 4))
         return table
 
-    def log_id(self, inferred: Id | None) -> Id | None:
-        """The number under which an event of an account stands in the log, if it does."""
-        return self._publisher.log_id(inferred)
-
     def _end(self) -> list[Line]:
         self._ended, last = True, max(self._watermarks["camera"], 0.0)
         return [*self._publish(), *self.referee.advance(last), *self.referee.finish()]
@@ -115,8 +112,8 @@ class Arbiter:
         camera = self._watermarks["camera"]
         heard = (max(self._watermarks.get(sense, inf), camera - patience) for sense, patience in PATIENCE_S.items())
         horizon = inf if self._ended else min(camera, *heard)
-        self._explained_until = max(self._explained_until, horizon)
-        self.beam = self._sequencer.beam_at(self._explained_until)
+        self.explained_until = max(self.explained_until, horizon)
+        self.beam = self._sequencer.beam_at(self.explained_until)
         if horizon == -inf:
             return []
         return self._publisher.publish(self.beam, horizon, self._unfinished(horizon))

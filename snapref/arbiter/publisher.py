@@ -79,10 +79,6 @@ class Publisher:
         waiting = (each.t for each in ledgers[end:] if each.event and is_inferred(each.event))
         return [*lines, *self.referee.advance(min(horizon, next(waiting, inf)) - 0.001)]
 
-    def log_id(self, inferred: Id | None) -> Id | None:
-        """The number under which an inferred event stands in the log."""
-        return self._log_ids.get(inferred)
-
     @staticmethod
     def _before(account: Account, ledgers: list[Ledger]) -> Ledger:
         return (ledgers[0].parent if ledgers else None) or account.ledger

@@ -65,13 +65,17 @@ class Ledger:
         """As if every open window had closed."""
         return describe(self._position)
 
+    @property
+    def rulings(self) -> list[Ruling]:
+        """Those that the last event led to."""
+        return [each for each in self._said if isinstance(each, Ruling)]
+
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
-        """Those that the last event led to."""
-        rulings = (each for each in self._said if isinstance(each, Ruling))
+        """Those rulings, and any warning, as accounts compare them."""
         warnings = (each for each in self._said if isinstance(each, Notice) and each.kind == "warning")
         return (
-            *(Verdict(each.kind, each.player, next(iter(each.claims), None)) for each in rulings),
+            *(Verdict(each.kind, each.player, next(iter(each.claims), None)) for each in self.rulings),
             *(Verdict("miscall", each.player, self.event.id if self.event else None) for each in warnings),
         )
 

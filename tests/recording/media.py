@@ -56,16 +56,18 @@ def click_times(blocks):
 
 
 def record(recorder, events):
+    """Into a Recorder or a RaceBuffer, as a live game does."""
+    races = recorder.race_buffer if isinstance(recorder, Recorder) else recorder
     for event in events:
-        recorder.see(event) if isinstance(event, Frame) else recorder.hear(event)
+        races.see(event) if isinstance(event, Frame) else races.hear(event)
         if isinstance(recorder, Recorder):
-            recorder.film(event)
+            recorder.add_to_video(event)
 
 
 def keep_game(game=SLAPJACK, observations=A_RACE, day=0):
     """A recording of a log alone."""
     recorder = Recorder(0.0)
     recorder.begin(game, Manifest(started=datetime(2026, 1, 1, tzinfo=UTC) + timedelta(day)))
-    recorder.append(judge(game, observations).lines[1:])
+    recorder.append((), judge(game, observations).lines[1:])
     recorder.close()
     return recorder.recording

@@ -23,7 +23,7 @@ def kept():
     """A race whose slaps are stamped in the sound 60 ms before the picture."""
     recorder, judged = Recorder(-0.06), judge(SLAPJACK, A_RACE)
     recorder.begin(SLAPJACK, Manifest(started=datetime.now(UTC)))
-    recorder.append(judged.lines[1:])
+    recorder.append((), judged.lines[1:])
     record(recorder, stream(0, 1.6, [1.34, 1.46]))
     recorder.race_buffer.keep(1.4)
     record(recorder, stream(1.6, 6))

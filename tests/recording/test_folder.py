@@ -9,10 +9,10 @@ import pytest
 
 from calibration.table import Seat, Table
 from snapref.errors import BadInput
-from snapref.formats.log import read_log
+from snapref.formats.log import read_log, to_json
 from snapref.recording import Recording, family_records, recordings, recordings_folder, resumable
 from snapref.recording.folder import Manifest, held
-from snapref.recording.log import LogWriter
+from snapref.recording.log import LineWriter
 from snapref.recording.recorder import Recorder
 from snapref.rules import Card, Flip, Rules, Slap, Tick
 from tests.recording.media import A_RACE, SLAPJACK, keep_game, record, stream
@@ -89,8 +89,8 @@ def test_a_recording_is_whole_wherever_it_is_moved_and_holds_no_password(tmp_pat
 def test_a_log_goes_on_after_a_torn_line(tmp_path):
     path = keep_game().folder / "game.jsonl"
     path.write_bytes(path.read_bytes() + b'{"t":2.0,"type":"fl')
-    writer = LogWriter(path)
-    writer.append([Tick(5)])
+    writer = LineWriter(path)
+    writer.append(to_json(Tick(5)) + "\n")
     writer.close()
     assert read_log(path, warn=pytest.fail)[0].observations == (*A_RACE, Tick(5))
 
@@ -107,10 +107,10 @@ def test_lines_that_met_a_full_disk_are_written_when_there_is_room_again():
         return written
 
     recorder._log._file = SimpleNamespace(write=write, fileno=file.fileno, close=file.close)
-    recorder.append(A_RACE[:3])
+    recorder.append((), A_RACE[:3])
     assert recorder.failure == "No space left on device"
     room[0] = 10_000
-    recorder.append(A_RACE[3:])
+    recorder.append((), A_RACE[3:])
     recorder.close()
     assert recorder.recording.log.observations == A_RACE
 
@@ -119,9 +119,10 @@ def test_a_nearly_full_disk_stops_the_pictures_but_not_the_log(monkeypatch):
     recorder = begin(video=True)
     record(recorder, stream(0, 2))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1_000_000))
+    recorder.check_space()
     record(recorder, stream(2, 4))
     recorder.race_buffer.keep(3.5)
-    recorder.append(A_RACE)
+    recorder.append((), A_RACE)
     recorder.close()
     assert recorder.failure == "the disk is nearly full"
     assert recorder.recording.video().duration == pytest.approx(2, abs=0.05)
@@ -133,7 +134,7 @@ def test_a_nearly_full_disk_stops_the_pictures_but_not_the_log(monkeypatch):
 def test_a_data_folder_that_cannot_be_made_is_a_failure_and_no_error(data_folder):
     data_folder.write_text("a file is in the way")
     recorder = begin(video=True)
-    recorder.append(A_RACE)
+    recorder.append((), A_RACE)
     record(recorder, stream(0, 1))
     recorder.close()
     assert recorder.failure

@@ -93,10 +93,11 @@ class Puppet:
 
     # What snapref sees of it: the methods of LiveSource.
 
-    def open(self, camera=None, mics=(), *, start=0.0, sharp=False):
+    def open(self, camera=None, mics=(), *, start=0.0, sharp=False, on_event=None):
         assert self.ended, "the camera is still in use"
         self.opened_with.append((camera, tuple(mics)))
         self._start, self._frames, self._channels, self.ended = start, 0, max(1, len(mics)), False
+        self._on_event = on_event
         self._events.clear()
         return self
 
@@ -110,7 +111,10 @@ class Puppet:
             if not self._acts:
                 time.sleep(1 / FPS)
             self._next_frame()
-        return self._events.popleft()
+        event = self._events.popleft()
+        if self._on_event:
+            self._on_event(event)
+        return event if not self._on_event or isinstance(event, Frame) else None
 
     def status(self):
         problems = (self._problem,) if self._problem else ()

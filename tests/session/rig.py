@@ -1,27 +1,37 @@
 """Stand-ins for the devices and the senses, so that a session can be put through anything in no time.
 
-The rules and the disk are the real ones. tests/cli runs the same faults through the real pipeline.
+The threads, the engine, the arbiter, the rules and the disk are the real ones. tests/cli adds real senses.
 """
 
+import shutil
+import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
-from itertools import count
+from functools import partial
+from itertools import islice
+from math import inf
 from queue import Empty, Queue
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 
 from calibration.table import Seat, Table
-from snapref.capture import DeviceFailed
+from snapref.capture import DeviceFailed, Dropped
 from snapref.errors import Problem
-from snapref.hearing import HeardCall, Report
+from snapref.formats.log import Overrides
+from snapref.hearing import HeardCall, Impact, Report, choose_engine
+from snapref.recording import Recording
 from snapref.recording.segments import Planes, SegmentWriter, SoundFormat, to_planes
-from snapref.rules import Call, Card, Flip, Game, Observation, Slap
+from snapref.rules import Card, Flip, Game, Notice, Slap
+from snapref.session import LiveOptions, play_live, replay_recording, replay_video, resume_live
 from snapref.sound import Block
 from tests.recording.media import RATE, clock_frame, stream
 from vision.frame import Frame
 
+PATIENCE_S = 120
+"""Waits end as soon as their condition holds; this only keeps a failure from hanging."""
 PLAYERS = ("north", "south")
 SNAP, SLAPJACK = Game("snap", PLAYERS), Game("slapjack", PLAYERS)
 TABLE = Table((Seat("north", (0.5, 0.0)), Seat("south", (0.5, 1.0))))
@@ -38,90 +48,135 @@ def outcome(rulings):
 
 
 def until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE_S
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
     return found
 
 
-class ScriptedPipeline:
-    """Sees what the script says, once the pictures have reached it, and logs whatever call is really heard."""
+class Late(NamedTuple):
+    """In a script, something that is only recognised at `t`."""
 
-    def __init__(self, script, referee, table, *, listening):
-        self.script = [each for each in script if all(each.t > seen.t for seen in referee.observations)]
-        self.referee, self.listening = referee, listening
-        self.given = []
-        """Each frame and report, with whether there was sound then."""
-        self._ids = count(len(referee.observations) + 1)
+    t: float
+    item: object
+
+
+def take_due(script, t):
+    """Takes out of the script, and returns, all that has been recognised by `t`."""
+    due = [each for each in script if each.t <= t]
+    script[:] = [each for each in script if each.t > t]
+    return [each.item if isinstance(each, Late) else each for each in due]
+
+
+class ScriptedPerception:
+    """Reports what the rig's script says, once the pictures have reached it, and raises any error in it.
+
+    Where a test is not about the arbiter, its script holds observations, which are logged as they are.
+    """
+
+    advice = ()
+
+    def __init__(self, rig, *_, first_track=1, **__):
+        self._rig, self.next_track, self.until = rig, first_track, -inf
 
     def see(self, frame):
-        self.given.append(("frame", frame.t, self.listening))
-        due, self.script = [s for s in self.script if s.t <= frame.t], [s for s in self.script if s.t > frame.t]
-        return [line for each in due for line in self.tell(each)] + self.referee.advance(frame.t)
+        self._rig.before_frame(frame)
+        due = take_due(self._rig.script, frame.t)
+        for error in (each for each in due if isinstance(each, Exception)):
+            raise error
+        self.until = frame.t
+        self.next_track = max([self.next_track, *(each.top.track + 1 for each in due if hasattr(each, "top"))])
+        unnamed = [each for each in due if getattr(each, "id", "") is None]
+        return [replace(each, id=f"{each.player}@{each.t:.2f}") if each in unnamed else each for each in due]
 
-    def hear(self, report):
-        self.given.append(("report", report.at, self.listening))
-        calls = [heard for heard in report.heard if isinstance(heard, HeardCall) and not heard.may_grow]
-        return [line for call in calls for line in self.tell(Call(round(call.t, 3), call.player, call.words))]
-
-    def tell(self, observation: Observation):
-        observation = observation if observation.id else replace(observation, id=next(self._ids))
-        return [observation, *self.referee.observe(observation)]
-
-    def finish(self):
-        return self.referee.finish()
-
-    def set_listening(self, listening):
-        self.listening = listening
-
-    def table(self):
-        return TABLE if self.referee.state.started else None
-
-    def view(self):
-        return None
-
-    def timing(self):
-        return {"frames": sum(kind == "frame" for kind, *_ in self.given)}
+    def to_fractions(self, points):
+        return tuple((x / 320, y / 180) for x, y in points)
 
 
-class HearsNothing:
-    """In place of the hearing process, which takes a second to start."""
+class ScriptedHearing:
+    """In place of the hearing process, which takes a second to start. It hears the rig's sounds."""
 
-    def __init__(self, *_):
+    def __init__(self, rig, *_):
+        self._rig = rig
+        self._changed = threading.Condition()
         self._reports = []
+        self._closed = self._hung = False
+        self._idle = True
+        self.lag_s = 0.0
+        """How much of the sound that was sent it keeps back."""
 
     def send(self, block):
-        steps = np.linspace(block.t, block.end, round((block.end - block.t) * 50) + 1)[1:]
-        self._reports += [Report(at, (), at, at) for at in steps.tolist()]
+        with self._changed:
+            for at in np.linspace(block.t, block.end, round((block.end - block.t) * 50) + 1)[1:].round(3).tolist():
+                self._reports.append(Report(at, tuple(take_due(self._rig.sounds, at)), at, at))
+            self._idle = self._hung
 
-    def poll(self, t=None):
-        reports, self._reports = self._reports, []
-        return reports
+    def wait(self, t=inf):
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or not self._hung)
+            due = [each for each in self._reports if each.at <= self._reports[-1].at - self.lag_s and not self._closed]
+            del self._reports[: len(due)]
+            self._idle = not due
+            self._changed.notify_all()
+            return due
 
-    wait = finish = poll
+    def finish(self):
+        self.lag_s = 0.0
+        return self.wait()
 
-    def close(self, *_):
+    def hang(self):
+        self._hung = True
+
+    def settle(self):
+        """Returns once all that it has to say has been passed on."""
+        with self._changed:
+            assert self._changed.wait_for(lambda: self._idle or self._closed, PATIENCE_S)
+
+    def close(self):
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def wait_until_ready(self):
         pass
 
-    wait_until_ready = close
+    def learn(self, t, player):
+        pass
+
+    def unlearn(self, t):
+        pass
+
+    def learned(self):
+        return ()
 
 
 class FakeDevices:
     """A live source whose clock moves only as the test gives it events."""
 
-    def __init__(self, camera, mics, tap=lambda _: None, *, start, sharp):
-        self._tap = tap
+    def __init__(self, rig, camera, mics, *, start, sharp, on_event):
+        self._rig, self._on_event = rig, on_event
         self.camera, self.t, self.closed = camera, start, False
-        self._events, self._taken = Queue(), False
+        self._frames, self._taken = Queue(), False
+
+    def deliver(self, *events):
+        """As the devices' threads do, without waiting."""
+        for event in events:
+            self.t = max(self.t, event.t)
+            if not isinstance(event, Dropped):
+                self._on_event(event)
+            if isinstance(event, Frame | Dropped):
+                self._frames.put(event)
 
     def give(self, *events):
         """Returns once the session has dealt with them all."""
-        for event in events:
-            if isinstance(event, Frame | Block):
-                self._tap(event)
-            self._events.put(event)
-        until(lambda: not self._events.unfinished_tasks)
+        events = iter(events)
+        while few := list(islice(events, 15)):
+            self.deliver(*few)
+            self._frames.put(None)  # Even with no picture, the loop goes round.
+            with self._frames.all_tasks_done:
+                assert self._frames.all_tasks_done.wait_for(lambda: not self._frames.unfinished_tasks, PATIENCE_S)
+            self._rig.settle()
 
     def run(self, seconds, **what):
         start = round(self.t * 25) / 25
@@ -133,13 +188,11 @@ class FakeDevices:
 
     def get(self, timeout):
         if self._taken:
-            self._events.task_done()
+            self._frames.task_done()
         try:
-            event = self._events.get(timeout=0.005)
+            event, self._taken = self._frames.get(timeout=timeout), True
         except Empty:
-            event = None
-        self._taken = event is not None
-        self.t = max(self.t, event.t) if event else self.t
+            event, self._taken = None, False
         return event
 
     def now(self):
@@ -154,6 +207,7 @@ class FakeDevices:
 
     def close(self):
         self.closed = True
+        self._frames.put(None)
 
     def __enter__(self):
         return self
@@ -162,9 +216,90 @@ class FakeDevices:
         self.close()
 
 
-def write_film(folder, *streams, sound=True):
+class Rig:
+    """Starts sessions on the stand-ins, and stops them when it is closed."""
+
+    def __init__(self, monkeypatch):
+        self.engine = choose_engine("builtin")
+        self.script, self.sounds = [], []
+        self.session = self.devices = None
+        self.listener, self.listeners, self.perceptions = partial(ScriptedHearing, self), [], []
+        self.before_frame = lambda frame: None
+        self.waits_for_disk = True
+        self._sessions = ExitStack()
+        self.close = self._sessions.close
+        monkeypatch.setattr("snapref.engine.camera.CardReader", lambda: None)
+        monkeypatch.setattr("snapref.engine.camera.load_card_reader", lambda *_: None)
+        monkeypatch.setattr("snapref.engine.camera.TablePerception", self._make_perception)
+        monkeypatch.setattr("snapref.session.factory.LiveSource", self._make_devices)
+        monkeypatch.setattr("snapref.session.live_runner.keep_awake", nullcontext)
+        monkeypatch.setattr("snapref.session.hearing_supervisor.ListenerProcess", self._make_listener)
+        monkeypatch.setattr("snapref.recording.video.MAX_WAITING_FRAMES", 10_000)
+
+    def stage(self, script):
+        """Sounds are recognised as they end, and all else as it happens, unless it is `Late`."""
+        timed = [Late(each.end, each) if isinstance(each, HeardCall) else each for each in script]
+        heard = [each for each in timed if isinstance(getattr(each, "item", each), HeardCall | Impact)]
+        self.script, self.sounds = [each for each in timed if each not in heard], heard
+
+    def keep(self, session):
+        self.session = self._sessions.enter_context(session)
+        return session
+
+    def play(self, game, script=(), table=TABLE, **options):
+        self.stage(script)
+        return self.keep(play_live(game, table, LiveOptions(engine=self.engine, **options)))
+
+    def resume(self, folder, script=()):
+        self.stage(script)
+        return self.keep(resume_live(Recording(folder), LiveOptions(engine=self.engine)))
+
+    def replay(self, video, script=(), game=SLAPJACK, **options):
+        self.stage(script)
+        return self.keep(replay_video(video, game, TABLE, self.engine, **options))
+
+    def afresh(self, folder, script=(), **rules):
+        self.stage(script)
+        session = self.keep(replay_recording(Recording(folder), Overrides(rules=rules), None, self.engine))
+        session.wait()
+        assert session.failure is None
+        return session
+
+    def settle(self):
+        """Returns once every queue behind vision's is empty."""
+        if isinstance(self.listeners[-1], ScriptedHearing):
+            self.listeners[-1].settle()
+        thread = self.session._thread
+        thread.read(lambda: None)
+        if self.waits_for_disk and (saved := thread.on_disk_thread(lambda: None)):
+            saved.result(PATIENCE_S)
+
+    def _make_perception(self, *arguments, **options):
+        self.perceptions.append(ScriptedPerception(self, *arguments, **options))
+        return self.perceptions[-1]
+
+    def _make_listener(self, *arguments):
+        self.listeners.append(self.listener(*arguments))
+        return self.listeners[-1]
+
+    def _make_devices(self, *arguments, **options):
+        self.devices = FakeDevices(self, *arguments, **options)
+        return self.devices
+
+
+def killed_copy(session, tmp_path):
+    """The folder as a kill would leave it now."""
+    session._thread.on_disk_thread(lambda: None).result(PATIENCE_S)
+    return shutil.copytree(session.folder, tmp_path / "killed")
+
+
+def notices(session, kind):
+    return [line.text for line in session.lines if isinstance(line, Notice) and line.kind == kind]
+
+
+def write_video(folder, *streams, sound=True):
     form = SoundFormat(RATE, 1) if sound else None
-    with closing(SegmentWriter(folder, 0.0, to_planes(clock_frame(0).image), form)) as reel:
+    with closing(SegmentWriter(folder, 0.0, to_planes(clock_frame(0).image), form)) as segment:
         for event in (event for events in streams for event in events):
-            reel.add(event if isinstance(event, Block) else Planes(event.t, to_planes(event.image)))
+            segment.add(event if isinstance(event, Block) else Planes(event.t, to_planes(event.image)))
     return folder / "000000000.mkv"

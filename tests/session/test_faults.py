@@ -5,15 +5,11 @@ import pytest
 from snapref.capture import Dropped, Recovered, Slept
 from snapref.hearing import HearingStopped, ListenerProcess
 from snapref.recording import Recording
-from snapref.rules import Call, Card, Flip, Notice, Pause, Rules, judge
+from snapref.rules import Call, Card, Flip, Pause, Resume, Rules, judge
 from tests.recording.media import clock_frame
-from tests.session.rig import PAIR, SLAPJACK, SNAP, TABLE, HearsNothing, jack, outcome, until
+from tests.session.rig import PAIR, SLAPJACK, SNAP, TABLE, ScriptedHearing, jack, notices, outcome, until
 
 BUZZERS = replace(TABLE, seats=tuple(replace(seat, key=seat.name[0]) for seat in TABLE.seats))
-
-
-def notices(session, kind):
-    return [line.text for line in session.lines if isinstance(line, Notice) and line.kind == kind]
 
 
 def test_a_lost_camera_is_named_and_nothing_is_ruled_until_it_is_back(rig):
@@ -22,12 +18,12 @@ def test_a_lost_camera_is_named_and_nothing_is_ruled_until_it_is_back(rig):
     rig.devices.fail("camera")
     lost = session.snapshot()
     assert lost.paused == {"camera"}
-    assert [(fault.part, fault.remedy, fault.pauses) for fault in lost.faults] == [("camera", "Plug it in.", True)]
+    assert [(fault.part, fault.remedy, fault.pauses) for fault in lost.problems] == [("camera", "Plug it in.", True)]
     assert notices(session, "fault") == ["The camera is unplugged. Plug it in."]
     rig.devices.run(2, pictures=False)
     rig.devices.give(Recovered(3.0, "camera"))
     rig.devices.run(2)
-    assert (session.snapshot().paused, session.snapshot().faults) == (set(), ())
+    assert (session.snapshot().paused, session.snapshot().problems) == (set(), ())
     assert outcome(session.rulings) == [("win", "south")]
     session.stop()
     log = Recording(session.folder).log
@@ -71,9 +67,9 @@ def test_a_lost_microphone_pauses_only_a_game_that_needs_it(rig, game, table, pa
     session = rig.play(game, table=table)
     rig.devices.fail("microphone", "missing")
     now = session.snapshot()
-    assert (bool(now.paused), now.faults[0].pauses, now.listening) == (pauses, pauses, False)
+    assert (bool(now.paused), now.problems[0].pauses, now.listening) == (pauses, pauses, False)
     rig.devices.give(Recovered(1.0, "microphone"))
-    assert (session.snapshot().paused, rig.pipeline.listening) == (set(), True)
+    assert (session.snapshot().paused, session.snapshot().listening) == (set(), True)
 
 
 @pytest.mark.parametrize("picture_first", [False, True])
@@ -110,19 +106,52 @@ def test_hearing_that_dies_is_started_again(rig):
     session = rig.play(SNAP, PAIR)
     rig.devices.run(1)
     rig.listeners[0]._process.kill()
-    until(lambda: session.snapshot().paused == {"hearing"})
+    until(lambda: rig.devices.run(0.04) or len(rig.listeners) == 2)
     rig.devices.run(1)
-    until(lambda: not session.snapshot().paused)
-    assert (len(rig.listeners), session.snapshot().faults, session.snapshot().ended) == (2, (), False)
+    until(lambda: any(isinstance(line, Resume) for line in session.lines))
+    assert [line.reason for line in session.lines if isinstance(line, Pause | Resume)] == ["hearing", "hearing"]
+    assert (len(rig.listeners), session.snapshot().problems, session.snapshot().ended) == (2, (), False)
 
 
 def test_hearing_that_hangs_is_started_again(rig):
     session = rig.play(SNAP)
     rig.devices.run(12, pictures=False)
     assert len(rig.listeners) == 1
-    rig.listeners[0].send = lambda block: None
+    rig.listeners[0].hang()
     rig.devices.run(12, pictures=False)
+    until(lambda: notices(session, "fault"))
+    rig.devices.run(1, pictures=False)
     assert (len(rig.listeners), session.snapshot().paused) == (2, set())
+
+
+def test_stopping_does_not_wait_for_hearing_that_has_hung(rig, monkeypatch):
+    monkeypatch.setattr("snapref.session.hearing_supervisor.LAST_WORDS_S", 0.01)
+    session = rig.play(SLAPJACK, jack(0.2))
+    rig.listeners[0].hang()
+    rig.devices.run(1)
+    session.stop()
+    assert outcome(Recording(session.folder).log.ruled) == [("win", "north")]
+
+
+def test_a_report_that_arrives_after_the_microphone_has_gone_holds_up_no_ruling(rig):
+    session = rig.play(SLAPJACK, jack(2))
+    rig.listeners[0].lag_s = 0.5
+    rig.devices.run(1)
+    rig.listeners[0].lag_s = 0.0
+    rig.devices.fail("microphone")
+    rig.devices.run(0.04)
+    rig.devices.run(3, sound=False)
+    assert outcome(session.rulings) == [("win", "north")]
+
+
+def test_a_fault_that_is_dated_back_past_the_last_recovery_still_pauses(rig):
+    session = rig.play(SNAP)
+    rig.devices.run(3)
+    rig.devices.fail("camera")
+    rig.devices.give(Recovered(3.2, "camera"))
+    rig.devices.run(0.2)
+    rig.devices.fail("camera", "frozen")
+    assert session.snapshot().paused == {"camera"}
 
 
 def stopped(*_):
@@ -130,17 +159,17 @@ def stopped(*_):
 
 
 def test_slapjack_outlives_hearing_that_keeps_dying(rig, monkeypatch):
-    monkeypatch.setattr(HearsNothing, "poll", stopped)
+    monkeypatch.setattr(ScriptedHearing, "wait", stopped)
     session = rig.play(SLAPJACK, jack(0.2))
     rig.devices.run(2)
-    assert "keeps failing" in session.snapshot().faults[0].message
-    assert (outcome(session.rulings), rig.pipeline.listening) == ([("win", "north")], False)
+    until(lambda: "keeps failing" in session.snapshot().problems[0].message)
+    assert (outcome(session.rulings), session.snapshot().listening) == ([("win", "north")], False)
 
 
 def test_with_nowhere_to_record_the_game_and_its_photo_finishes_go_on(rig, data_folder):
     data_folder.write_text("a file is in the way")
     session = rig.play(SLAPJACK, jack(0.2), video=True)
     rig.devices.run(2)
-    assert [(fault.part, fault.pauses) for fault in session.snapshot().faults] == [("disk", False)]
+    assert [(fault.part, fault.pauses) for fault in session.snapshot().problems] == [("disk", False)]
     assert session.photo_finish(session.rulings[0]).margin_ms == 120
     assert session.folder is None

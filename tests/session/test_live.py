@@ -1,5 +1,5 @@
 import json
-import shutil
+import threading
 from dataclasses import replace
 
 import pytest
@@ -10,23 +10,22 @@ from snapref.recording import Recording, recordings, resumable
 from snapref.rules import Call, Card, Flip, Game, Recount, Rules, Ruling, Slap, State, judge
 from snapref.session import rematch
 from tests.recording.media import time_shown
-from tests.session.rig import PAIR, SLAPJACK, SNAP, TABLE, jack, outcome, until
+from tests.session.rig import PAIR, SLAPJACK, SNAP, TABLE, jack, killed_copy, outcome, until
 
 
 def log_text(session):
     return (session.folder / "game.jsonl").read_text()
 
 
-def killed_copy(session, tmp_path):
-    """The folder as a kill would leave it now."""
-    return shutil.copytree(session.folder, tmp_path / "killed")
-
-
-def test_every_line_is_on_disk_before_it_is_shown(rig):
+def test_every_line_is_on_disk_before_it_is_shown(rig, monkeypatch):
+    monkeypatch.setattr("snapref.engine.thread.DISK_WAIT_S", 120)
     session, on_disk = rig.play(SLAPJACK, jack(0.2)), []
-    session.subscribe(lambda lines: on_disk.extend((type(line), to_json(line) in log_text(session)) for line in lines))
+    shown = session.subscribe(
+        lambda lines: on_disk.extend((type(line), to_json(line) in log_text(session)) for line in lines)
+    )
     rig.devices.run(1)
     session.stop()
+    shown.join()
     assert {(Game, True), (Ruling, True), (State, True)} <= set(on_disk)
     assert all(written for _, written in on_disk)
     assert log_text(session).splitlines() == list(map(to_json, session.lines))
@@ -89,7 +88,7 @@ def test_a_ruling_that_the_kill_came_before_is_given_on_resuming(rig, tmp_path):
     rig.devices.run(0.68)
     assert first.rulings == ()
     folder = killed_copy(first, tmp_path)
-    rig.resume(folder)
+    rig.resume(folder).stop()
     assert outcome(Recording(folder).log.ruled) == [("win", "north")]
 
 
@@ -146,12 +145,13 @@ def test_the_end_of_a_game_can_be_undone(rig):
 def test_a_buzzer_is_stamped_when_pressed_however_busy_the_referee_is(rig):
     session = rig.play(SNAP, PAIR)
     rig.devices.run(1)
-    with session._desk.lock:
-        session.buzz("south")
-        rig.devices.t += 0.08
-        session.buzz("north")
-    until(lambda: sum(isinstance(line, Call) for line in session.lines) == 2)
-    rig.devices.run(1)
+    busy = threading.Event()
+    session._thread.post(busy.wait)
+    session.buzz("south")
+    rig.devices.t += 0.08
+    session.buzz("north")
+    busy.set()
+    rig.devices.run(2)
     assert outcome(session.rulings) == [("win", "south")]
     assert session.photo_finish(session.rulings[0]).margin_ms == 80
 

@@ -1,5 +1,5 @@
+from snapref.engine.timing import Timing
 from snapref.rules import Call, Ruling, Slap
-from snapref.timing import Timing
 
 
 def test_a_slap_is_timed_from_its_impact_and_a_call_from_the_end_of_its_last_word():

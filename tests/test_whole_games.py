@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from snapref.engine import CameraSense, GameEngine, words_to_hear
 from snapref.hearing import choose_engine
-from snapref.pipeline import Pipeline, words_to_hear
-from snapref.rules import Flip, Notice, Referee, judge
+from snapref.rules import Notice, judge
+from training.scoring import score_log
 from training.sim.film import Film
 from training.sim.options import Options
-from training.scoring import score_log
 from training.sim.trial import referee_film
 from vision.frame import Frame
 
@@ -30,11 +30,19 @@ GAMES = {
 }
 
 
-def watch(film, table, change=lambda image: image):
-    referee = Referee(replace(film.game, centre=None))
-    pipeline = Pipeline(referee, table, listening=False)
-    log = [line for frame in film.frames() for line in pipeline.see(Frame.of(frame.t, change(frame.image)))]
-    return pipeline, [referee.game, *log, *pipeline.finish(), referee.state]
+def watch(game, table, frames):
+    """With the picture alone, and no threads."""
+    engine, camera = GameEngine(replace(game, centre=None), table), CameraSense(game, table)
+    for frame in frames:
+        engine.see(camera.see(frame))
+    assert camera.warnings == ()
+    engine.end()
+    engine.close()
+    return engine.snapshot()
+
+
+def altered(film, change):
+    return (Frame.of(frame.t, change(frame.image)) for frame in film.frames())
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -50,25 +58,34 @@ def test_a_simulated_game_is_ruled_rightly_and_its_log_says_the_same(name):
 
 def test_seats_are_learned_in_a_mirrored_picture():
     film = Film(replace(BRISK, seed=107, players=3, seconds=16, brisk=False, silent=True))
-    pipeline, log = watch(film, None, lambda image: np.ascontiguousarray(image[:, ::-1]))
-    assert score_log(film.truth, log).mistakes == []
-    for learned, true in zip(pipeline.table().seats, film.table().seats, strict=True):
+    end = watch(film.game, None, altered(film, lambda image: np.ascontiguousarray(image[:, ::-1])))
+    assert score_log(film.truth, end.lines).mistakes == []
+    for learned, true in zip(end.table.seats, film.table().seats, strict=True):
         assert learned.at == pytest.approx((1 - true.at[0], true.at[1]), abs=0.15)
 
 
-def test_a_dark_table_gets_advice_once():
+def said_of_the_dark(lines):
+    return [line for line in lines if isinstance(line, Notice) and "too dark" in line.text]
+
+
+def test_a_dark_table_is_named_once():
     film = Film(replace(BRISK, seed=108, seconds=3, silent=True))
-    _, log = watch(film, film.table(), lambda image: image // 6)
-    advice = [line.text for line in log if isinstance(line, Notice) and line.kind == "advice"]
-    assert len([text for text in advice if "too dark" in text]) == 1
+    assert len(said_of_the_dark(watch(film.game, film.table(), altered(film, lambda image: image // 6)).lines)) == 1
+
+
+def test_a_webcam_that_starts_dark_is_not_told_that_the_table_is():
+    film = Film(replace(BRISK, seed=108, seconds=3, silent=True))
+    frames = (Frame.of(frame.t, frame.image // 20) if frame.t < 0.2 else frame for frame in film.frames())
+    end = watch(film.game, film.table(), frames)
+    assert (said_of_the_dark(end.lines), end.paused, end.problems) == ([], set(), ())
+    assert end.flips
 
 
 @pytest.mark.parametrize("size", [(1, 1), (17, 9), (90, 400)])
 def test_any_picture_is_survived(size):
     film, rng = Film(BRISK), np.random.default_rng(0)
-    pipeline = Pipeline(Referee(film.game), film.table(), listening=False)
     frames = [Frame.of(number / 10, rng.integers(0, 256, (*size, 3), np.uint8)) for number in range(15)]
-    assert not [line for frame in frames for line in pipeline.see(frame) if isinstance(line, Flip)]
+    assert watch(film.game, film.table(), frames).flips == ()
 
 
 def test_shouts_count_for_nothing_where_everybody_has_a_buzzer():

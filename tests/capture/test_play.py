@@ -9,16 +9,24 @@ import time
 from functools import cache
 
 import numpy as np
-import pytest
 
 from snapref.capture import FileSource
+from snapref.formats.log import parse_log
 from tests.capture.games import SNAP, soundtrack, truth
 from tests.capture.rigs import jpeg, until
+from tests.session.commands import NO_HURRY
 
 SNAPREF = [sys.executable, "-m", "snapref"]
+UNHURRIED = f"""
+import sys, unittest.mock, snapref.cli
+for limit, value in {NO_HURRY!r}.items():
+    unittest.mock.patch(limit, value).start()
+sys.exit(snapref.cli.main())
+"""
 TAIL_S = 1.5
 LATE_S = 0.25
-ATTEMPTS = 2
+SHOWINGS = 3
+"""If the test's own camera was late, the table did not show the game, and it is shown again."""
 
 
 def settings(folder):
@@ -33,12 +41,9 @@ def settings(folder):
     ]
 
 
-def rulings(log):
-    return [
-        (line["type"], line["kind"], line.get("player"), line.get("cards"))
-        for line in log
-        if line["type"] in ("ruling", "retract")
-    ]
+def rulings(text):
+    """Those that stand. What was said and taken back on the way depends on which sense was ahead."""
+    return [(ruling.kind, ruling.player, ruling.cards) for ruling in parse_log(text, "the output")[0].ruled]
 
 
 @cache
@@ -73,34 +78,28 @@ class Show:
         return self._pictures[n]
 
 
-def is_from_load(line):
-    return line.get("kind") == "dropped" or "too slow" in json.dumps(line)
-
-
 def play(folder, phone, sound_server):
-    """The log, and whether the machine kept up with real time."""
+    """The log, and whether the pictures were shown on time."""
     show = Show(folder, phone, sound_server)
-    command = [*SNAPREF, "play", "--camera", phone.url, "--mic", "table_mic", *settings(folder)]
+    command = [sys.executable, "-c", UNHURRIED, "play", "--camera", phone.url, "--mic", "table_mic", *settings(folder)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         while not show.over.wait(0.1) and process.poll() is None:
             pass
         process.send_signal(signal.SIGINT)
-        log = [json.loads(line) for line in process.stdout]
-    assert (process.returncode, log[-1]["type"]) == (0, "state")
+        log = process.stdout.read()
+    assert (process.returncode, json.loads(log.splitlines()[-1])["type"]) == (0, "state")
     show.player.kill()
     phone.plugged = False
     until(lambda: phone.viewers == 0)
     phone.plugged = True
-    return log, show.late_s < LATE_S and not any(map(is_from_load, log))
+    return log, show.late_s < LATE_S
 
 
 def test_play_rules_as_replay_does(phone, sound_server):
-    replayed = subprocess.check_output([*SNAPREF, "replay", SNAP / "game.mp4", *settings(SNAP)], text=True)
-    expected = rulings(map(json.loads, replayed.splitlines()))
+    expected = rulings(subprocess.check_output([*SNAPREF, "replay", SNAP / "game.mp4", *settings(SNAP)], text=True))
     assert len(expected) >= 3
-    for _ in range(ATTEMPTS):
-        log, kept_up = play(SNAP, phone, sound_server)
-        if kept_up or rulings(log) == expected:
-            assert rulings(log) == expected
-            return
-    pytest.skip("this machine is too busy to show a film at real speed")
+    for _ in range(SHOWINGS):
+        log, shown_on_time = play(SNAP, phone, sound_server)
+        if shown_on_time or rulings(log) == expected:
+            break
+    assert rulings(log) == expected

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 from contextlib import closing
 
@@ -11,6 +12,7 @@ from snapref.rules import Pause, judge
 from tests.capture.rigs import PhoneCamera
 from tests.session.commands import (
     DEMO,
+    NO_HURRY,
     SETTINGS,
     posix_only,
     read_until,
@@ -27,16 +29,19 @@ def opening(tmp_path):
     return write_opening(tmp_path / "opening.mp4")
 
 
-def test_a_game_from_a_film_ends_with_it_and_its_recording_referees_the_same(capsys, opening):
+def test_a_game_from_a_video_ends_with_it_and_its_recording_referees_the_same(capsys, opening, monkeypatch):
+    for limit, value in NO_HURRY.items():
+        monkeypatch.setattr(limit, value)
     status, out, _ = run(capsys, "play", "--camera", opening, *SETTINGS, "--record", "--json")
     [recording] = recordings()
     assert (status, (recording.folder / "game.jsonl").read_text()) == (0, out)
     assert judge(recording.game, recording.log.observations).rulings == list(recording.log.ruled)
-    if '"dropped"' in out or len(list(recording.video().frames())) < len(list(FileSource(opening).frames())):
-        pytest.skip("this machine is too busy to record at real speed")
+    assert len(list(recording.video().frames())) == len(list(FileSource(opening).frames()))
     assert recording.photo_finish(recording.log.ruled[0]).stills
-    again = records(run(capsys, "replay", recording.folder, "--json")[1])
-    assert (rulings(again), again[-1]["differences"]) == (rulings(records(out)), [])
+    assert records(run(capsys, "replay", recording.folder, "--json")[1])[-1]["differences"] == []
+    shutil.rmtree(recording.folder / "video")
+    *lines, state = records(run(capsys, "replay", recording.folder, "--json")[1])
+    assert (state.pop("differences"), [*lines, state]) == ([], records(out))
 
 
 @posix_only

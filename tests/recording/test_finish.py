@@ -102,6 +102,6 @@ def test_a_race_is_finished_with_what_there_is_when_the_camera_stops():
     room = RaceBuffer(0.0, lambda *_: None)
     record(room, stream(0, 2))
     room.keep(1.9)
-    record(room, stream(2, 6, pictures=False))
+    record(room, stream(2, 8, pictures=False))
     assert room.footage(1.9).stills[-1].t == 1.96
     room.close()

@@ -1,4 +1,4 @@
-"""Runs the real commands on the start of the demo film."""
+"""Runs the real commands on the start of the demo video."""
 
 import json
 import os
@@ -14,6 +14,15 @@ from snapref.formats.log import read_log
 
 SETTINGS = settings(DEMO)
 TRUTH = read_log(DEMO / "truth.jsonl")[0]
+NO_HURRY = {
+    "snapref.capture.event_queue._MAX_PIXELS": 10**12,
+    "snapref.recording.video.MAX_WAITING_FRAMES": 10**6,
+    "snapref.recording.race_buffer.KEEP_S": 30,
+    "snapref.recording.race_buffer.MAX_BYTES": 10**9,
+    "snapref.session.live_hearing.MAX_BACKLOG_S": 600,
+    "snapref.session.hearing_supervisor.LAST_WORDS_S": 600,
+}
+"""With these limits, a live game on a busy machine falls behind and catches up, and drops nothing."""
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 

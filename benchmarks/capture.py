@@ -1,6 +1,6 @@
-"""What reading a film costs beside decoding it, and how soon a stream's faults are named.
+"""What reading a video costs beside decoding it, and how soon a stream's faults are named.
 
-python -m benchmarks.capture [FILM]
+python -m benchmarks.capture [VIDEO]
 """
 
 import sys
@@ -16,40 +16,25 @@ import cv2
 
 from snapref.capture import FileSource, LiveSource
 
-SMALL = 320, 180
-WHOLE_EVERY = 6
-"""About how often the pipeline asks for a whole picture."""
 
-
-def cpu_ms_a_frame(read: Callable[[Path], int], film: Path) -> float:
+def cpu_ms_a_frame(read: Callable[[Path], int], video: Path) -> float:
     """The least of three runs."""
 
     def once() -> float:
         began = time.process_time()
-        frames = read(film)
+        frames = read(video)
         return (time.process_time() - began) / frames * 1000
 
     return min(once() for _ in range(3))
 
 
-def decode(film: Path) -> int:
-    with av.open(str(film)) as container:
+def decode(video: Path) -> int:
+    with av.open(str(video)) as container:
         return sum(1 for _ in container.decode(video=0))
 
 
-def read_lazily(film: Path) -> int:
-    count = 0
-    for count, frame in enumerate(FileSource(film).frames(), 1):
-        frame.small(*SMALL)
-        if count % WHOLE_EVERY == 0:
-            _ = frame.image
-    return count
-
-
-def convert_all(film: Path) -> int:
-    with av.open(str(film)) as container:
-        images = (frame.to_ndarray(format="bgr24") for frame in container.decode(video=0))
-        return sum(cv2.resize(image, SMALL, interpolation=cv2.INTER_AREA) is not None for image in images)
+def read(video: Path) -> int:
+    return sum(frame.thumbnail is not None for frame in FileSource(video).frames())
 
 
 def time_faults() -> None:
@@ -68,9 +53,9 @@ def time_faults() -> None:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    film = Path(sys.argv[1] if sys.argv[1:] else str(files("snapref.demo") / "game.mp4"))
-    ways = {"decoding alone": decode, "as the pipeline reads it": read_lazily, "converting every frame": convert_all}
-    costs = {name: cpu_ms_a_frame(read, film) for name, read in ways.items()}
+    video = Path(sys.argv[1] if sys.argv[1:] else str(files("snapref.demo") / "game.mp4"))
+    ways = {"decoding alone": decode, "converted and shrunk, as the referee reads it": read}
+    costs = {name: cpu_ms_a_frame(way, video) for name, way in ways.items()}
     for name, cost in costs.items():
         print(f"{name}: {cost:.2f} ms of CPU a frame, {cost / costs['decoding alone']:.2f} times decoding")
     time_faults()

@@ -23,7 +23,6 @@ class EventQueue:
         self._untold: Dropped | None = None
         self._closed = self._over = False
         self.frames_dropped = 0
-        self.sound_dropped_s = 0.0
 
     def put(self, event: SourceEvent) -> None:
         with self._changed:
@@ -94,6 +93,5 @@ class EventQueue:
 
     def _note(self, dropped: Dropped) -> None:
         self.frames_dropped += dropped.frames
-        self.sound_dropped_s += dropped.sound_s
         before = self._untold or Dropped(dropped.t)
         self._untold = Dropped(before.t, before.frames + dropped.frames, before.sound_s + dropped.sound_s)

@@ -40,7 +40,6 @@ class SourceStatus:
     levels_db: tuple[float, ...]
     """Each channel's recent peak, below full scale."""
     frames_dropped: int
-    sound_dropped_s: float
 
 
 class LiveSource:
@@ -109,7 +108,6 @@ class LiveSource:
                 fps=self._meters.fps(self.now()),
                 levels_db=self._meters.levels_db(self.now()),
                 frames_dropped=self._inbox.frames_dropped,
-                sound_dropped_s=self._inbox.sound_dropped_s,
             )
 
     def use_camera(self, camera: str | None, *, sharp: bool = False) -> None:

@@ -119,7 +119,7 @@ class Segment:
     """One reel, read on the game's clock."""
 
     def __init__(self, path: Path) -> None:
-        self.source = FileSource(path)
+        self.source = FileSource(path, may_be_joined=False)
         self.start = int(path.stem) / 1000 + self.source.origin
 
     @cached_property

@@ -31,6 +31,8 @@ class Kind:
     slows_at: float | None = None
     """From here on every other picture is left out, as in failing light."""
     rotation: int = 0
+    mirrored: bool = False
+    """The file says that its pictures are to be mirrored, after the rotation."""
     bt709: bool = False
     hlg: bool = False
     sound: str | None = "aac"
@@ -41,6 +43,7 @@ class Kind:
     sound_stamps: Callable[[float], float] = lambda t: t
     options: dict = field(default_factory=dict)
     container: dict = field(default_factory=dict)
+    tags: dict = field(default_factory=dict)
 
     def times(self, seconds):
         every = [n / self.fps for n in range(round(seconds * self.fps))]
@@ -62,7 +65,8 @@ def colour_at(image, x, y):
 
 
 def time_shown(image):
-    return (colour_at(image, 0.75, 0.75).mean() - 20) / 100
+    rounded_down = 1.3  # levels, on average, by FFmpeg's quick conversion
+    return (colour_at(image, 0.75, 0.75).mean() + rounded_down - 20) / 100
 
 
 def room(seconds, rate=48000, click_at=CLICK_AT):
@@ -88,6 +92,7 @@ def write_chart(folder, kind, seconds=2.0):
 def write_film(path, kind, pictures, samples):
     """`pictures` are (time, upright image), or None for sound alone; `samples` are mono at `kind.rate`."""
     with av.open(f"file:{path}", "w", options=kind.container) as container:
+        container.metadata.update(kind.tags)
         video = _add_video(container, kind) if pictures is not None else None
         sound = container.add_stream(kind.sound, rate=kind.rate, layout=kind.layout) if kind.sound else None
         packets = [*(_encode_video(video, kind, pictures) if video else ())]
@@ -106,8 +111,8 @@ def _add_video(container, kind):
     if kind.hlg:
         context = stream.codec_context
         context.colorspace, context.color_primaries, context.color_trc = 9, 9, 18
-    if kind.rotation:
-        stream.set_display_rotation(kind.rotation)
+    if kind.rotation or kind.mirrored:
+        stream.set_display_rotation(kind.rotation, hflip=kind.mirrored)
     return stream
 
 
@@ -115,6 +120,7 @@ def _encode_video(stream, kind, pictures):
     matrix = "BT2020" if kind.hlg else "ITU709" if kind.bt709 else "ITU601"
     levels = ColorRange.JPEG if kind.pixels.startswith("yuvj") else ColorRange.MPEG
     for t, image in pictures:
+        image = image[:, ::-1] if kind.mirrored else image
         stored = np.ascontiguousarray(np.rot90(_as_hlg(image) if kind.hlg else image, -kind.rotation // 90))
         frame = av.VideoFrame.from_ndarray(stored, "bgr24")
         frame = frame.reformat(format=kind.pixels, dst_colorspace=matrix, dst_color_range=levels, threads=1)

@@ -4,6 +4,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from snapref.capture import FileSource
 from snapref.errors import BadInput
@@ -30,6 +31,7 @@ VIDEOS = [
     Kind("upright phone.mov", rotation=-90, size=(180, 320)),
     Kind("left.mp4", rotation=90),
     Kind("upside down.mp4", rotation=180, fps=15),
+    *(Kind(f"mirrored {turn}.mp4", rotation=turn, mirrored=True) for turn in (0, 90, 180, -90)),
     Kind("ten bit.mov", "libx265", "yuv420p10le"),
     Kind("hdr.mov", "libx265", "yuv420p10le", hlg=True, rotation=-90),
     Kind("variable.mp4", slows_at=0.5),
@@ -217,7 +219,7 @@ def test_damage_in_the_middle_is_skipped(tmp_path):
     assert "damaged" in source.warnings[0]
 
 
-@pytest.mark.parametrize("kind", [VIDEOS[1], VIDEOS[8], VIDEOS[12]], ids=by_name)
+@pytest.mark.parametrize("kind", [VIDEOS[1], VIDEOS[12], VIDEOS[16]], ids=by_name)
 def test_random_damage_is_read_or_refused(tmp_path, kind):
     path = write_chart(tmp_path, replace(kind, size=(64, 48)), 0.5)
     whole, rng, read = np.frombuffer(path.read_bytes(), np.uint8), np.random.default_rng(2), 0
@@ -237,6 +239,11 @@ def written(path, data):
     return path
 
 
+def photograph(path):
+    Image.fromarray(chart(0)).save(path)
+    return path
+
+
 BAD = {
     "no such file": lambda folder: folder / "gone.mp4",
     "a folder": lambda folder: folder,
@@ -245,6 +252,8 @@ BAD = {
     "use MP4": lambda folder: written(folder / "notes.txt", b"north won\n" * 500),
     "index": lambda folder: cut(write_chart(folder, Kind("a.mp4")), 0.6),
     "photograph": lambda folder: written(folder / "a.jpg", cv2.imencode(".jpg", chart(0))[1].tobytes()),
+    "a photograph, not": lambda folder: photograph(folder / "a.avif"),
+    "not a video": lambda folder: written(folder / "IMG_1.mov", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"),
     "no video": lambda folder: write_film(folder / "a.wav", SOUNDS[0], None, room(2, 8000)),
     "limit is 8192": lambda folder: write_chart(folder, Kind("a.mkv", "mjpeg", "yuvj420p", size=(8200, 16)), 0.1),
 }

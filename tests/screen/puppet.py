@@ -118,7 +118,7 @@ class Puppet:
 
     def status(self):
         problems = (self._problem,) if self._problem else ()
-        return SourceStatus(problems, "Puppet", ("Puppet",), FPS, (-30.0,) * self._channels, 0, 0.0)
+        return SourceStatus(problems, "Puppet", ("Puppet",), FPS, (-30.0,) * self._channels, 0)
 
     def use_camera(self, camera, *, sharp=False):
         self.opened_with.append((camera, self.opened_with[-1][1]))

@@ -1,5 +1,8 @@
 """Opening a video or sound file, and saying why it cannot be opened."""
 
+import os
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -11,10 +14,16 @@ from snapref.errors import BadInput
 _KINDS = "MP4, MOV, MKV, WebM or AVI for video, or WAV, FLAC, MP3 or M4A for sound"
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "hls", "concat", "sdp"}
 """FFmpeg would draw these as pictures, or follow them to other files."""
+_PHOTOGRAPH_FORMATS = {"image2", "png_pipe", "webp_pipe", "bmp_pipe", "tiff_pipe", "jpegxl_pipe"}
+_PHOTOGRAPH_BRANDS = {b"avif", b"heic", b"heix", b"heim", b"heis", b"mif1", b"mif2"}
+"""Phones keep photographs in the same kind of container as an MP4's, and name the difference at its start."""
 
 
 def open_container(path: Path) -> InputContainer:
+    """Opens a video or sound file, or raises BadInput that says why it is neither."""
     head = _head(path)
+    if head[4:8] == b"ftyp" and head[8:12] in _PHOTOGRAPH_BRANDS:
+        raise _photograph(path)
     try:
         # The prefix keeps a name with a colon from being taken for a network address.
         container = av.open(f"file:{path.absolute()}", metadata_errors="replace")
@@ -28,6 +37,9 @@ def open_container(path: Path) -> InputContainer:
     if container.format.name in _TEXT_FORMATS:
         container.close()
         raise _not_media(path)
+    if container.format.name in _PHOTOGRAPH_FORMATS:
+        container.close()
+        raise _photograph(path)
     return container
 
 
@@ -42,8 +54,23 @@ def sound_stream(container: InputContainer) -> av.AudioStream | None:
     return next((s for s in container.streams.audio if s.codec_context and s.rate and s.channels), None)
 
 
-def is_photograph(container: InputContainer) -> bool:
-    return container.format.name == "image2" or container.format.name in ("png_pipe", "webp_pipe", "bmp_pipe")
+def whole_movies(path: Path) -> int:
+    """How many complete, unfragmented MP4s or MOVs the file consists of: 0 if it is cut off, or of another kind."""
+    boxes: Counter[bytes] = Counter()
+    with suppress(OSError), path.open("rb") as file:
+        place, length = 0, file.seek(0, os.SEEK_END)
+        while place < length:
+            file.seek(place)
+            head = file.read(16)
+            size = int.from_bytes(head[:4])
+            size = int.from_bytes(head[8:]) if size == 1 else size
+            if size < 8:
+                return 0
+            boxes[head[4:8]] += 1
+            place += size
+        if place == length and boxes[b"mdat"] and not boxes[b"moof"]:
+            return boxes[b"moov"]
+    return 0
 
 
 def _head(path: Path) -> bytes:
@@ -59,6 +86,10 @@ def _head(path: Path) -> bytes:
     if not head:
         raise BadInput(f"{path}: the file is empty; copy or record it again")
     return head
+
+
+def _photograph(path: Path) -> BadInput:
+    return BadInput(f"{path}: this is a photograph, not a video; `snapref read` names the cards in a photograph")
 
 
 def _not_media(path: Path) -> BadInput:

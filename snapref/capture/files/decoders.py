@@ -7,32 +7,34 @@ from typing import Any
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from av.video.reformatter import VideoReformatter
 
-from snapref.capture.video.colour import Colours
-from snapref.capture.video.frames import MAX_SIDE_PX, DecodedFrame, working_size
-from snapref.sound import Block
+from snapref.capture.files.hdr import tone_mapped
+from snapref.capture.files.orientation import Orientation
+from snapref.capture.files.timing import FileTiming
+from snapref.capture.video.frames import MAX_SIDE_PX, CapturedFrame, to_image, working_size
+from snapref.sound import Block, Resampler
+from vision.frame import Frame
 
-_PLANAR_8_BIT = {"yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj422p", "yuvj444p"}
 _USUAL_FPS = 30.0
 _LEAST_STEP_S = 0.001
-_JITTER_S, _SLIP_S, _SLIP_FOR_S = 0.1, 0.015, 0.5
-"""Containers round the times of sound, and recorders stamp it unevenly, so samples are counted instead.
-
-The stamps win when they differ from the count by the first, or have differed by the second for the third.
-"""
+_JITTER_S = 0.1
+"""A sound timestamp that is further than this from the count of samples is believed at once."""
+_SLIP_S, _SLIP_FOR_S = 0.015, 0.5
+"""Timestamps that have been `_SLIP_S` or more from the count for `_SLIP_FOR_S` are believed too."""
 _OVERRUN_S = 10.0
 """A stamp this far past the file's stated end is damage."""
 
 
 class Decoder:
-    """Remembers how far decoding got, and where it first met damage."""
+    """Decodes one track. Afterwards `end` says how far it got, and `damaged_at` where it first met damage."""
 
-    def __init__(self, container: InputContainer, stream: av.VideoStream | av.AudioStream, origin: float) -> None:
+    def __init__(self, container: InputContainer, stream: av.VideoStream | av.AudioStream, timing: FileTiming) -> None:
         self._container = container
         self._stream = stream
-        self._origin = origin
-        self._latest = container.duration / av.time_base + _OVERRUN_S if container.duration else math.inf
+        self._timing = timing
+        self._slowdown = timing.slowdown(stream.type)
+        self._latest = timing.duration + _OVERRUN_S if timing.duration else math.inf
         self.end: float | None = None
         self.damaged_at: float | None = None
 
@@ -44,10 +46,14 @@ class Decoder:
                 self._note_damage()
 
     def _packets(self) -> Iterator[Any]:
+        joins, track, stamped = self._timing.joins, self._stream.index, 0
         try:
             for packet in self._container.demux(self._stream):
-                if packet.is_corrupt:
+                if packet.is_corrupt and not joins.is_at_a_join(track, stamped):  # A join breaks packet counters.
                     self._note_damage()
+                if packet.size and packet.pts is not None and joins:
+                    packet = _shifted(packet, joins.shift_s(track, stamped))
+                    stamped += 1
                 if packet.size:  # An empty packet, which marks a skipped picture, would end the decoding.
                     yield packet
         except (av.FFmpegError, IndexError):  # PyAV raises the second when damage looks like a new stream.
@@ -62,32 +68,54 @@ class Decoder:
         base = self._stream.time_base
         if stamp is None or base is None:
             return None
-        t = stamp * base.numerator / base.denominator - self._origin
+        t = (stamp * base.numerator / base.denominator - self._timing.origin) / self._slowdown
         return t if t < self._latest else None
 
 
+def _shifted(packet: Any, seconds: float) -> Any:
+    # In a fragmented MP4, FFmpeg marks whatever goes back in time as not to be shown. A copy has no such mark.
+    moved = av.Packet(bytes(packet)) if seconds and packet.is_discard else packet
+    ticks = round(seconds / packet.time_base)
+    moved.pts, moved.dts = packet.pts + ticks, None if packet.dts is None else packet.dts + ticks
+    moved.time_base, moved.is_keyframe = packet.time_base, packet.is_keyframe
+    return moved
+
+
 class VideoDecoder(Decoder):
-    def __init__(self, container: InputContainer, stream: av.VideoStream, origin: float, start: float = 0.0) -> None:
-        super().__init__(container, stream, origin)
+    """Decodes a file's pictures in order of time, beginning at the last key frame before `start`."""
+
+    def __init__(
+        self, container: InputContainer, stream: av.VideoStream, timing: FileTiming, start: float = 0.0
+    ) -> None:
+        super().__init__(container, stream, timing)
         self._start = start
         self._first_stored = 0
         stream.thread_type = "AUTO"
         stream.codec_context.options = {"max_pixels": str(MAX_SIDE_PX**2)}
-        self.fps = float(stream.average_rate or stream.guessed_rate or _USUAL_FPS)
+        self.fps = float(stream.average_rate or stream.guessed_rate or _USUAL_FPS) * self._slowdown
         self._pixel_shape = float(stream.sample_aspect_ratio or 1)
+        self._transfer = stream.codec_context.color_trc
         self._reformatter = VideoReformatter()
+        self._size: tuple[int, int] | None = None
+        self._orientation: Orientation | None = None
 
-    def __iter__(self) -> Iterator[DecodedFrame]:
-        size = colours = None
-        turns = 0
+    def __iter__(self) -> Iterator[Frame]:
+        return (self.to_frame(t, decoded) for t, decoded in self.pictures())
+
+    def pictures(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Each decoded picture with its time, not yet converted."""
         for t, decoded in self._timed():
-            if size is None:  # Browsers change size as they record; every frame gets that of the first.
-                size = working_size(decoded.width * self._pixel_shape, decoded.height)
-                turns = round(decoded.rotation / 90) % 4
-            planar = self._planar(decoded, size)
-            colours = colours or _colours(planar, self._stream)
             self.end = t + 1 / self.fps
-            yield DecodedFrame(t, planar, colours, turns)
+            yield t, decoded
+
+    def to_frame(self, t: float, decoded: av.VideoFrame) -> Frame:
+        """Converts a decoded picture to an upright frame in ordinary colours."""
+        # Browsers change size as they record; every frame gets that of the first.
+        self._size = self._size or working_size(decoded.width * self._pixel_shape, decoded.height)
+        self._orientation = self._orientation or Orientation.of(decoded)
+        transfer = getattr(decoded, "color_trc", self._transfer)  # Frames have none before PyAV 17.
+        image = tone_mapped(to_image(self._reformatter, decoded, self._size), transfer)
+        return CapturedFrame(t, self._orientation.apply(image))
 
     def _packets(self) -> Iterator[Any]:
         """From the last key frame before the start."""
@@ -120,27 +148,19 @@ class VideoDecoder(Decoder):
             last = max(t, 0.0 if last is None else last + _LEAST_STEP_S)
             yield last, decoded
 
-    def _planar(self, decoded: av.VideoFrame, size: tuple[int, int]) -> av.VideoFrame:
-        """Reduces at once rather than on demand, as a second of waiting 4K frames would fill the memory."""
-        if decoded.format.name in _PLANAR_8_BIT and (decoded.width, decoded.height) == size:
-            return decoded
-        matrix = Colorspace.ITU601 if decoded.format.is_rgb or decoded.format.has_palette else None
-        return self._reformatter.reformat(
-            decoded, *size, "yuv420p", dst_colorspace=matrix, dst_color_range=ColorRange.MPEG, interpolation="AREA"
-        )
-
-
-def _colours(planar: av.VideoFrame, stream: Any) -> Colours:
-    full_range = planar.color_range == ColorRange.JPEG or planar.format.name.startswith("yuvj")
-    transfer = getattr(planar, "color_trc", stream.codec_context.color_trc)  # Frames have none before PyAV 17.
-    return Colours(planar.colorspace, transfer, full_range=full_range)
-
 
 class AudioDecoder(Decoder):
-    def __init__(self, container: InputContainer, stream: av.AudioStream, origin: float) -> None:
-        super().__init__(container, stream, origin)
+    """Decodes a file's sound into blocks of one rate and channel count.
+
+    Containers round the times of sound, and recorders stamp it unevenly, so time is kept by counting samples. The
+    timestamps overrule the count only when the two disagree by much, or by a little for long.
+    """
+
+    def __init__(self, container: InputContainer, stream: av.AudioStream, timing: FileTiming) -> None:
+        super().__init__(container, stream, timing)
         self.rate = stream.rate
         self.channels = stream.channels
+        self._resampler = Resampler(self.rate, self.rate, self.channels)
 
     def __iter__(self) -> Iterator[Block]:
         anchor, count, agreed = None, 0, -math.inf
@@ -168,10 +188,10 @@ class AudioDecoder(Decoder):
         samples = _as_floats(decoded)
         if samples.shape[1] != self.channels:
             samples = np.repeat(samples.mean(axis=1, keepdims=True), self.channels, axis=1)
-        if decoded.rate != self.rate and len(samples):
-            places = np.arange(round(len(samples) * self.rate / decoded.rate)) * decoded.rate / self.rate
-            samples = np.column_stack([np.interp(places, np.arange(len(samples)), column) for column in samples.T])
-        return np.ascontiguousarray(samples, np.float32)
+        rate = round(decoded.rate * self._slowdown)
+        if rate != self._resampler.rate:
+            self._resampler = Resampler(rate, self.rate, self.channels)
+        return np.ascontiguousarray(self._resampler.convert(np.asarray(samples, np.float32)))
 
 
 def _as_floats(decoded: av.AudioFrame) -> np.typing.NDArray[np.floating[Any]]:

@@ -8,8 +8,9 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from snapref.capture.files.container import is_photograph, open_container, sound_stream, video_stream
+from snapref.capture.files.container import whole_movies, open_container, sound_stream, video_stream
 from snapref.capture.files.decoders import AudioDecoder, Decoder, VideoDecoder
+from snapref.capture.files.timing import LEAD_IN_S, read_timing
 from snapref.capture.video.frames import MAX_SIDE_PX
 from snapref.errors import BadInput
 from snapref.sound import Block
@@ -17,8 +18,6 @@ from vision.frame import Frame
 
 _END_SLACK_S = 0.5
 """A whole file may end this much before its stated length: the last frame's own length is a guess."""
-_LEAD_IN_S = 0.5
-"""A start this little before zero is an encoder's lead-in, not part of the recording."""
 _SEEK_BACK_S = 0.2
 """Pictures shown just before a key frame may be stored after it."""
 _INDEXED_FORMATS = ("mp4", "matroska")
@@ -31,8 +30,11 @@ class FileSource:
     Raises BadInput if the file cannot be used. Damage met on the way is added to `warnings`.
     """
 
-    def __init__(self, path: Path | str, *, pictures: bool = True) -> None:
-        """With `pictures=False` only the sound is read, and the file must have some."""
+    def __init__(self, path: Path | str, *, pictures: bool = True, may_be_joined: bool = True) -> None:
+        """With `pictures=False` only the sound is read, and the file must have some.
+
+        Looking for joined clips reads some kinds of file through once; `may_be_joined=False` saves that.
+        """
         self.path = Path(path)
         self.warnings: list[str] = []
         self.width = self.height = self.rate = self.channels = 0
@@ -40,12 +42,15 @@ class FileSource:
         self._pictures = pictures
         self._warned = False
         with open_container(self.path) as container:
-            start = (container.start_time or 0) / av.time_base
-            self.origin = 0.0 if -_LEAD_IN_S < start < 0 else start
-            """The file's own time at t = 0."""
-            self.duration = _stated_duration(container, self.origin)
-            """In seconds, or None if the file does not say."""
+            self._timing = read_timing(container, may_be_joined=may_be_joined)
             self._has_index = any(name in container.format.name for name in _INDEXED_FORMATS)
+        self.origin = self._timing.origin
+        """The file's own time at t = 0."""
+        self.duration = self._timing.duration
+        """In seconds, or None if the file does not say."""
+        if self._has_index and (movies := whole_movies(self.path)) > 1:
+            self._warn(f"it is {movies} videos end to end, and only the first can be read; join them with an editor")
+        with open_container(self.path) as container:
             if sound := sound_stream(container):
                 self.rate, self.channels = sound.rate, sound.channels
             elif container.streams.audio:
@@ -54,7 +59,7 @@ class FileSource:
                 self._measure_pictures(container)
             elif not sound:
                 raise BadInput(f"{self.path}: the file has no sound; use one that was recorded with a microphone")
-            elif next(iter(AudioDecoder(container, sound, self.origin)), None) is None:
+            elif next(iter(AudioDecoder(container, sound, self._timing)), None) is None:
                 raise self._undecodable("sound")
 
     @property
@@ -77,7 +82,7 @@ class FileSource:
         """The pictures alone, from `start` on."""
         with ExitStack() as stack:
             track = self._picture_track(stack, start)
-            yield from (frame for frame in track if frame.t >= start)
+            yield from (track.to_frame(t, picture) for t, picture in track.pictures() if t >= start)
             self._review(track)
 
     def blocks(self, start: float = 0.0) -> Generator[Block, None, None]:
@@ -92,18 +97,17 @@ class FileSource:
         """The picture that is showing at `t`; outside the film, its first or last."""
         showing = None
         with ExitStack() as stack:
-            for frame in self._picture_track(stack, t):
-                if showing and frame.t > t:
+            track = self._picture_track(stack, t)
+            for shown_at, picture in track.pictures():
+                if showing and shown_at > t:
                     break
-                showing = frame
-        if showing is None:
-            raise self._undecodable("picture")
-        return showing
+                showing = shown_at, picture
+            if showing is None:
+                raise self._undecodable("picture")
+            return track.to_frame(*showing)
 
     def _measure_pictures(self, container: InputContainer) -> None:
         stream = video_stream(container)
-        if is_photograph(container):
-            raise BadInput(f"{self.path}: this is a photograph, not a video; `snapref read` names the cards in it")
         if stream is None:
             raise BadInput(f"{self.path}: the file has no video that can be decoded; use a film of the table")
         if max(stream.width, stream.height) > MAX_SIDE_PX:
@@ -111,7 +115,7 @@ class FileSource:
                 f"{self.path}: the picture is {stream.width} by {stream.height} pixels, and the limit is "
                 f"{MAX_SIDE_PX} a side; save it at 4K or less"
             )
-        track = VideoDecoder(container, stream, self.origin)
+        track = VideoDecoder(container, stream, self._timing)
         first = next(iter(track), None)
         if first is None:
             raise self._undecodable("picture")
@@ -123,20 +127,20 @@ class FileSource:
         stream = video_stream(container)
         if stream is None:
             raise self._undecodable("picture")
-        return VideoDecoder(container, stream, self.origin, max(start, 0.0))
+        return VideoDecoder(container, stream, self._timing, max(start, 0.0))
 
     def _sound_track(self, stack: ExitStack, start: float) -> AudioDecoder:
-        container = self._open_at(stack, start - _LEAD_IN_S)
+        container = self._open_at(stack, start - LEAD_IN_S, "audio")
         stream = sound_stream(container)
         if stream is None:
             raise self._undecodable("sound")
-        return AudioDecoder(container, stream, self.origin)
+        return AudioDecoder(container, stream, self._timing)
 
-    def _open_at(self, stack: ExitStack, start: float) -> InputContainer:
+    def _open_at(self, stack: ExitStack, start: float, kind: str = "video") -> InputContainer:
         container = stack.enter_context(closing(open_container(self.path)))
-        if start > 0:
+        if start > 0 and not self._timing.joins:
             try:
-                container.seek(round((start + self.origin) * av.time_base))
+                container.seek(round((start * self._timing.slowdown(kind) + self.origin) * av.time_base))
             except av.FFmpegError:
                 return self._open_at(stack, 0.0)
         return container
@@ -146,20 +150,23 @@ class FileSource:
         if track.end is None:
             return
         end, length, damage = track.end, self.duration, track.damaged_at
-        if length and end < length - _END_SLACK_S and self._last_stamp(end) < length - _END_SLACK_S:
+        if length and end < length - _END_SLACK_S and not self._is_whole(end, length):
             self._warn(f"the file is cut off at {end:.1f} s of {length:.1f} s; it was read as far as it goes")
         elif damage is not None and damage > end - _END_SLACK_S:
             self._warn(f"the file is cut off at {end:.1f} s; it was read as far as it goes")
         elif damage is not None:
             self._warn(f"the file is damaged at {damage:.1f} s; what could not be decoded was skipped")
 
-    def _last_stamp(self, after: float) -> float:
-        """Where the longest track ends: in a whole file, one may outlast another."""
+    def _is_whole(self, after: float, length: float) -> bool:
+        """Whether nothing is missing though a track ended early: one may outlast another, or an edit list hide some."""
+        if self._timing.joins or whole_movies(self.path):
+            return True
         with ExitStack() as stack, suppress(av.FFmpegError, IndexError):
             for packet in self._open_at(stack, after).demux():
                 if packet.pts is not None and packet.time_base and packet.stream.type in ("video", "audio"):
-                    after = max(after, float((packet.pts + (packet.duration or 0)) * packet.time_base) - self.origin)
-        return after
+                    stamp = float((packet.pts + (packet.duration or 0)) * packet.time_base) - self.origin
+                    after = max(after, stamp / self._timing.slowdown(packet.stream.type))
+        return after >= length - _END_SLACK_S
 
     def _warn(self, text: str) -> None:
         if not self._warned:  # One fault in a file shows in each track, and at each reading.
@@ -168,13 +175,3 @@ class FileSource:
 
     def _undecodable(self, what: str) -> BadInput:
         return BadInput(f"{self.path}: no {what} in it can be decoded; copy or record it again")
-
-
-def _stated_duration(container: InputContainer, origin: float) -> float | None:
-    stream = video_stream(container)
-    if container.format.name == "avi" and stream and stream.frames and stream.time_base:
-        return float(stream.frames * stream.time_base)  # FFmpeg's own figure shrinks with a cut-off file.
-    if not container.duration or container.duration < 0:
-        return None
-    counted_from_zero = "matroska" in container.format.name
-    return container.duration / av.time_base - (origin if counted_from_zero else 0.0)

@@ -9,7 +9,7 @@ from snapref.capture.events import DeviceError, Dropped
 from snapref.capture.health import CameraHealth
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
 from snapref.capture.video.cameras import Webcam
-from snapref.capture.video.frames import MAX_SIDE_PX, CameraFrame, fitted, working_size
+from snapref.capture.video.frames import MAX_SIDE_PX, CapturedFrame, fitted, working_size
 from snapref.capture.video.grabber import Grabber
 from snapref.capture.video.streams import Stream
 from snapref.errors import Problem
@@ -103,7 +103,7 @@ class CameraReader(Reader):
         self._watch.note(t, image)
         self._camera.worked()
         self._size, self._error = size, None
-        self._deliver(self, CameraFrame(t, image))
+        self._deliver(self, CapturedFrame(t, image))
 
     def _needs_reopening(self) -> bool:
         if self._watch.pace.is_slow and self._may_change_way:

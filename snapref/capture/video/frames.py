@@ -1,32 +1,28 @@
-"""Frames that are cheap to look at small, from decoded video or from a camera."""
+"""Brings pictures from cameras and files to the size and the pixel format that vision works in."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
+import av
 import cv2
 import numpy as np
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from snapref.capture.video.colour import Colours
 from vision.frame import Frame, Image
-
-if TYPE_CHECKING:
-    from av import VideoFrame
 
 LONG_SIDE_PX, SHORT_SIDE_PX = 1920, 1080
 """Larger pictures are reduced to this, at which eight players' cards are still over 60 px wide."""
 MAX_SIDE_PX = 8192
 """Larger pictures are refused. 8K video is 7680 px wide."""
 
-_QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
-
 
 def working_size(width: float, height: float) -> tuple[int, int]:
-    """At most 1080p either way up, and even, as colour planes of half the size need."""
+    """The size to work at: at most 1080p either way up, and even, as video encoders need."""
     scale = min(1.0, LONG_SIDE_PX / max(width, height), SHORT_SIDE_PX / min(width, height))
     return max(2, round(width * scale) & ~1), max(2, round(height * scale) & ~1)
 
 
 def shrink(pixels: Image, width: int, height: int) -> Image:
-    """Averages by halving, which OpenCV does four times as fast as by any other factor."""
+    """Shrinks a picture by averaging. It halves first, which OpenCV does four times as fast as any other factor."""
     while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
         half = pixels.shape[1] // 2, pixels.shape[0] // 2
         even = pixels[: 2 * half[1], : 2 * half[0]]
@@ -35,7 +31,7 @@ def shrink(pixels: Image, width: int, height: int) -> Image:
 
 
 def fitted(image: Image, width: int, height: int) -> Image:
-    """Scaled without stretching, so with black bars if its shape differs."""
+    """Scales a picture to this size without stretching it, adding black bars if its shape differs."""
     scale = min(width / image.shape[1], height / image.shape[0])
     inner = shrink(image, max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale)))
     below, beside = height - inner.shape[0], width - inner.shape[1]
@@ -43,30 +39,28 @@ def fitted(image: Image, width: int, height: int) -> Image:
     return np.asarray(cv2.copyMakeBorder(inner, *bars, cv2.BORDER_CONSTANT), np.uint8) if any(bars) else inner
 
 
-class CameraFrame(Frame):
+def to_image(reformatter: VideoReformatter, decoded: av.VideoFrame, size: tuple[int, int] | None = None) -> Image:
+    """Converts a decoded picture of any pixel format and colour standard to blue-green-red, at `size` if given."""
+    width, height = size or (decoded.width, decoded.height)
+    converted = reformatter.reformat(decoded, width, height, "bgr24", interpolation="AREA", **_colours(decoded))
+    return np.ascontiguousarray(converted.to_ndarray(), np.uint8)
+
+
+def _colours(decoded: av.VideoFrame) -> dict[str, Any]:
+    if int(av.__version__.split(".")[0]) >= 17:
+        return {"threads": 1}
+    # PyAV 15, the last for macOS 13 on Apple chips, heeds the colour standard only if it is asked to change something,
+    # and takes a range as 1 for full and 0 for limited.
+    full = decoded.color_range == ColorRange.JPEG or decoded.format.name.startswith("yuvj")
+    return {"dst_colorspace": Colorspace.ITU601, "src_color_range": int(full), "dst_color_range": 1}
+
+
+class CapturedFrame(Frame):
+    """A frame from a camera or a file, which is shrunk by the quicker way."""
+
     def __init__(self, t: float, image: Image) -> None:
         super().__init__(t, image.shape[1], image.shape[0], lambda: image)
 
     def small(self, width: int, height: int) -> Image:
+        """The picture shrunk by averaging."""
         return shrink(self.image, width, height)
-
-
-class DecodedFrame(Frame):
-    """Keeps the decoder's 8-bit YUV planes, and converts only as many pixels as are asked for."""
-
-    def __init__(self, t: float, decoded: "VideoFrame", colours: Colours, quarter_turns: int) -> None:
-        planes = [np.frombuffer(p, np.uint8).reshape(p.height, -1)[:, : p.width] for p in decoded.planes]  # type: ignore[call-overload]
-        width, height = (decoded.height, decoded.width) if quarter_turns % 2 else (decoded.width, decoded.height)
-        # The closure must not hold `self`: a cycle would keep megabytes alive until the next collection.
-        super().__init__(t, width, height, lambda: _turn(colours.whole(planes), quarter_turns))
-        self._planes = planes
-        self._colours = colours
-        self._quarter_turns = quarter_turns
-
-    def small(self, width: int, height: int) -> Image:
-        size = (height, width) if self._quarter_turns % 2 else (width, height)
-        return _turn(self._colours.convert([shrink(plane, *size) for plane in self._planes]), self._quarter_turns)
-
-
-def _turn(image: Image, quarter_turns: int) -> Image:
-    return np.asarray(cv2.rotate(image, _QUARTER_TURNS[quarter_turns]), np.uint8) if quarter_turns else image

@@ -3,7 +3,6 @@
 import threading
 from collections import deque
 from contextlib import suppress
-from typing import Any
 
 import av
 import cv2
@@ -11,12 +10,11 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from snapref.capture.reader import Clock
+from snapref.capture.video.frames import to_image
 from vision.frame import Image
 
 _WAITING_JPEGS = 15
 """Half a second's worth."""
-_ONE_THREAD: dict[str, Any] = {"threads": 1} if int(av.__version__.split(".")[0]) >= 17 else {}
-"""PyAV 15, the last for macOS 13 on Apple chips, has no choice of threads."""
 
 
 class Grabber:
@@ -92,7 +90,5 @@ class JpegGrabber(Grabber):
         """By FFmpeg, as OpenCV's own decoder prints a complaint for each untidy JPEG."""
         with suppress(av.FFmpegError):
             for decoded in self._decoder.decode(av.Packet(jpeg)):
-                return np.asarray(
-                    self._reformatter.reformat(decoded, format="bgr24", **_ONE_THREAD).to_ndarray(), np.uint8
-                )
+                return to_image(self._reformatter, decoded)
         return None

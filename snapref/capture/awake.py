@@ -10,7 +10,10 @@ _LETTING_GO_S = 2.0
 
 @contextmanager
 def keep_awake() -> Iterator[None]:
-    """Does nothing where the system offers no way. It may be entered on one thread and left on another."""
+    """Stops the computer from sleeping while the context lasts, where the system offers a way.
+
+    It may be entered on one thread and left on another.
+    """
     done = threading.Event()
     holder = threading.Thread(target=_hold, args=(done,), name="snapref-awake", daemon=True)
     holder.start()

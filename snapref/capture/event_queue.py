@@ -1,4 +1,4 @@
-"""The queue between the devices and the game. It never makes a device wait: it drops the oldest, and says so."""
+"""The queue between the devices and whoever reads from them."""
 
 import threading
 from collections import deque
@@ -14,6 +14,8 @@ _MAX_NOTICES = 1000
 
 
 class EventQueue:
+    """A bounded queue that never makes a device wait. When full it drops the oldest, and reports a `Dropped`."""
+
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._events: deque[SourceEvent] = deque()
@@ -25,6 +27,7 @@ class EventQueue:
         self.frames_dropped = 0
 
     def put(self, event: SourceEvent) -> None:
+        """Adds an event, unless the queue is closed."""
         with self._changed:
             if self._closed:
                 return
@@ -37,6 +40,7 @@ class EventQueue:
             self._changed.notify_all()
 
     def get(self, timeout: float | None) -> SourceEvent | None:
+        """The next event, or None if none comes in time or the queue is finished. News of losses comes first."""
         with self._changed:
             self._changed.wait_for(lambda: self._untold or self._events or self._closed or self._over, timeout)
             if self._untold:
@@ -49,13 +53,13 @@ class EventQueue:
             return event
 
     def close(self) -> None:
-        """What is already in it can still be taken."""
+        """Refuses further events. What is already in it can still be taken."""
         with self._changed:
             self._closed = True
             self._changed.notify_all()
 
     def set_over(self, over: bool) -> None:
-        """A film's end is like closing, except that another camera may yet be chosen."""
+        """Marks the end of a video. This is like closing but can be undone, as another camera may yet be chosen."""
         with self._changed:
             if over != self._over:
                 self._over = over
@@ -63,6 +67,7 @@ class EventQueue:
 
     @property
     def is_finished(self) -> bool:
+        """Whether nothing is left in it, and nothing more will come."""
         with self._changed:
             return (self._closed or self._over) and not self._events and not self._untold
 

@@ -29,6 +29,8 @@ class DeviceFailed:
 
 @dataclass(frozen=True)
 class Recovered:
+    """A device that had failed is working again."""
+
     t: float
     device: Device
 

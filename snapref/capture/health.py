@@ -1,4 +1,4 @@
-"""Judging a device by what it delivers. Everything here is told the time."""
+"""Tells from what a device delivers whether it works. Nothing here reads a clock: the time is passed in."""
 
 from collections import deque
 
@@ -28,7 +28,7 @@ _ASLEEP_S = 5.0
 
 
 class Pace:
-    """How much arrives each second, over the last `PATIENCE_S`."""
+    """Measures how much arrives each second. It is slow once the rate falls below `slow`, until it reaches `well`."""
 
     def __init__(self, slow: float, well: float) -> None:
         self._slow, self._well = slow, well
@@ -38,6 +38,7 @@ class Pace:
         self.is_slow = False
 
     def note(self, t: float, amount: float = 1.0) -> None:
+        """Records that `amount` arrived at time `t`."""
         if self.last is not None and t - self.last > PATIENCE_S and not self.is_slow:
             self._arrivals.clear()  # A stall is a fault of its own, and says nothing of the pace after it.
         self.last = t
@@ -51,6 +52,7 @@ class Pace:
                 self.is_slow = self.rate < (self._well if self.is_slow else self._slow)
 
     def has_stalled(self, now: float) -> bool:
+        """Whether nothing has arrived for `PATIENCE_S`."""
         return self.last is not None and now - self.last > PATIENCE_S
 
 
@@ -69,12 +71,13 @@ class Repeats:
         self.lasted = 0.0
 
     def note_same(self, t: float) -> None:
+        """Records that the device gave the same again."""
         if self._changed is None:
             self._changed = t
         self.lasted = t - self._changed
 
     def note_change(self, t: float, *, was_calm: bool = False) -> None:
-        """`was_calm` is proof that the repeat now ending was no fault."""
+        """Records that the device gave something new. `was_calm` says that the repeat now ending was no fault."""
         if was_calm:
             self._habits.extend((t, t))
         elif self.lasted >= _HABIT_S and not self.is_stuck:
@@ -84,10 +87,13 @@ class Repeats:
 
     @property
     def is_stuck(self) -> bool:
+        """Whether the present repeat has lasted too long to be innocent."""
         return self.lasted > (self._habit_patience_s if self.has_habit else PATIENCE_S)
 
 
 class CameraHealth:
+    """Notices a camera that is covered, slow or frozen."""
+
     def __init__(self) -> None:
         self.pace = Pace(SLOW_FPS, WELL_FPS)
         self._repeats = Repeats(_STILL_TABLE_S)
@@ -98,6 +104,7 @@ class CameraHealth:
         """Whether the pictures come as differences from earlier ones, so that a still table repeats exactly."""
 
     def note(self, t: float, image: Image) -> None:
+        """Takes each picture as it comes."""
         self.pace.note(t)
         last, self._last = self._last, image
         if last is None or last.shape != image.shape:
@@ -113,9 +120,11 @@ class CameraHealth:
 
     @property
     def is_repeating(self) -> bool:
+        """Whether it has given exactly the same picture for too long."""
         return self._repeats.is_stuck
 
     def fault(self, now: float) -> FaultKind | None:
+        """What is wrong with the camera, or None."""
         if self._covered:
             return "covered"
         if self.pace.is_slow and not self.pace.has_stalled(now):
@@ -129,12 +138,15 @@ def _mostly_identical(before: Image, after: Image) -> bool:
 
 
 class MicrophoneHealth:
+    """Notices a microphone that is silent, slow or gone."""
+
     def __init__(self, rate: float) -> None:
         self._rate = rate
         self.pace = Pace(_SLOW_SOUND, _WELL_SOUND)
         self._zeros = Repeats(_QUIET_ROOM_S)
 
     def note(self, t: float, samples: Samples) -> None:
+        """Takes each lot of samples as it comes."""
         self.pace.note(t, len(samples) / self._rate)
         # A muted card may give a constant rather than zero. The faintest real room moves the last bit.
         if (samples == samples[:1]).all():
@@ -143,19 +155,23 @@ class MicrophoneHealth:
             self._zeros.note_change(t)
 
     def fault(self, now: float) -> FaultKind | None:
+        """What is wrong with the microphone, or None."""
         if self.pace.has_stalled(now):
             return "unplugged"
         return "silent" if self._zeros.is_stuck else "slow" if self.pace.is_slow else None
 
 
 class SleepDetector:
-    """Told both clocks often. In a sleep our clock stops on Linux and macOS, and runs on on Windows."""
+    """Notices that the computer has slept, from a jump in our clock or the wall clock.
+
+    Both are needed: in a sleep our clock stops on Linux and macOS, and runs on on Windows.
+    """
 
     def __init__(self, ours: float, wall: float) -> None:
         self._last = ours, wall
 
     def slept(self, ours: float, wall: float) -> float:
-        """For how many seconds, since it was last told; usually none."""
+        """Takes both clocks' readings, and returns the seconds slept since the last call, which is usually 0."""
         gap = max(ours - self._last[0], wall - self._last[1])
         self._last = ours, wall
         return gap if gap > _ASLEEP_S else 0.0

@@ -1,4 +1,4 @@
-"""A camera and microphones as one source, on one clock, watched for faults."""
+"""A camera and microphones as one source, on one clock, checked for faults."""
 
 import os
 import threading
@@ -24,14 +24,16 @@ from snapref.capture.video.streams import Stream
 from snapref.errors import Problem
 from vision.frame import Frame
 
-_WATCH_S = 0.05
+_MONITOR_EVERY_S = 0.05
 _HELD_UP_S = 0.5
-"""If the watch itself is this late, the whole program was held up, and the devices get time to catch up."""
-_FILM_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi"}
+"""If the monitor itself is this late, the whole program was held up, and the devices get time to catch up."""
+_VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi"}
 
 
 @dataclass(frozen=True)
 class SourceStatus:
+    """How a live source's devices are doing at one moment."""
+
     problems: tuple[Problem, ...]
     camera: str | None
     mics: tuple[str, ...]
@@ -64,10 +66,10 @@ class LiveSource:
         on_event: Callable[[SourceEvent], None] | None = None,
     ) -> None:
         self._on_event = on_event
-        self._film = film_named(camera)
-        self._film_origin = start
+        self._video = video_named(camera)
+        self._video_origin = start
         self._inputs = tuple(mics)
-        self._inbox = EventQueue()
+        self._queue = EventQueue()
         self._meters = Meters()
         self._lock = threading.RLock()
         self._switching = threading.RLock()
@@ -81,24 +83,26 @@ class LiveSource:
         if pictures:
             self._replace("camera", self._camera_reader(camera, sharp))
         self._replace("microphone", self._sound_reader())
-        threading.Thread(target=self._watch, name="snapref-watch", daemon=True).start()
+        threading.Thread(target=self._monitor, name="snapref-monitor", daemon=True).start()
 
     def now(self) -> float:
+        """The present time on the source's clock, in seconds."""
         return time.perf_counter() - self._zero
 
     def get(self, timeout: float | None = None) -> SourceEvent | None:
         """The next event in order of arrival, or None if there is none in time or the source has ended."""
-        return self._inbox.get(timeout)
+        return self._queue.get(timeout)
 
     def __iter__(self) -> Iterator[SourceEvent]:
         return iter(self.get, None)
 
     @property
     def ended(self) -> bool:
-        """It was closed, or its film is over, and everything has been taken."""
-        return self._inbox.is_finished
+        """Whether it was closed or its video is over, and every event has been taken."""
+        return self._queue.is_finished
 
     def status(self) -> SourceStatus:
+        """The devices' names, problems and meters."""
         with self._lock:
             names = {device: reader.names for device, reader in self._readers.items()}
             return SourceStatus(
@@ -107,25 +111,28 @@ class LiveSource:
                 mics=names.get("microphone", ()),
                 fps=self._meters.fps(self.now()),
                 levels_db=self._meters.levels_db(self.now()),
-                frames_dropped=self._inbox.frames_dropped,
+                frames_dropped=self._queue.frames_dropped,
             )
 
     def use_camera(self, camera: str | None, *, sharp: bool = False) -> None:
-        film = film_named(camera)
+        """Changes to another camera. The clock runs on."""
+        video = video_named(camera)
         with self._switching:
-            had_film, self._film, self._film_origin = self._film, film, self.now()
+            had_video, self._video, self._video_origin = self._video, video, self.now()
             self._replace("camera", self._camera_reader(camera, sharp))
-            if film or had_film:
+            if video or had_video:
                 self._replace("microphone", self._sound_reader())
 
     def use_mics(self, mics: Sequence[Input]) -> None:
+        """Changes to other microphones. The clock runs on."""
         with self._switching:
             self._inputs = tuple(mics)
             self._replace("microphone", self._sound_reader())
 
     def close(self) -> None:
+        """Lets go of the devices, and waits until other programs can use them."""
         self._closing.set()
-        self._inbox.close()
+        self._queue.close()
         with self._switching:
             for reader in self._readers.values():
                 reader.stop()
@@ -139,8 +146,8 @@ class LiveSource:
         self.close()
 
     def _camera_reader(self, camera: str | None, sharp: bool) -> Reader:
-        if self._film:
-            return FileReader("camera", self._film, self._film_origin, self.now, self._deliver)
+        if self._video:
+            return FileReader("camera", self._video, self._video_origin, self.now, self._deliver)
         camera = (camera or "").strip() or None
         if camera and is_address(camera):
             return CameraReader(Stream(camera), self.now, self._deliver)
@@ -149,8 +156,8 @@ class LiveSource:
     def _sound_reader(self) -> Reader | None:
         if not self._inputs:
             return None
-        if self._film and not any(wanted.mic for wanted in self._inputs):
-            return FileReader("microphone", self._film, self._film_origin, self.now, self._deliver)
+        if self._video and not any(wanted.mic for wanted in self._inputs):
+            return FileReader("microphone", self._video, self._video_origin, self.now, self._deliver)
         return MicrophoneReader(self._inputs, self.now, self._deliver)
 
     def _replace(self, device: Device, reader: Reader | None) -> None:
@@ -165,10 +172,10 @@ class LiveSource:
         if reader:
             reader.prepare()
         with self._lock:
-            self._tell(device, None)
+            self._report(device, None)
             if reader and not self._closing.is_set():
                 self._readers[device] = reader
-                self._inbox.set_over(False)
+                self._queue.set_over(False)
                 reader.start()
 
     def _deliver(self, reader: Reader, event: SourceEvent) -> None:
@@ -176,7 +183,7 @@ class LiveSource:
             if self._readers.get(reader.device) is not reader:
                 return
             if reader.device in self._problems:  # The shout that ends a silence must come after the recovery.
-                self._tell(reader.device, reader.problem(self.now()), at=event.t)
+                self._report(reader.device, reader.problem(self.now()), at=event.t)
             if isinstance(event, Frame):
                 self.frame = event
             self._meters.note(event)
@@ -186,9 +193,9 @@ class LiveSource:
         if self._on_event and not isinstance(event, Dropped) and not self._closing.is_set():
             self._on_event(event)
         if not self._on_event or isinstance(event, Frame | Dropped):
-            self._inbox.put(event)
+            self._queue.put(event)
 
-    def _tell(self, device: Device, problem: Problem | None, at: float | None = None) -> None:
+    def _report(self, device: Device, problem: Problem | None, at: float | None = None) -> None:
         if problem == self._problems.get(device):
             return
         t = self.now() if at is None else at
@@ -199,7 +206,7 @@ class LiveSource:
             del self._problems[device]
             self._emit(Recovered(t, device))
 
-    def _watch(self) -> None:
+    def _monitor(self) -> None:
         last = self.now()
         sleep = SleepDetector(last, time.time())
         while True:
@@ -209,21 +216,21 @@ class LiveSource:
             if now - last < _HELD_UP_S:
                 self._review(now)
             last = now
-            if self._closing.wait(_WATCH_S):
+            if self._closing.wait(_MONITOR_EVERY_S):
                 return
 
     def _review(self, now: float) -> None:
         with self._lock:
             for device, reader in self._readers.items():
-                self._tell(device, reader.problem(now))
-            films = [reader for reader in self._readers.values() if isinstance(reader, FileReader)]
-            self._inbox.set_over(bool(films) and all(reader.is_done for reader in films))
+                self._report(device, reader.problem(now))
+            videos = [reader for reader in self._readers.values() if isinstance(reader, FileReader)]
+            self._queue.set_over(bool(videos) and all(reader.is_done for reader in videos))
 
 
-def film_named(camera: str | None) -> FileSource | None:
+def video_named(camera: str | None) -> FileSource | None:
     """The file that `camera` names, if it looks like one. Device names may hold slashes and dots too."""
     if not camera or is_address(camera) or camera.isdecimal() or camera.startswith(("/dev/video", "/dev/v4l")):
         return None
     path = Path(os.path.expanduser(camera))  # noqa: PTH111  Path's own raises for an unknown user.
-    looks_like_a_file = path.suffix.lower() in _FILM_SUFFIXES or path.is_absolute() or os.path.isfile(path)  # noqa: PTH113
+    looks_like_a_file = path.suffix.lower() in _VIDEO_SUFFIXES or path.is_absolute() or os.path.isfile(path)  # noqa: PTH113
     return FileSource(path) if looks_like_a_file else None

@@ -38,6 +38,7 @@ _STREAM_WORDS: dict[FaultKind, tuple[str, str]] = {
 
 
 def device_problem(device: Device, kind: FaultKind, name: str | None) -> Problem:
+    """Describes a fault of one of the computer's own cameras or microphones."""
     if kind == "refused":
         remedy = _permission(device)
     elif kind == "silent":
@@ -50,6 +51,7 @@ def device_problem(device: Device, kind: FaultKind, name: str | None) -> Problem
 
 
 def stream_problem(kind: FaultKind, address: str) -> Problem:
+    """Describes a fault of a camera at a network address."""
     if kind not in _STREAM_WORDS:
         return device_problem("camera", kind, address)
     what, remedy = _STREAM_WORDS[kind]
@@ -57,6 +59,7 @@ def stream_problem(kind: FaultKind, address: str) -> Problem:
 
 
 def not_found(device: Device, name: str | None, present: Sequence[str]) -> Problem:
+    """Says that a device is missing, and lists those that are `present`."""
     message = f"{_subject(device, name)} was not found." if name else f"No {device} was found."
     if present:
         return Problem(device, message, f"Plug it in, or choose one of these: {'; '.join(present)}.", kind="missing")
@@ -65,6 +68,7 @@ def not_found(device: Device, name: str | None, present: Sequence[str]) -> Probl
 
 
 def slow_start(device: Device, name: str | None) -> Problem:
+    """Says that a device is open but has given nothing yet."""
     remedy = "Wait a moment, and say yes if the computer asks for permission. If it lasts, reconnect it."
     return Problem(device, f"{_subject(device, name)} has not started yet.", remedy, kind="slow")
 

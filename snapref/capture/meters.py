@@ -13,12 +13,15 @@ _FALL_DB_PER_S = 40.0
 
 
 class Meters:
+    """Measures the frame rate, and the peak level of each channel, from the events that pass."""
+
     def __init__(self) -> None:
         self._pace = Pace(SLOW_FPS, WELL_FPS)
         self._levels: tuple[float, ...] = ()
         self._heard_at = 0.0
 
     def note(self, event: SourceEvent) -> None:
+        """Takes each event as it is delivered."""
         if isinstance(event, Frame):
             self._pace.note(event.t)
         elif isinstance(event, Block):
@@ -28,14 +31,17 @@ class Meters:
             self._levels, self._heard_at = tuple(peaks.tolist()), event.end
 
     def forget(self, device: Device) -> None:
+        """Drops the measurements of a device that is being replaced."""
         if device == "camera":
             self._pace = Pace(SLOW_FPS, WELL_FPS)
         else:
             self._levels = ()
 
     def fps(self, now: float) -> float:
+        """Frames a second, or 0 if that is not known or the camera has stalled."""
         return 0.0 if self._pace.has_stalled(now) else self._pace.rate or 0.0
 
     def levels_db(self, now: float) -> tuple[float, ...]:
+        """Each channel's recent peak in decibels below full scale, falling back as a level meter's does."""
         fall = _FALL_DB_PER_S * max(now - self._heard_at, 0.0)
         return tuple(max(level - fall, SILENCE_DB) for level in self._levels)

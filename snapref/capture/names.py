@@ -10,22 +10,23 @@ _SECRET_IN_PATH = re.compile(r"((?:password|passwd|pwd|pass|token|key)=)[^/]*", 
 
 
 def with_scheme(camera: str) -> str:
-    """Camera apps often show their address without the "http://"."""
+    """Adds "http://" to a bare address, as camera apps often show theirs without it."""
     return f"http://{camera}" if "://" not in camera and _BARE_ADDRESS.fullmatch(camera) else camera
 
 
 def is_address(camera: str) -> bool:
+    """Whether this names a network stream, and not a device or a file."""
     return _ADDRESS.match(with_scheme(camera.strip())) is not None
 
 
 def public_name(camera: str) -> str:
-    """Fit for messages and logs: a stream's address loses its user, password and query."""
+    """A camera's name that is safe for messages and logs: an address loses its user, password and query."""
     address = _ADDRESS.match(with_scheme(camera.strip()))
     return address[1] + _SECRET_IN_PATH.sub(r"\1...", address[2]) if address else camera
 
 
 def told_apart(names: Iterable[str]) -> list[str]:
-    """Two devices of one make become "Webcam" and "Webcam (2)"."""
+    """Numbers names that repeat, so that two devices of one make become "Webcam" and "Webcam (2)"."""
     seen: Counter[str] = Counter()
     distinct = []
     for name in names:
@@ -35,7 +36,7 @@ def told_apart(names: Iterable[str]) -> list[str]:
 
 
 def best_match(wanted: str, names: Sequence[str]) -> int | None:
-    """The place of that very name, or else of the first that contains it, in any letter case."""
+    """The index of that very name, or else of the first that contains it in any letter case, or None."""
     key, keys = _plain(wanted), [_plain(name) for name in names]
     for matches in ([wanted == name for name in names], [key == k for k in keys], [key in k for k in keys]):
         if any(matches):

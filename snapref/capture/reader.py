@@ -1,4 +1,4 @@
-"""What every live reader has: a thread, a clock, somewhere to deliver, and an answer to "what is wrong?"."""
+"""The base of the classes that read a live device."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -17,6 +17,8 @@ _LETTING_GO_S = 5.0
 
 
 class Reader(ABC):
+    """Reads one kind of device on a thread of its own, stamps events by `now`, and passes them to `deliver`."""
+
     device: Device
 
     def __init__(self, now: Clock, deliver: Deliver) -> None:
@@ -27,30 +29,34 @@ class Reader(ABC):
         self._thread = threading.Thread(target=self._run, name=f"snapref-{self.device}", daemon=True)
 
     def prepare(self) -> None:  # noqa: B027
-        """What must be done on the caller's thread, once the reader before it has let go."""
+        """Does whatever must be done on the caller's thread, after the previous reader has let go of the device."""
 
     def start(self) -> None:
+        """Starts the thread."""
         self._started = self._now()
         self._thread.start()
 
     def stop(self) -> None:
+        """Asks the thread to end, without waiting for it."""
         self._stopping.set()
 
     def wait(self) -> None:
-        """Until the device is free for others. A driver that hangs is left behind."""
+        """Waits until the device is free for others. A driver that hangs is left behind after a few seconds."""
         self._thread.join(_LETTING_GO_S)
 
     @property
     def is_done(self) -> bool:
+        """Whether the thread has run and ended."""
         return self._thread.ident is not None and not self._thread.is_alive()
 
     @property
     @abstractmethod
-    def names(self) -> tuple[str, ...]: ...
+    def names(self) -> tuple[str, ...]:
+        """The names of the devices in use."""
 
     @abstractmethod
     def problem(self, now: float) -> Problem | None:
-        """Asked from another thread, as this one may be stuck in a driver."""
+        """What is wrong at present, or None. Another thread asks, as this one may be stuck in a driver."""
 
     @abstractmethod
     def _run(self) -> None: ...

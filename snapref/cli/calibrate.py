@@ -29,15 +29,15 @@ def calibrate(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Learn a table and its players in the browser, and write the table file."""
-    from snapref.screen import LaunchOptions, host_calibrate
+    from snapref.screen import LaunchOptions, serve_calibrate
 
     if table and not table.parent.is_dir():
         raise BadInput(f"{table}: there is no folder {table.parent}; make it, or name another file")
     before = load_table(table) if table and table.exists() else None
-    wishes = LaunchOptions(before, split_players(players), camera=camera, mic=mic, table_path=table)
+    launch = LaunchOptions(before, split_players(players), camera=camera, mic=mic, table_path=table)
     saved = None
     with Terminal(as_json=False, timing=False) as terminal:
-        saved = host_calibrate(wishes, PageOptions(lan, port, no_browser, as_json=False).door)
+        saved = serve_calibrate(launch, PageOptions(lan, port, no_browser, as_json=False).access)
     print(printable(f"The table is saved in {saved}") if saved else "Set-up was not finished, so nothing was saved.")
     if not saved:
         raise typer.Exit(INTERRUPTED_STATUS if terminal.interrupted else NOT_SAVED_STATUS)

@@ -47,7 +47,7 @@ def play(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Referee a live table. With no options, set-up opens in the browser."""
-    from snapref.capture.live import film_named
+    from snapref.capture.live import video_named
     from snapref.hearing import choose_engine
     from snapref.recording import Recording, resumable
     from snapref.session import LiveOptions, Session, play_live, resume_live
@@ -55,7 +55,7 @@ def play(
     page, wanted = PageOptions(lan, port, no_browser, as_json, is_the_point=True), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     new_game = wanted.new_game(names) if names else None
-    from_video = film_named(camera or (seated.camera if seated else None)) is not None
+    from_video = video_named(camera or (seated.camera if seated else None)) is not None
     hearing, cut_short = choose_engine(engine, vosk_model), resumable()
     terminal, attended = Terminal(as_json, timing), page.asked_for or page.is_watched
 
@@ -75,12 +75,21 @@ def play(
         raise BadInput("--resume: no game was cut short; leave it out to start a new one")
     with terminal:
         if page.has_a_viewer or (not as_json and not new_game and not resume):
-            from snapref.screen import LaunchOptions, host_play
+            from snapref.screen import LaunchOptions, serve_play
 
             launch = LaunchOptions(
-                seated, names, wanted.game, wanted.rules, wanted.dealer, camera, mic, table, resume=resume
+                seated,
+                names,
+                wanted.game,
+                wanted.rules,
+                wanted.dealer,
+                camera,
+                mic,
+                table,
+                resume=resume,
+                speech_engine=partial(choose_engine, engine, vosk_model),
             )
-            host_play(launch, start, go_on, page.door)
+            serve_play(launch, start, go_on, page.access)
             return
         if resume and cut_short:
             begin = partial(go_on, cut_short.folder)

@@ -101,10 +101,12 @@ def show_video(
     with terminal:
         terminal.show_progress()
         if page.has_a_viewer:
-            from snapref.screen import LaunchOptions, host_replay
+            from snapref.screen import LaunchOptions, serve_replay
 
-            launch = LaunchOptions(table, players, wanted.game, wanted.rules, wanted.dealer)
-            host_replay(video, launch, lambda game, table, _: terminal.follow(start(game, table)), page.door)
+            launch = LaunchOptions(
+                table, players, wanted.game, wanted.rules, wanted.dealer, speech_engine=lambda: hearing
+            )
+            serve_replay(video, launch, lambda game, table, _: terminal.follow(start(game, table)), page.access)
         else:
             game, served = wanted.new_game(players), page.asked_for or page.is_watched
             terminal.run(lambda: terminal.follow(start(game, table)), page if served else None)

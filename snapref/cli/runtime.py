@@ -70,7 +70,7 @@ class PageOptions:
         return self.has_a_viewer or (self.is_the_point and not self.as_json and _has_display())
 
     @property
-    def door(self) -> Access:
+    def access(self) -> Access:
         from snapref.screen import Access
 
         return Access(self.lan, self.port or 0, browser=not (self.no_browser or self.as_json) and _has_display())
@@ -148,7 +148,7 @@ class Terminal:
         if page:
             from snapref.screen import serve_session  # Before the game, which would lose frames while this loads.
 
-            self._exits.enter_context(serve_session(session := start(), page.door))
+            self._exits.enter_context(serve_session(session := start(), page.access))
         else:
             session = start()
         while not session.wait(WATCH_S):  # Windows lets no Ctrl-C into an endless wait.

@@ -47,6 +47,7 @@ def _models(folder: Traversable) -> Iterator[tuple[str, Traversable]]:
 
 
 def check_words(engine: hearing.Engine) -> Finding:
+    """Checks that the speech engine loads and can listen for the calls."""
     facts = {"engine": engine.name}
     try:
         hearing.check_words(["snap", "snap pot"], engine)
@@ -74,6 +75,7 @@ def check_speed(engine: hearing.Engine) -> Finding:
 
 
 def judge_speed(speed: float) -> Finding:
+    """Grades a speed, given as how many times faster than real time the demo game was refereed."""
     message, facts = f"It referees the demo game {speed:.1f} times as fast as it is played.", {"speed": round(speed, 2)}
     if speed >= _AMPLE_SPEED:
         return Finding("speed", "ok", message, None, facts)
@@ -98,6 +100,7 @@ def _speed(session: Session) -> float:
 
 
 def check_storage() -> Finding:
+    """Checks that the data folder can be written to, and has room for games."""
     folder = data_folder()
     existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     try:

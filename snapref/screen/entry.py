@@ -1,4 +1,4 @@
-"""How the commands open the page."""
+"""The functions with which the commands open the page."""
 
 import threading
 import webbrowser
@@ -9,9 +9,9 @@ from pathlib import Path
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive, StartReplay
 from snapref.screen.navigation import Navigation
 from snapref.screen.screens.playing import Playing
+from snapref.screen.screens.seat_picker import show_video
 from snapref.screen.screens.setting_up import SettingUp
-from snapref.screen.screens.viewing import show_film
-from snapref.screen.server.address import Access, open_door, print_address
+from snapref.screen.server.address import Access, open_listener, print_address
 from snapref.screen.server.routes import build_app
 from snapref.screen.server.thread import serving
 from snapref.screen.ui_loop import UiLoop
@@ -19,66 +19,68 @@ from snapref.session import Session
 from snapref.setup.draft import Draft
 
 
-def host_play(wishes: LaunchOptions, start: StartLive, resume: ResumeLive, door: Access) -> None:
-    """A whole evening of games, until Ctrl-C or Quit."""
-    with hosting(door) as host:
-        Navigation(host, wishes, start, resume).begin()
-        _invite(host, door)
-        host.run()
+def serve_play(launch: LaunchOptions, start: StartLive, resume: ResumeLive, access: Access) -> None:
+    """Serves `snapref play`: set-up and one game after another, until Ctrl-C or Quit."""
+    with serve_page(access) as ui:
+        Navigation(ui, launch, start, resume).begin()
+        _invite(ui, access)
+        ui.run()
 
 
-def host_replay(video: Path, wishes: LaunchOptions, start: StartReplay, door: Access) -> None:
-    with hosting(door) as host:
-        show_film(host, video, wishes, start)
-        _invite(host, door)
-        host.run()
+def serve_replay(video: Path, launch: LaunchOptions, start: StartReplay, access: Access) -> None:
+    """Serves `snapref replay` on a video, until Ctrl-C or Quit."""
+    with serve_page(access) as ui:
+        show_video(ui, video, launch, start)
+        _invite(ui, access)
+        ui.run()
 
 
-def host_calibrate(wishes: LaunchOptions, door: Access) -> Path | None:
-    """Set-up alone. Returns the table file, unless the user left without saving one."""
+def serve_calibrate(launch: LaunchOptions, access: Access) -> Path | None:
+    """Serves set-up alone. Returns the table file, or None if the user left without saving one."""
     saved: list[Path] = []
 
     def done(path: Path, slapjack: bool) -> None:
         saved.append(path)
-        host.farewell = f"Your table is saved in {path}"
-        host.quit()
+        ui.farewell = f"Your table is saved in {path}"
+        ui.quit()
 
-    with hosting(door) as host:
-        draft = Draft(wishes.table, wishes.table_path, wishes.players, wishes.camera, wishes.mic)
-        host.show(SettingUp(draft, done))
-        _invite(host, door)
-        host.run()
+    with serve_page(access) as ui:
+        draft = Draft(launch.table, launch.table_path, launch.players, launch.camera, launch.mic)
+        ui.show(SettingUp(draft, done))
+        _invite(ui, access)
+        ui.run()
     return saved[0] if saved else None
 
 
 @contextmanager
-def serve_session(session: Session, door: Access) -> Iterator[str]:
+def serve_session(session: Session, access: Access) -> Iterator[str]:
     """Shows a game that the caller runs and stops. Gives the page's address."""
-    with hosting(door) as host:
-        host.show(Playing(session, host.soon, stops_session=False))
-        _invite(host, door)
-        thread = threading.Thread(target=host.run, name="host", daemon=True)
+    with serve_page(access) as ui:
+        ui.show(Playing(session, ui.soon, stops_session=False))
+        _invite(ui, access)
+        thread = threading.Thread(target=ui.run, name="snapref-ui", daemon=True)
         thread.start()
         try:
-            yield host.address.url
+            yield ui.address.url
         finally:
-            host.soon(host.quit)
+            ui.soon(ui.quit)
             thread.join()
 
 
 @contextmanager
-def hosting(door: Access) -> Iterator[UiLoop]:
-    listener, address = open_door(door)
-    host = UiLoop(address)
-    with serving(build_app(host), listener):
+def serve_page(access: Access) -> Iterator[UiLoop]:
+    """Runs the web server while the context lasts, and gives the loop that holds its screen."""
+    listener, address = open_listener(access)
+    ui = UiLoop(address)
+    with serving(build_app(ui), listener):
         try:
-            yield host
+            yield ui
         finally:
-            host.stage.close()
+            ui.screen.close()
 
 
-def _invite(host: UiLoop, door: Access) -> None:
-    print_address(host.address)
-    if door.browser:
+def _invite(ui: UiLoop, access: Access) -> None:
+    print_address(ui.address)
+    if access.browser:
         # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=(host.address.url,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(ui.address.url,), daemon=True).start()

@@ -1,4 +1,4 @@
-"""The order of the screens on a game night, and what carries over from one to the next."""
+"""The order of the screens in `snapref play`, and what carries over from one to the next."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,8 +23,8 @@ from snapref.setup.draft import Draft
 
 
 @dataclass(frozen=True)
-class Venue:
-    """Where the games are played. With no table, the seats are learned from play."""
+class _ChosenTable:
+    """The table and devices for the next game. With no table, the seats are learned from play."""
 
     table: Table | None = None
     path: Path | None = None
@@ -33,87 +33,98 @@ class Venue:
 
 
 class Navigation:
-    def __init__(self, host: UiLoop, wishes: LaunchOptions, start: StartLive, resume: ResumeLive) -> None:
-        self._host = host
-        self._wishes = wishes
+    """Moves between the first screen, set-up, the lobby and the game."""
+
+    def __init__(self, ui: UiLoop, launch: LaunchOptions, start: StartLive, resume: ResumeLive) -> None:
+        self._ui = ui
+        self._launch = launch
         self._start = start
         self._resume = resume
-        self._venue = self._venue_at(wishes.table, wishes.table_path)
+        self._chosen = self._with_devices(launch.table, launch.table_path)
 
     def begin(self) -> None:
-        players = self._wishes.table.players if self._wishes.table else self._wishes.players
-        wished = self._wishes.overrides.new_game(players) if players else None
+        """Shows the first screen, or goes straight to a game if the command line has said enough."""
+        players = self._launch.table.players if self._launch.table else self._launch.players
+        requested = self._launch.overrides.new_game(players) if players else None
         unfinished = resumable()
-        if unfinished and self._wishes.resume:
+        if unfinished and self._launch.resume:
             self.resume(unfinished)
-        elif wished and not unfinished:
-            self.play(wished)
+        elif requested and not unfinished:
+            self.play(requested)
         else:
-            self._host.show(Home(self, wished))
+            self._ui.show(Home(self, requested))
 
     def go_home(self) -> None:
-        self._host.stage.close()
-        self._host.show(Home(self))
+        """Shows the first screen."""
+        self._ui.screen.close()
+        self._ui.show(Home(self))
 
     def usual_game(self, players: tuple[str, ...]) -> Game:
-        """What these players played last, with whatever the command line asks for."""
+        """The game that these players played last, changed as the command line asks."""
         last = next((kept.game for kept in recordings() if kept.game.players == players), None)
         game = rematch(last) if last else Game("snap", players)
         with suppress(BadInput, RuleError):  # The command line may name somebody who is not at this table.
-            game = self._wishes.overrides.apply(game)
+            game = self._launch.overrides.apply(game)
         return game
 
     def sit_at(self, path: Path) -> Game:
+        """Chooses the table in this file, and returns its players' usual game."""
         table = load_table(path)
-        self._venue = self._venue_at(table, path)
+        self._chosen = self._with_devices(table, path)
         return self.usual_game(table.players)
 
     def set_up(self, path: Path | None) -> None:
+        """Shows set-up, for the table in this file or for a new one."""
         table = load_table(path) if path else None
-        draft = Draft(table, path, (), self._wishes.camera, self._wishes.mic)
-        self._host.show(SettingUp(draft, self._set_up_done, skip=self._set_up_skipped, leave=self.go_home))
+        draft = Draft(table, path, (), self._launch.camera, self._launch.mic)
+        self._ui.show(SettingUp(draft, self._set_up_done, skip=self._set_up_skipped, leave=self.go_home))
 
     def choose(self, game: Game, hints: bool = False) -> None:
-        self._host.stage.close()
-        draw = partial(DealerDraw, game.players, self._venue.table, self._venue.camera)
-        self._host.show(Lobby(game, self.play, hints=hints, back=self.go_home, draw=draw))
+        """Shows the lobby, starting from this game."""
+        self._ui.screen.close()
+        draw = partial(DealerDraw, game.players, self._chosen.table, self._chosen.camera)
+        self._ui.show(Lobby(game, self.play, self._launch.speech_engine, hints=hints, back=self.go_home, draw=draw))
 
     def play(self, game: Game, hints: bool = False) -> None:
-        self._host.stage.close()
-        venue = self._venue
-        self._show(self._start(game, venue.table, venue.camera, venue.mic, table_path=venue.path), hints)
-        if venue.path:
-            tables.mark_used(venue.path)
+        """Starts this game at the chosen table."""
+        self._ui.screen.close()
+        chosen = self._chosen
+        self._show(self._start(game, chosen.table, chosen.camera, chosen.mic, table_path=chosen.path), hints)
+        if chosen.path:
+            tables.mark_used(chosen.path)
 
     def resume(self, recording: Recording) -> None:
+        """Goes on with a game that was cut short."""
         session = self._resume(recording.folder)
-        kept, wishes = recording.manifest, self._wishes
-        self._venue = Venue(session.table(), kept.table_file, wishes.camera or kept.camera, wishes.mic or kept.mic)
+        kept, launch = recording.manifest, self._launch
+        self._chosen = _ChosenTable(
+            session.table(), kept.table_file, launch.camera or kept.camera, launch.mic or kept.mic
+        )
         self._show(session, hints=False)
 
     def _show(self, session: Session, hints: bool) -> None:
         exits = Exits(self.play, self.choose, self.go_home, partial(self._keep_learning, session))
-        self._host.show(Playing(session, self._host.soon, exits, hints=hints))
+        self._ui.show(Playing(session, self._ui.soon, exits, hints=hints))
 
-    def _venue_at(self, table: Table | None, path: Path | None) -> Venue:
+    def _with_devices(self, table: Table | None, path: Path | None) -> _ChosenTable:
         camera, mic = (table.camera, table.mic) if table else (None, None)
-        return Venue(table, path, self._wishes.camera or camera, self._wishes.mic or mic)
+        return _ChosenTable(table, path, self._launch.camera or camera, self._launch.mic or mic)
 
     def _set_up_done(self, path: Path, slapjack: bool) -> None:
-        self._wishes = replace(self._wishes, camera=None, mic=None)  # The table now holds what was chosen on the page.
+        self._launch = replace(self._launch, camera=None, mic=None)  # The table now holds what was chosen on the page.
         game = self.sit_at(path)
         self.choose(replace(game, game="slapjack") if slapjack else game)
 
     def _set_up_skipped(self, players: tuple[str, ...], camera: str | None, mic: str | None) -> None:
-        self._venue = Venue(camera=camera, mic=mic)
+        self._chosen = _ChosenTable(camera=camera, mic=mic)
         self.choose(self.usual_game(players))
 
     def _keep_learning(self, session: Session) -> None:
-        """Seats that were learned from play serve the next game, and the next evening."""
+        """Seats that were learned from play serve the next game, and are remembered."""
         if (learned := session.table()) is None:
             return
-        venue = self._venue = replace(self._venue, table=learned)
-        if venue.path is None and all(kept.players != learned.players for kept in tables.remembered()):
+        chosen = self._chosen = replace(self._chosen, table=learned)
+        if chosen.path is None and all(kept.players != learned.players for kept in tables.remembered()):
             with suppress(BadInput):  # A full disk must not stand in the way of the next game.
-                path = tables.keep(replace(learned, camera=venue.camera, mic=venue.mic))
-                self._venue = replace(venue, table=load_table(path), path=path)
+                path = tables.keep(replace(learned, camera=chosen.camera, mic=chosen.mic))
+                self._chosen = replace(chosen, table=load_table(path), path=path)

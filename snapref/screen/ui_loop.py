@@ -23,35 +23,40 @@ TICK_S = 0.12
 
 
 @dataclass(eq=False)
-class Page:
+class PageConnection:
+    """A browser page that is connected, and whether it is on view."""
+
     wake: Callable[[], object]
     """Called when there is a new view."""
-    watching: bool = False
+    visible: bool = False
 
 
 class UiLoop:
+    """Runs the pages' commands on the current screen, and publishes its view after each and at every tick."""
+
     def __init__(self, address: Address) -> None:
         self.address = address
-        self.stage = Screen()
+        self.screen = Screen()
         self.view: View = {}
         self.farewell = ""
-        self.pages: set[Page] = set()
+        self.pages: set[PageConnection] = set()
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._vosk = VoskOffer()
         self._visit = 0
         self._running = True
 
-    def show(self, stage: Screen) -> None:
-        self.stage.close()
-        self.stage = stage
+    def show(self, screen: Screen) -> None:
+        """Closes the current screen and shows this one."""
+        self.screen.close()
+        self.screen = screen
         self._visit = time.time_ns() // 1000
 
     def soon(self, job: Callable[[], None] = lambda: None) -> None:
-        """From any thread: does the job, then brings every page up to date."""
+        """Queues a job, after which every page is brought up to date. Any thread may call it."""
         self._jobs.put(job)
 
     def ask(self, name: str, details: Mapping[str, object]) -> Future[None]:
-        """From any thread: carries out a page's command."""
+        """Queues a page's command, and returns a future for its outcome. Any thread may call it."""
         done: Future[None] = Future()
 
         def job() -> None:
@@ -68,14 +73,14 @@ class UiLoop:
         return done
 
     def run(self) -> None:
-        """Until somebody quits."""
+        """Runs jobs and ticks until somebody quits."""
         try:
             while self._running:
                 with suppress(Empty):
                     self._jobs.get(timeout=TICK_S)()
                     for _ in range(self._jobs.qsize()):
                         self._jobs.get()()
-                self.stage.tick(watched=any(page.watching for page in tuple(self.pages)))
+                self.screen.tick(any(page.visible for page in tuple(self.pages)))
                 self._publish()
         finally:
             self.show(Screen())
@@ -83,14 +88,16 @@ class UiLoop:
 
     @command
     def quit(self) -> None:
+        """Ends `run`."""
         self._running = False
 
     @command
     def fetch_model(self) -> None:
+        """Accepts the offer to download the Vosk model."""
         self._vosk.accept()
 
     def _carry_out(self, name: str, details: Mapping[str, object]) -> None:
-        method = find_command(self.stage, name) or find_command(self, name)
+        method = find_command(self.screen, name) or find_command(self, name)
         if method is None:
             raise BadInput("That cannot be done on this screen.")
         try:
@@ -103,8 +110,8 @@ class UiLoop:
 
     def _publish(self) -> None:
         if pages := tuple(self.pages):
-            everywhere: View = {"stage": self.stage.name, "visit": self._visit, "farewell": self.farewell}
+            everywhere: View = {"screen": self.screen.name, "visit": self._visit, "farewell": self.farewell}
             everywhere["model"] = vars(self._vosk.status)
-            self.view = {**everywhere, **self.stage.view()}
+            self.view = {**everywhere, **self.screen.view()}
             for page in pages:
                 page.wake()

@@ -10,7 +10,7 @@ from pathlib import Path
 from calibration.seats import MIDDLE
 from calibration.table import Seat, Table
 from snapref.capture import FileSource, LiveSource, inputs_for, needs_sharp, public_name
-from snapref.capture.live import film_named
+from snapref.capture.live import video_named
 from snapref.engine import CameraSense, FrameHook, GameEngine, sound_delay_s, words_to_hear
 from snapref.errors import BadInput
 from snapref.formats.evidence_log import Run
@@ -130,7 +130,7 @@ def _replay(
 def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: Recording | None) -> Session:
     game, usual = log.game, table or Table(())
     camera, mic = options.camera or usual.camera, options.mic or usual.mic
-    film_named(camera)  # A file that cannot be played is refused before it has a recording.
+    video_named(camera)  # A file that cannot be played is refused before it has a recording.
     _check_seats(table, game)
     with ExitStack() as undo:
         hearing = _start_hearing(undo, game, table, options.engine)

@@ -20,13 +20,15 @@ BUZZERS = "alzmqpcu"
 
 
 def tidy_names(names: Sequence[str]) -> tuple[str, ...]:
-    """As typed, without stray spaces or empty rows."""
+    """Removes stray spaces and empty rows from typed names. Raises RuleError if no game can have these players."""
     tidy = tuple(filter(None, (" ".join(unicodedata.normalize("NFC", name).split()) for name in names)))
     check_players(tidy)
     return tidy
 
 
 class Draft:
+    """The table as set-up has it so far. New sounds and decks wait in a temporary folder until it is saved."""
+
     def __init__(
         self, table: Table | None, path: Path | None, players: Sequence[str], camera: str | None, mic: str | None
     ) -> None:
@@ -42,23 +44,27 @@ class Draft:
 
     @property
     def has_own_mics(self) -> bool:
+        """Whether any player has a microphone or a channel of their own."""
         return any(seat.mic or seat.channel for seat in self.table.seats)
 
     def change(self, **changes: Any) -> None:
+        """Sets fields of the table."""
         self.table = replace(self.table, **changes)
 
     def seat(self, name: str) -> Seat:
+        """The seat of this player. Raises BadInput if nobody is called that."""
         seat = next((seat for seat in self.table.seats if seat.name == name), None)
         if seat is None:
             raise BadInput(f"Nobody at this table is called {name!r}.")
         return seat
 
     def change_seat(self, name: str, **changes: Any) -> None:
+        """Sets fields of this player's seat."""
         changed = replace(self.seat(name), **changes)
         self.change(seats=tuple(changed if seat.name == name else seat for seat in self.table.seats))
 
     def name_players(self, names: Sequence[str]) -> None:
-        """Whoever was here before keeps their seat and voice. A name typed over another gets only its seat."""
+        """Sets who plays. Those who stay keep their seat and voice; a name typed over another gets only its seat."""
         names = tidy_names(names)
         before = {seat.name: seat for seat in self.table.seats}
         for old, name in zip(self.table.seats, names, strict=False):
@@ -70,40 +76,46 @@ class Draft:
         self.change(seats=tuple(seats))
 
     def place(self, name: str, pile: PicturePoint, at: PicturePoint | None = None) -> None:
-        """Without `at`, the player is taken to sit straight behind their pile."""
+        """Sets a player's pile and seat. Without `at`, they are taken to sit straight behind the pile."""
         self.change_seat(name, pile=pile, at=at or edge_beyond(pile, self.table.centre or MIDDLE))
         self.placed.add(name)
 
     def put_in_order(self) -> None:
+        """Sorts the seats clockwise, once all of them are known."""
         if self.table.seats and self.placed == set(self.table.players):
             self.change(seats=clockwise(self.table.seats, bool(self.table.mirrored)))
 
     def set_voice(self, name: str, shouts: Sequence[Block]) -> None:
+        """Keeps these sample calls as the player's voice."""
         files = tuple(self.new_file(".wav") for _ in shouts)
         for shout, file in zip(shouts, files, strict=True):
             save_sound(shout, file)
         self.change_seat(name, voice=files)
 
     def give_buzzers(self, on: bool) -> None:
+        """Gives every player a key of their own, or takes all keys away."""
         keys = BUZZERS if on else (None,) * len(BUZZERS)
         self.change(seats=tuple(replace(seat, key=key) for seat, key in zip(self.table.seats, keys, strict=False)))
 
     def set_key(self, name: str, key: str | None) -> None:
+        """Sets or clears one player's buzzer. Raises BadInput if the key is somebody else's."""
         if key is not None and (other := next((s for s in self.table.seats if s.key == key and s.name != name), None)):
             raise BadInput(f"That key is {other.name}'s. Press another.")
         self.change_seat(name, key=key)
 
     def give_microphones(self, on: bool, names: Sequence[str]) -> None:
-        """To start with, one device each while there are enough, and otherwise one channel each."""
+        """Gives every player one of these microphones, or a channel each if there are too few; or undoes that."""
         enough = len(names) >= len(self.table.seats)
         for number, name in enumerate(self.table.players):
             mic = names[number] if on and enough else None
             self.change_seat(name, mic=mic, channel=number + 1 if on and not enough else None)
 
     def new_file(self, suffix: str) -> Path:
+        """An unused path in the temporary folder."""
         return Path(self._scratch.name, f"{next(self._numbers)}{suffix}")
 
     def save(self) -> Path:
+        """Writes the table file and returns its path. Raises BadInput if somebody has no seat yet."""
         check_players(self.table.players)
         if missing := [name for name in self.table.players if name not in self.placed]:
             raise BadInput(f"{missing[0]} has no seat yet. Lay a card, or drag the name into place.")
@@ -111,4 +123,5 @@ class Draft:
         return tables.keep(self.table, self._path)
 
     def close(self) -> None:
+        """Deletes the temporary folder."""
         self._scratch.cleanup()

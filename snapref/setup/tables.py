@@ -19,6 +19,8 @@ FILE = "table.toml"
 
 @dataclass(frozen=True)
 class Remembered:
+    """A table in the user's data, as the first screen lists it."""
+
     name: str
     used: datetime
     players: tuple[str, ...] = ()
@@ -27,12 +29,12 @@ class Remembered:
 
 
 def remembered() -> list[Remembered]:
-    """The last one used comes first."""
+    """All remembered tables, the last one used first."""
     return sorted(map(_open, _files()), key=lambda kept: kept.used, reverse=True)
 
 
 def path_of(name: str) -> Path:
-    """By looking through the list, so that a name never becomes a path."""
+    """The file of a remembered table. It is looked up in the list, so that a name never becomes a path."""
     path = next((path for path in _files() if path.parent.name == name), None)
     if path is None:
         raise BadInput("That table is no longer there.")
@@ -51,12 +53,14 @@ def keep(table: Table, path: Path | None = None) -> Path:
 
 
 def mark_used(path: Path) -> None:
+    """Moves a remembered table to the top of the list. A file of the user's own is left alone."""
     if _is_ours(path):
         with suppress(OSError):
             os.utime(path)
 
 
 def forget(name: str) -> None:
+    """Deletes a remembered table, with its voices and its deck."""
     folder = path_of(name).parent
     try:
         shutil.rmtree(folder)

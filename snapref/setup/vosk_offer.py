@@ -10,6 +10,8 @@ from snapref.hearing import VOSK_OFFER, fetch_vosk_model, vosk_model_folder
 
 @dataclass(frozen=True)
 class ModelStatus:
+    """Whether the Vosk model is on this computer, and how its download is going."""
+
     state: Literal["there", "missing", "fetching", "fetched"]
     offer: str = VOSK_OFFER
     progress: float | None = None
@@ -17,6 +19,8 @@ class ModelStatus:
 
 
 class VoskOffer:
+    """Downloads the Vosk model in the background when the user agrees, and keeps `status` up to date."""
+
     def __init__(self) -> None:
         try:
             self.status = ModelStatus("there" if vosk_model_folder() else "missing")
@@ -24,6 +28,7 @@ class VoskOffer:
             self.status = ModelStatus("missing", problem=str(error))
 
     def accept(self) -> None:
+        """Starts the download, unless the model is there or on its way."""
         if self.status.state == "missing":
             self.status = ModelStatus("fetching")
             threading.Thread(target=self._fetch, name="vosk-model", daemon=True).start()

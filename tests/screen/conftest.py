@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from snapref.hearing import choose_engine
 from snapref.recording import Recording
 from snapref.screen import Access, LaunchOptions
-from snapref.screen.entry import hosting
+from snapref.screen.entry import serve_page
 from snapref.screen.navigation import Navigation
 from snapref.session import LiveOptions, play_live, resume_live
 from tests.screen.puppet import Puppet
@@ -79,7 +79,7 @@ def serve():
     with ExitStack() as stack:
 
         def start(begin):
-            host = stack.enter_context(hosting(Access(browser=False)))
+            host = stack.enter_context(serve_page(Access(browser=False)))
             begin(host)
             stack.enter_context(running(host))
             return host

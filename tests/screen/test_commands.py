@@ -80,7 +80,7 @@ def test_seats_are_tapped_on_a_frame_and_a_game_joined_midway_has_no_counts(page
         press(page, "Next")
         page.get_by_role("button", name="Slapjack").click()
         page.get_by_role("switch", name="Starts in the middle").click()
-        press(page, "Referee the film")
+        press(page, "Referee the video")
         press(page, "Skip to the end")
         expect(page.locator(".stop.win")).to_have_count(len(WINS))
         assert [stop.get_attribute("title") for stop in page.locator(".stop.win").all()] == [

@@ -8,7 +8,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from snapref.errors import BadInput
 from snapref.screen.server import address as door
-from snapref.screen.server.address import Access, Address, open_door
+from snapref.screen.server.address import Access, Address, open_listener
 from snapref.screen.server.routes import STATIC, build_app
 from snapref.screen.ui_loop import UiLoop
 from tests.screen.conftest import running
@@ -78,7 +78,7 @@ def test_the_token_moves_from_the_address_into_a_cookie(tablet):
     assert "HttpOnly" in page.history[0].headers["Set-Cookie"]
     assert opens_socket(tablet, Origin=TABLET)
     assert not opens_socket(tablet, Origin="http://other.example")
-    (way,) = tablet.get("/_/tablet").json()["ways"]
+    (way,) = tablet.get("/_/tablet").json()["links"]
     assert way["url"] == f"{TABLET}/?token=secret"
     assert way["qr"].startswith("data:image/svg+xml")
 
@@ -89,7 +89,7 @@ def test_the_door_is_loopback_only_unless_the_network_is_asked_for(monkeypatch):
     monkeypatch.setattr(door, "lan_addresses", lambda: ("192.168.1.5",))
     addresses = []
     for lan in (False, True, True):
-        listener, address = open_door(Access(lan))
+        listener, address = open_listener(Access(lan))
         listener.close()
         addresses.append(address)
     closed, first, second = addresses
@@ -101,7 +101,7 @@ def test_the_door_is_loopback_only_unless_the_network_is_asked_for(monkeypatch):
 
 def test_a_port_in_use_is_one_line():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(BadInput, match="in use"):
-        open_door(Access(port=taken.getsockname()[1]))
+        open_listener(Access(port=taken.getsockname()[1]))
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,19 @@
 """Set-up and the choice of game, in Chromium."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from calibration.table import Seat, Table
 from snapref.capture import Input
 from snapref.formats.table_file import load_table
+from snapref.hearing import Engine
+from snapref.rules import Game
+from snapref.screen import LaunchOptions
+from snapref.screen.navigation import Navigation
+from snapref.screen.server.address import Address
+from snapref.screen.ui_loop import UiLoop
 from snapref.setup import tables
 from tests.screen.puppet import CARD_PX, WIDTH
 from tests.screen.steps import centre_of, press
@@ -168,6 +176,15 @@ def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, night, p
     expect(page.locator(".animal")).to_have_text(["🦆quack", "🐶woof"])
     rules = evening.session.game.rules
     assert (rules.minutes, rules.warn_only, rules.handicap_ms) == (5, True, {"south": 300})
+
+
+def test_the_lobby_checks_an_animal_with_the_engine_that_was_chosen(monkeypatch):
+    chosen, checked = Engine("vosk", Path("the chosen model")), []
+    monkeypatch.setattr("snapref.screen.screens.lobby.check_words", lambda words, engine: checked.append(engine))
+    ui = UiLoop(Address(0))
+    Navigation(ui, LaunchOptions(speech_engine=lambda: chosen), None, None).choose(Game("snap", ("north", "south")))
+    ui.screen.set_rule("call", "animal")
+    assert checked == [chosen]
 
 
 def test_the_speech_model_is_fetched_only_when_asked_for(page, night, monkeypatch):

@@ -16,7 +16,10 @@ _LOST_S, _LOST_FOR_S = 0.04, 0.5
 
 
 class SampleClock:
-    """Sound can arrive late but never early, so the truth is the line under the arrivals."""
+    """Converts between a card's count of samples and our time, allowing for the card's drift.
+
+    Sound can arrive late but never early, so the line is fitted under the earliest arrivals.
+    """
 
     def __init__(self, rate: float) -> None:
         self._rate = rate
@@ -27,12 +30,15 @@ class SampleClock:
         self._late_since: float | None = None
 
     def sample_at(self, t: float) -> float:
+        """The number of the sample that was recorded at time `t`."""
         return (t - self._offset) / (1 + self._drift) * self._rate
 
     def time_of(self, sample: float) -> float:
+        """The time at which this sample was recorded."""
         return self._offset + sample / self._rate * (1 + self._drift)
 
     def has_slipped(self, count: int, arrival: float) -> bool:
+        """Whether sound has been arriving so late, for so long, that samples must have been lost."""
         if not self._floors or arrival - self.time_of(count) < _LOST_S:
             self._late_since = None
         elif self._late_since is None:
@@ -40,12 +46,12 @@ class SampleClock:
         return self._late_since is not None and arrival - self._late_since > _LOST_FOR_S
 
     def restart(self) -> None:
-        """After lost samples. The drift belongs to the card, and is kept."""
+        """Forgets the offset after samples were lost. The drift belongs to the card, and is kept."""
         self._floors.clear()
         self._late_since = None
 
     def note(self, count: int, arrival: float) -> None:
-        """The first `count` samples had all come by `arrival`."""
+        """Records that the first `count` samples had all come by the time `arrival`."""
         counted = count / self._rate
         lag = arrival - counted
         if not self._floors or int(counted) > int(self._floors[-1][0]):

@@ -23,32 +23,39 @@ _Arrival = tuple[int, Samples, float, bool]
 
 
 class MicrophoneReader(Reader):
+    """Delivers the sound of one or more microphones as the channels of one stream."""
+
     device = "microphone"
 
     def __init__(self, inputs: Sequence[Input], now: Clock, deliver: Deliver) -> None:
         super().__init__(now, deliver)
         self._inputs = inputs
-        self._watches: list[tuple[str, MicrophoneHealth]] = []
+        self._healths: list[tuple[str, MicrophoneHealth]] = []
         self._error: Problem | None = None
         self._has_worked = False
 
     def prepare(self) -> None:
-        """Looking diverts standard error for a moment, which from another thread would swallow the caller's words."""
+        """Lists the microphones again.
+
+        This diverts standard error for a moment, which on another thread would swallow what the caller prints.
+        """
         with suppress(DeviceError):
             load_library()
             portaudio.look_again()
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(name for name, _ in self._watches)
+        """The microphones that are open."""
+        return tuple(name for name, _ in self._healths)
 
     def problem(self, now: float) -> Problem | None:
+        """What is wrong with the first microphone that has a fault, or None."""
         if error := self._error:
             return error
         if not self._has_worked:
             return messages.slow_start("microphone", self._inputs[0].mic) if now - self._started > START_S else None
-        for name, watch in self._watches:
-            if kind := watch.fault(now):
+        for name, health in self._healths:
+            if kind := health.fault(now):
                 return messages.device_problem("microphone", kind, name)
         return None
 
@@ -60,7 +67,7 @@ class MicrophoneReader(Reader):
             try:
                 self._record()
             except DeviceError as error:
-                # Once a microphone has dropped out, that stays the story until it is back or another is told.
+                # Once a microphone has dropped out, that remains the problem until it is back or fails in another way.
                 if not (self._error and self._error.kind == "unplugged" and error.problem.kind == "missing"):
                     self._error = error.problem
             pause = RETRY_S if self._now() - opened > PATIENCE_S else min(pause * 1.2, _LONGEST_RETRY_S)
@@ -82,7 +89,7 @@ class MicrophoneReader(Reader):
                 for place, device in enumerate(devices):
                     channels = 1 + max(column for owner, column in columns if owner == place)
                     streams.append(stack.enter_context(recording(device, channels, self._callback(place, arrivals))))
-            self._watches = [(device.name, MicrophoneHealth(device.rate)) for device in devices]
+            self._healths = [(device.name, MicrophoneHealth(device.rate)) for device in devices]
             self._mix(arrivals, Mixer([device.rate for device in devices], columns), streams)
             # A number may mean another device after replugging.
             self._inputs = [
@@ -102,12 +109,12 @@ class MicrophoneReader(Reader):
         while not self._stopping.is_set():
             with suppress(queue.Empty):
                 place, samples, t, overflowed = arrivals.get(timeout=0.1)
-                self._watches[place][1].note(t, samples)
+                self._healths[place][1].note(t, samples)
                 for event in mixer.feed(place, samples, t, overflowed):
                     self._has_worked, self._error = True, None
                     self._deliver(self, event)
-            for (name, watch), stream in zip(self._watches, streams, strict=True):
-                waited = self._now() - (watch.pace.last or opened + _LONGEST_RETRY_S)
+            for (name, health), stream in zip(self._healths, streams, strict=True):
+                waited = self._now() - (health.pace.last or opened + _LONGEST_RETRY_S)
                 if arrivals.empty() and (waited > PATIENCE_S or not _is_active(stream)):
                     self._error = messages.device_problem("microphone", "unplugged", name)
                     return

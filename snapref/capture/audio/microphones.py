@@ -33,7 +33,11 @@ class Input:
 
 
 def inputs_for(table: Table | None, mic: str | None = None) -> tuple[Input, ...]:
-    """One for each seat if any has its own microphone; else the channels of `mic` up to the last that a seat names."""
+    """The inputs that a table needs, one for each channel of the sound.
+
+    If any seat has its own microphone, each seat gets an input. Otherwise they are the channels of `mic`, up to the
+    last that a seat names.
+    """
     seats = table.seats if table else ()
     mic = mic or (table.mic if table else None)
     if any(seat.mic for seat in seats):
@@ -43,7 +47,7 @@ def inputs_for(table: Table | None, mic: str | None = None) -> tuple[Input, ...]
 
 
 def list_microphones() -> list[str]:
-    """Their names, with the system's default first."""
+    """The names of the microphones, with the system's default first."""
     # A device that this process holds is hidden from others on Linux.
     held = [microphone.name for microphone in portaudio.microphones()] if portaudio.open_streams else []
     names = portaudio.names_now() or []
@@ -51,6 +55,7 @@ def list_microphones() -> list[str]:
 
 
 def load_library() -> Any:
+    """Returns the `sounddevice` module, or raises DeviceError that says how to install PortAudio."""
     try:
         return portaudio.library()
     except Exception as error:  # Loading also starts PortAudio, whose own error class is not there to be named yet.
@@ -60,6 +65,7 @@ def load_library() -> Any:
 
 
 def find_microphone(wanted: str | None) -> ListedMicrophone:
+    """The microphone with this name or number, or the default for None. Raises DeviceError if there is none."""
     load_library()
     found = portaudio.microphones()
     names = told_apart(microphone.name for microphone in found)
@@ -89,7 +95,7 @@ def route(inputs: Sequence[Input]) -> tuple[list[ListedMicrophone], list[tuple[i
 
 @contextmanager
 def recording(microphone: ListedMicrophone, channels: int, callback: Callable[..., None]) -> Iterator[Any]:
-    """An open stream, at the device's own rate: others may be refused."""
+    """Opens a stream that passes sound to `callback`, at the device's own rate, as others may be refused."""
     with portaudio.lock:
         try:
             stream = _started(microphone, channels, callback)

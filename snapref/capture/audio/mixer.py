@@ -66,7 +66,11 @@ class _Lane:
 
 
 class Mixer:
-    """Its blocks follow each other exactly, except where sound was lost."""
+    """Resamples each device's sound by its own clock, and joins the results into blocks of one rate.
+
+    The blocks follow each other exactly, except where sound was lost. `snapref.sound.Resampler` cannot do this job, as
+    its ratio is fixed, and here the ratio changes with each block to follow the drift.
+    """
 
     def __init__(self, rates: Sequence[float], columns: Sequence[tuple[int, int]]) -> None:
         """`columns` gives each channel of the result as (device, that device's channel)."""
@@ -75,6 +79,7 @@ class Mixer:
         self._next: int | None = None
 
     def feed(self, device: int, samples: Samples, arrival: float, overflowed: bool = False) -> list[Block | Dropped]:
+        """Takes samples that came from one device at the time `arrival`, and returns the blocks that they complete."""
         self._lanes[device].add(samples, arrival, overflowed)
         earliest = max(lane.earliest() for lane in self._lanes)
         if earliest == np.inf:

@@ -23,6 +23,8 @@ open_streams: set[Any] = set()
 
 @dataclass(frozen=True)
 class ListedMicrophone:
+    """A microphone as PortAudio lists it."""
+
     name: str
     index: int
     channels: int
@@ -30,14 +32,14 @@ class ListedMicrophone:
 
 
 def library() -> Any:
-    """Raises OSError on Linux without libportaudio2."""
+    """Returns the `sounddevice` module. Raises OSError on Linux without libportaudio2."""
     import sounddevice
 
     return sounddevice
 
 
 def microphones() -> list[ListedMicrophone]:
-    """As of PortAudio's last look, with the system's default first."""
+    """The microphones that PortAudio found when it last started, with the system's default first."""
     sounddevice = library()
     with lock:
         try:
@@ -56,7 +58,7 @@ def microphones() -> list[ListedMicrophone]:
 
 
 def look_again() -> None:
-    """PortAudio lists devices only as it starts, and restarting it would end any open stream."""
+    """Restarts PortAudio, which lists devices only as it starts. Does nothing while a stream is open."""
     sounddevice = library()
     with lock:
         if not open_streams:
@@ -66,13 +68,13 @@ def look_again() -> None:
 
 
 def prepare_thread() -> None:
-    """WASAPI will not start a stream from a thread that has not joined COM."""
+    """Lets this thread start streams on Windows, where WASAPI needs it to have joined COM."""
     if sys.platform == "win32":
         ctypes.windll.ole32.CoInitializeEx(None, 0)
 
 
 def names_now() -> list[str] | None:
-    """What a fresh process finds, or None if it cannot tell."""
+    """The microphones that a fresh process finds, or None if that fails."""
     try:
         result = subprocess.run([sys.executable, "-P", __file__], capture_output=True, timeout=_ASKING_S, check=True)
         return [str(name) for name in json.loads(result.stdout)]

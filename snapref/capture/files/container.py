@@ -44,13 +44,13 @@ def open_container(path: Path) -> InputContainer:
 
 
 def video_stream(container: InputContainer) -> av.VideoStream | None:
-    """The film itself, not a song's cover picture."""
-    films = (s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic)
-    return next(films, None)
+    """The first video track that can be decoded, passing over a song's cover picture."""
+    videos = (s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic)
+    return next(videos, None)
 
 
 def sound_stream(container: InputContainer) -> av.AudioStream | None:
-    """The first track that can be decoded: phones add spatial ones that cannot."""
+    """The first sound track that can be decoded: phones add spatial ones that cannot."""
     return next((s for s in container.streams.audio if s.codec_context and s.rate and s.channels), None)
 
 

@@ -12,28 +12,33 @@ from vision.frame import Frame
 
 
 class FileReader(Reader):
-    """Times are the film's own, after `origin`, so a busy computer cannot change a ruling."""
+    """Delivers a file's pictures or its sound at real speed.
 
-    def __init__(self, device: Device, film: FileSource, origin: float, now: Clock, deliver: Deliver) -> None:
+    Times are the file's own, counted from `origin`, so a busy computer cannot change a ruling.
+    """
+
+    def __init__(self, device: Device, video: FileSource, origin: float, now: Clock, deliver: Deliver) -> None:
         self.device = device
         super().__init__(now, deliver)
-        self._film = film
+        self._video = video
         self._origin = origin
         self._error: Problem | None = None
-        if device == "microphone" and not film.has_sound:
-            message = f'The film "{film.path.name}" has no sound.'
-            self._error = Problem(device, message, "Use a film with sound, or name a microphone.", kind="missing")
+        if device == "microphone" and not video.has_sound:
+            message = f'The video "{video.path.name}" has no sound.'
+            self._error = Problem(device, message, "Use a video with sound, or name a microphone.", kind="missing")
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (self._film.path.name,)
+        """The file's name."""
+        return (self._video.path.name,)
 
     def problem(self, now: float) -> Problem | None:
+        """Why the file gives nothing, or None."""
         return self._error
 
     def _run(self) -> None:
         start = max(self._started - self._origin, 0.0)
-        read = self._film.frames if self.device == "camera" else self._film.blocks
+        read = self._video.frames if self.device == "camera" else self._video.blocks
         try:
             with closing(read(start if start > 1 else 0.0)) as items:
                 self._play(items)

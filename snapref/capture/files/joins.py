@@ -62,7 +62,10 @@ def find_joins(container: InputContainer, tracks: Sequence[Stream]) -> Joins:
     clips: list[list[_Stamp]] = [[] for _ in range(len(places) + 1)]
     firsts: dict[int, list[tuple[int, int]]] = {}
     for track, own in stamps.items():
-        firsts[track] = [(count, _nearest(places, own[count].place) + 1) for count in _steps_back(own)]
+        counts = _steps_back(own)
+        # A track has fewer joins than the first if some clip lacks it.
+        joins = range(len(places)) if len(counts) == len(places) else [_nearest(places, own[n].place) for n in counts]
+        firsts[track] = [(count, join + 1) for count, join in zip(counts, joins, strict=True)]
         for (first, clip), (last, _) in pairwise([(0, 0), *firsts[track], (len(own), 0)]):
             clips[clip] += own[first:last]
     shifts = [0.0]

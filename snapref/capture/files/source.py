@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from snapref.capture.files.container import whole_movies, open_container, sound_stream, video_stream
+from snapref.capture.files.container import open_container, sound_stream, video_stream, whole_movies
 from snapref.capture.files.decoders import AudioDecoder, Decoder, VideoDecoder
 from snapref.capture.files.timing import LEAD_IN_S, read_timing
 from snapref.capture.video.frames import MAX_SIDE_PX
@@ -64,13 +64,14 @@ class FileSource:
 
     @property
     def has_sound(self) -> bool:
+        """Whether the file has a sound track that can be decoded."""
         return self.rate > 0
 
     def __iter__(self) -> Iterator[Frame | Block]:
         return self.read()
 
     def read(self, start: float = 0.0) -> Generator[Frame | Block, None, None]:
-        """Everything from `start` on."""
+        """Yields the frames and blocks from `start` on, in order of time."""
         # Each track reads the file for itself, so it does not matter how far apart the file stores them.
         tracks: list[Generator[Frame | Block, None, None]] = [self.blocks(start)]
         if self._pictures:
@@ -79,14 +80,14 @@ class FileSource:
             yield from heapq.merge(*(stack.enter_context(closing(track)) for track in tracks), key=lambda item: item.t)
 
     def frames(self, start: float = 0.0) -> Generator[Frame, None, None]:
-        """The pictures alone, from `start` on."""
+        """Yields the pictures alone, from `start` on."""
         with ExitStack() as stack:
             track = self._picture_track(stack, start)
             yield from (track.to_frame(t, picture) for t, picture in track.pictures() if t >= start)
             self._review(track)
 
     def blocks(self, start: float = 0.0) -> Generator[Block, None, None]:
-        """The sound alone, from `start` on."""
+        """Yields the sound alone, from `start` on."""
         if self.has_sound:
             with ExitStack() as stack:
                 track = self._sound_track(stack, start)
@@ -94,7 +95,7 @@ class FileSource:
                 self._review(track)
 
     def frame_at(self, t: float) -> Frame:
-        """The picture that is showing at `t`; outside the film, its first or last."""
+        """The picture that is showing at `t`; outside the video, its first or last."""
         showing = None
         with ExitStack() as stack:
             track = self._picture_track(stack, t)
@@ -109,7 +110,7 @@ class FileSource:
     def _measure_pictures(self, container: InputContainer) -> None:
         stream = video_stream(container)
         if stream is None:
-            raise BadInput(f"{self.path}: the file has no video that can be decoded; use a film of the table")
+            raise BadInput(f"{self.path}: the file has no video that can be decoded; use a video of the table")
         if max(stream.width, stream.height) > MAX_SIDE_PX:
             raise BadInput(
                 f"{self.path}: the picture is {stream.width} by {stream.height} pixels, and the limit is "

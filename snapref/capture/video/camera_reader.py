@@ -23,37 +23,42 @@ _SMALLEST_STEP_S = 1e-4
 
 
 class CameraReader(Reader):
+    """Delivers the frames of a webcam or a network stream, all at the size of the first."""
+
     device = "camera"
 
     def __init__(self, camera: Webcam | Stream, now: Clock, deliver: Deliver) -> None:
         super().__init__(now, deliver)
         self._camera = camera
-        self._watch = CameraHealth()
+        self._health = CameraHealth()
         self._error: Problem | None = None
         self._size: tuple[int, int] | None = None
-        self._may_change_way = True
+        self._may_change_backend = True
 
     def prepare(self) -> None:
+        """Asks for permission to use the camera, where the system needs that."""
         if isinstance(self._camera, Webcam):
             self._camera.ask_permission()
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The camera's name, once it is known."""
         return (self._camera.name,) if self._camera.name else ()
 
     def problem(self, now: float) -> Problem | None:
+        """What is wrong with the camera, or None."""
         if error := self._error:
             return error
         if self._size is None:
             return messages.slow_start("camera", self._camera.name) if now - self._started > START_S else None
-        kind = self._watch.fault(now)
+        kind = self._health.fault(now)
         return self._camera.problem(kind) if kind else None
 
     def _run(self) -> None:
         while not self._stopping.is_set():
             try:
-                with closing(self._camera.open(self._now)) as taker:
-                    self._read(taker)
+                with closing(self._camera.open(self._now)) as grabber:
+                    self._read(grabber)
             except DeviceError as error:
                 gone = self._size is not None and error.problem.kind == "missing"
                 self._error = self._camera.problem("unplugged") if gone else error.problem
@@ -61,13 +66,13 @@ class CameraReader(Reader):
                 self._error = self._camera.problem("missing" if self._size is None else "unplugged")
             self._stopping.wait(RETRY_S)
 
-    def _read(self, taker: Grabber) -> None:
+    def _read(self, grabber: Grabber) -> None:
         """Returns, or raises, when the camera should be opened afresh."""
-        self._watch.compressed = taker.compressed
+        self._health.compressed = grabber.compressed
         opened = self._now()
         last = None
         while not self._stopping.is_set():
-            t, image, dropped = taker.take()
+            t, image, dropped = grabber.take()
             if dropped:
                 self._deliver(self, Dropped(t, frames=dropped))
             if image is not None:
@@ -85,7 +90,7 @@ class CameraReader(Reader):
     def _await_first(self, waited: float) -> None:
         """On Windows a camera that is busy opens well, and only then gives nothing."""
         if waited > _WARM_UP_S:
-            self._camera.try_another_way()
+            self._camera.try_next_backend()
             raise DeviceError(self._camera.diagnose())
         if waited > 2 * _HICCUP_S and self._error is None:
             self._error = self._camera.diagnose()
@@ -100,13 +105,13 @@ class CameraReader(Reader):
         size = self._size or working_size(width, height)
         if size != (width, height):
             image = fitted(image, *size)
-        self._watch.note(t, image)
+        self._health.note(t, image)
         self._camera.worked()
         self._size, self._error = size, None
         self._deliver(self, CapturedFrame(t, image))
 
     def _needs_reopening(self) -> bool:
-        if self._watch.pace.is_slow and self._may_change_way:
-            self._may_change_way = False
-            return self._camera.try_another_way()
-        return self._camera.can_hang and self._watch.is_repeating
+        if self._health.pace.is_slow and self._may_change_backend:
+            self._may_change_backend = False
+            return self._camera.try_next_backend()
+        return self._camera.can_hang and self._health.is_repeating

@@ -27,25 +27,27 @@ _SHARP_PLAYERS, _SHARP_CARD_WIDTH = 5, 55 / 1280
 
 @dataclass(frozen=True)
 class ListedCamera:
+    """A camera as the system lists it."""
+
     name: str
     index: int
     path: str | None
 
 
 def list_cameras() -> list[str]:
-    """Their names, with those likeliest to be over a table first."""
+    """The names of the cameras, with those likeliest to be over a table first."""
     return [camera.name for camera in _listed(_backends()[0])]
 
 
 def needs_sharp(table: Table | None, players: int = 0) -> bool:
-    """Whether 1080p is worth what it costs."""
+    """Whether to ask the camera for 1080p in place of 720p, because cards are small or many play."""
     if table and table.card_width and table.card_width < _SHARP_CARD_WIDTH:
         return True
     return (len(table.seats) if table else players) >= _SHARP_PLAYERS
 
 
 def prepare_opencv() -> None:
-    """Shortens its waits, and silences it: its warnings would print a stream's password."""
+    """Shortens OpenCV's waits, and silences it, as its warnings would print a stream's password."""
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
@@ -65,34 +67,37 @@ class Webcam:
         self._found: ListedCamera | None = None
 
     def ask_permission(self) -> None:
-        """macOS shows its question for the main thread, and fails the first opening whatever the answer."""
+        """Makes macOS ask for permission. It asks only the main thread, and fails that opening whatever the answer."""
         if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
             cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
 
     def open(self, now: Clock) -> Grabber:
+        """Finds and opens the camera, or raises DeviceError."""
         backend = _backends()[self._backend]
         self._found = self._find(_listed(backend))
         self.name = self._found.name
         capture = cv2.VideoCapture(self._found.index, backend)
         if not capture.isOpened():
-            self.try_another_way()
+            self.try_next_backend()
             raise DeviceError(self.diagnose())
         self._configure(capture)
         return Grabber(capture, now)
 
     def worked(self) -> None:
-        """From now on only this camera will do: the laptop's own must not stand in for it."""
+        """Keeps to this camera from now on, so that the laptop's own does not stand in if it is unplugged."""
         self._wanted = self.name
 
-    def try_another_way(self) -> bool:
+    def try_next_backend(self) -> bool:
+        """Moves on to the system's next camera interface. Returns False if that is the first again."""
         self._backend = (self._backend + 1) % len(_backends())
         return self._backend > 0
 
     def diagnose(self) -> Problem:
-        """Why a camera that is listed gives no pictures."""
+        """Works out why a camera that is listed gives no pictures."""
         return self.problem(_why_closed(self._found))
 
     def problem(self, kind: FaultKind) -> Problem:
+        """Describes a fault of this camera."""
         return messages.device_problem("camera", kind, self.name)
 
     def _find(self, cameras: list[ListedCamera]) -> ListedCamera:

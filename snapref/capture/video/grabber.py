@@ -18,7 +18,7 @@ _WAITING_JPEGS = 15
 
 
 class Grabber:
-    """Decodes each picture as it comes. A camera's driver drops what is not taken in time."""
+    """Takes pictures from an OpenCV capture, decoding each as it comes. The driver drops any not taken in time."""
 
     def __init__(self, capture: cv2.VideoCapture, now: Clock, *, compressed: bool = False) -> None:
         self._capture = capture
@@ -27,13 +27,14 @@ class Grabber:
         """Whether the pictures come as differences from earlier ones."""
 
     def take(self) -> tuple[float, Image | None, int]:
-        """When the next picture came, the picture unless it failed, and how many were dropped before it."""
+        """Waits for a picture. Returns its time, the picture (None if it failed), and how many were dropped first."""
         grabbed = self._capture.grab()
         t = self._now()  # Before decoding, which takes longer for some pictures than for others.
         ok, image = self._capture.retrieve() if grabbed else (False, None)
         return t, np.asarray(image, np.uint8) if ok else None, 0
 
     def close(self) -> None:
+        """Lets go of the camera."""
         self._capture.release()
 
 
@@ -56,6 +57,7 @@ class JpegGrabber(Grabber):
         self._thread.start()
 
     def take(self) -> tuple[float, Image | None, int]:
+        """Decodes the oldest JPEG that is waiting, and returns it as `Grabber.take` does."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._over)
             if not self._waiting:
@@ -64,6 +66,7 @@ class JpegGrabber(Grabber):
         return t, self._decode(jpeg), dropped
 
     def close(self) -> None:
+        """Ends the thread, and lets go of the stream."""
         self._over = True
         self._thread.join()
         super().close()

@@ -24,6 +24,8 @@ _STATUS_FAULTS: dict[int, FaultKind] = {401: "refused", 403: "refused", 409: "bu
 
 
 class Stream:
+    """A camera that is read over HTTP or RTSP. It has the same methods as `Webcam`."""
+
     can_hang = False
 
     def __init__(self, address: str) -> None:
@@ -32,6 +34,7 @@ class Stream:
         os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", _FFMPEG_OPTIONS)
 
     def open(self, now: Clock) -> Grabber:
+        """Connects to the stream, or raises DeviceError."""
         settings = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
         settings += [cv2.CAP_PROP_N_THREADS, 1]  # Each further thread holds a picture back.
         capture = cv2.VideoCapture(self._address, cv2.CAP_FFMPEG, settings)
@@ -43,13 +46,14 @@ class Stream:
         return JpegGrabber(capture, now) if capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED) else Grabber(capture, now)
 
     def worked(self) -> None:
-        """An address always means the same camera."""
+        """Does nothing, as an address always means the same camera."""
 
-    def try_another_way(self) -> bool:
+    def try_next_backend(self) -> bool:
+        """Returns False, as there is only one way to open a stream."""
         return False
 
     def diagnose(self) -> Problem:
-        """OpenCV does not say why it failed, so a web address is asked once more."""
+        """Works out why the stream did not open. OpenCV does not say, so a web address is asked once more."""
         try:
             status = self._status()
         except (OSError, ValueError, http.client.HTTPException):
@@ -60,6 +64,7 @@ class Stream:
         return Problem("camera", f"There is no video at {self.name}.", remedy, kind="missing")
 
     def problem(self, kind: FaultKind) -> Problem:
+        """Describes a fault of this stream, without its password."""
         return messages.stream_problem(kind, public_name(self._address))
 
     def _status(self) -> int | None:

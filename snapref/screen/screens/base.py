@@ -1,4 +1,4 @@
-"""One screen of the evening: what it shows, and what the page may ask of it."""
+"""The base of every screen: what it shows, and what the page may ask of it."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar, cast
@@ -21,37 +21,44 @@ _IS_COMMAND = "is_command"
 
 
 def command(method: _Method) -> _Method:
-    """Lets the page call a method, with arguments that are checked against its annotations."""
+    """Marks a method as one that the page may call. Its arguments are checked against its annotations."""
     checked = validate_call(config=ConfigDict(allow_inf_nan=False, str_max_length=4096))(method)
     setattr(checked, _IS_COMMAND, True)
     return checked
 
 
 def find_command(owner: object, name: str) -> Callable[..., None] | None:
+    """The owner's method of this name if the page may call it, or else None."""
     if getattr(getattr(type(owner), name, None), _IS_COMMAND, False):
         return cast(Callable[..., None], getattr(owner, name))
     return None
 
 
 class Screen:
-    """`picture`, `photo_finish` and `buzz` are called from the server's threads, and all else from the host's."""
+    """One screen of the page. This base class shows only that snapref has ended.
+
+    `picture`, `photo_finish` and `buzz` are called from the server's threads, and all else from the `UiLoop`'s.
+    """
 
     name = "closed"
 
     def view(self) -> Mapping[str, object]:
+        """The plain data from which the page draws this screen."""
         return {}
 
-    def tick(self, watched: bool) -> None:
-        """Called several times a second. `watched` says whether any page is in sight."""
+    def tick(self, visible: bool) -> None:
+        """Does the screen's regular work, several times a second. `visible` says whether any page is on view."""
 
     def picture(self) -> Picture | None:
+        """The picture of the table to show, if there is one."""
         return None
 
     def photo_finish(self, key: str) -> PhotoFinish | None:
+        """The photo finish of the ruling with this key, if there is one."""
         return None
 
     def buzz(self, player: str) -> None:
-        """A player pressed their key."""
+        """Takes a press of this player's buzzer."""
 
     def close(self) -> None:
         """Lets go of the devices."""

@@ -1,83 +1,125 @@
 """The first screen: an unfinished game, the remembered tables, or a new one."""
 
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypedDict
 
 from snapref.errors import BadInput
 from snapref.recording import Recording, resumable
 from snapref.rules import Game
-from snapref.screen.screens.base import Screen, View, command
+from snapref.screen.screens.base import Screen, command
 from snapref.screen.views.wording import title
 from snapref.setup import tables
 
 
-class Ways(Protocol):
-    """Where this screen can lead."""
+class Navigator(Protocol):
+    """Where the first screen can lead. `Navigation` provides it."""
 
-    def usual_game(self, players: tuple[str, ...]) -> Game: ...
-    def sit_at(self, path: Path) -> Game: ...
-    def set_up(self, path: Path | None) -> None: ...
-    def choose(self, game: Game) -> None: ...
-    def play(self, game: Game) -> None: ...
-    def resume(self, recording: Recording) -> None: ...
+    def usual_game(self, players: tuple[str, ...]) -> Game:
+        """The game that these players usually play."""
+
+    def sit_at(self, path: Path) -> Game:
+        """Chooses a table, and returns its usual game."""
+
+    def set_up(self, path: Path | None) -> None:
+        """Shows set-up."""
+
+    def choose(self, game: Game) -> None:
+        """Shows the lobby."""
+
+    def play(self, game: Game) -> None:
+        """Starts a game."""
+
+    def resume(self, recording: Recording) -> None:
+        """Goes on with a game that was cut short."""
+
+
+class _Entry(TypedDict, total=False):
+    """A game or a table that the first screen offers. A table that cannot be opened has a problem and no game."""
+
+    title: str
+    players: tuple[str, ...]
+    started: str
+    name: str
+    used: str
+    problem: str | None
+
+
+class _HomeView(TypedDict):
+    unfinished: _Entry | None
+    requested: _Entry | None
+    tables: list[_Entry]
 
 
 class Home(Screen):
+    """Offers an unfinished game, the game that the command line `requested`, and each remembered table."""
+
     name = "home"
 
-    def __init__(self, ways: Ways, wished: Game | None = None) -> None:
-        self._ways = ways
-        self._wished = wished
+    def __init__(self, navigator: Navigator, requested: Game | None = None) -> None:
+        self._navigator = navigator
+        self._requested = requested
         self._view = self._look()
 
-    def view(self) -> View:
+    def view(self) -> _HomeView:
+        """What was on the disk at the last look."""
         return self._view
 
     @command
     def play(self, table: str) -> None:
-        self._ways.play(self._ways.sit_at(tables.path_of(table)))
+        """Starts the usual game at a remembered table."""
+        self._navigator.play(self._navigator.sit_at(tables.path_of(table)))
 
     @command
-    def play_wished(self) -> None:
-        if self._wished:
-            self._ways.play(self._wished)
+    def play_requested(self) -> None:
+        """Starts the game that the command line asked for."""
+        if self._requested:
+            self._navigator.play(self._requested)
 
     @command
     def choose(self, table: str) -> None:
-        self._ways.choose(self._ways.sit_at(tables.path_of(table)))
+        """Opens the lobby for a remembered table."""
+        self._navigator.choose(self._navigator.sit_at(tables.path_of(table)))
 
     @command
     def set_up(self, table: str | None = None) -> None:
-        self._ways.set_up(tables.path_of(table) if table else None)
+        """Opens set-up, for a remembered table or a new one."""
+        self._navigator.set_up(tables.path_of(table) if table else None)
 
     @command
     def forget(self, table: str) -> None:
+        """Deletes a remembered table."""
         tables.forget(table)
         self.look_again()
 
     @command
     def carry_on(self) -> None:
+        """Goes on with the unfinished game."""
         if (recording := resumable()) is None:
             self.look_again()
             raise BadInput("That game is no longer there.")
-        self._ways.resume(recording)
+        self._navigator.resume(recording)
 
     @command
     def look_again(self) -> None:
+        """Reads the tables and recordings from the disk again."""
         self._view = self._look()
 
-    def _look(self) -> View:
+    def _look(self) -> _HomeView:
         unfinished = resumable()
         return {
-            "unfinished": unfinished and {**_game_view(unfinished.game), "started": unfinished.started.isoformat()},
-            "wished": self._wished and _game_view(self._wished),
+            "unfinished": _unfinished_view(unfinished) if unfinished else None,
+            "requested": _game_view(self._requested) if self._requested else None,
             "tables": [self._table_view(kept) for kept in tables.remembered()],
         }
 
-    def _table_view(self, kept: tables.Remembered) -> View:
-        about = {"name": kept.name, "used": kept.used.isoformat(), "problem": kept.problem}
-        return about if kept.problem else about | _game_view(self._ways.usual_game(kept.players))
+    def _table_view(self, kept: tables.Remembered) -> _Entry:
+        about: _Entry = {"name": kept.name, "used": kept.used.isoformat(), "problem": kept.problem}
+        return about if kept.problem else {**about, **_game_view(self._navigator.usual_game(kept.players))}
 
 
-def _game_view(game: Game) -> View:
+def _unfinished_view(recording: Recording) -> _Entry:
+    return {**_game_view(recording.game), "started": recording.started.isoformat()}
+
+
+def _game_view(game: Game) -> _Entry:
     return {"title": title(game), "players": game.players}

@@ -69,7 +69,7 @@ class Playing(Screen):
         return {
             **scoreboard.game_view(self._game),
             **scoreboard.table_view(self._game, shown, self._hints),
-            **scoreboard.story_view(log, shown),
+            **scoreboard.announcement_view(log, shown),
             **self._from_log,
             "live": self._session.live,
             "has_exits": self._exits is not None,

@@ -16,6 +16,8 @@ from snapref.setup.wizard import StepName, Wizard
 
 
 class SettingUp(Screen):
+    """Passes the page's commands to a `Wizard` and its `Draft`."""
+
     name = "setup"
 
     def __init__(
@@ -26,7 +28,10 @@ class SettingUp(Screen):
         skip: Callable[[tuple[str, ...], str | None, str | None], None] | None = None,
         leave: Callable[[], None] | None = None,
     ) -> None:
-        """`done` gets the table file, and whether the slapping game was asked for; `skip` the players and devices."""
+        """`done` gets the saved table file, and whether the players chose Slapjack.
+
+        `skip` gets the players, camera and microphone if the rest of set-up is skipped.
+        """
         self._wizard = Wizard(draft)
         self._draft = draft
         self._done = done
@@ -35,57 +40,71 @@ class SettingUp(Screen):
         self._slapjack = False
 
     def view(self) -> SetupView:
+        """The current step, and the table so far."""
         return setup_view(self._wizard, before_play=self._skip is not None, slapjack=self._slapjack)
 
-    def tick(self, watched: bool) -> None:
+    def tick(self, visible: bool) -> None:
+        """Takes in what the current step has found."""
         self._wizard.tick()
 
     def picture(self) -> Picture | None:
+        """The camera's newest picture."""
         return picture_of(self._wizard.devices.frame)
 
     def close(self) -> None:
+        """Lets go of the devices."""
         self._wizard.close()
 
     @command
     def go_to(self, step: StepName) -> None:
+        """Shows a step."""
         self._wizard.go_to(step)
 
     @command
     def look_for_devices(self) -> None:
+        """Lists the cameras and microphones again."""
         self._wizard.look_for_devices()
 
     @command
     def use_camera(self, camera: str | None) -> None:
+        """Changes to a listed camera or a stream's address; None is the usual camera."""
         self._wizard.use_camera(camera)
 
     @command
     def use_mic(self, mic: str | None) -> None:
+        """Changes the table's microphone; None is the system's default."""
         self._draft.change(mic=mic)
         self._wizard.reopen_mics()
 
     @command
     def name_players(self, names: list[str]) -> None:
+        """Sets who plays."""
         self._draft.name_players(names)
 
     @command
     def place(self, player: str, pile: Place) -> None:
+        """Puts a player's pile where it was tapped or dragged to."""
         self._draft.place(player, pile, self._draft.seat(player).at if player in self._draft.placed else None)
 
     @command
     def move_seat(self, player: str, at: Place) -> None:
+        """Puts a player's seat where it was dragged to."""
         self._draft.change_seat(player, at=at)
         self._draft.placed.add(player)
 
     @command
     def lay_again(self, players: list[str]) -> None:
+        """Forgets these players' seats, and asks them to lay a card again."""
         self._wizard.unplace(players)
 
     @command
     def shout_again(self, player: str) -> None:
+        """Takes this player's sample calls again."""
         self._wizard.listen_to(player)
 
     @command
     def tell_apart_by(self, way: TellApartBy) -> None:
+        """Chooses how the referee will know who called."""
         had_mics = self._draft.has_own_mics
         self._draft.give_buzzers(way == "buzzers")
         self._draft.give_microphones(way == "microphones", self._wizard.mics)
@@ -98,34 +117,41 @@ class SettingUp(Screen):
     def set_key(
         self, player: str, key: Annotated[str, Field(pattern=r"^([^\s\x00-\x1f\x7f-\x9f]|space)$")] | None
     ) -> None:
+        """Sets or clears a player's buzzer."""
         self._draft.set_key(player, key)
         self._wizard.go_to("voices")
 
     @command
     def set_own_mic(self, player: str, mic: str | None, channel: Annotated[int, Field(ge=1, le=64)]) -> None:
+        """Gives a player their own microphone or channel."""
         self._draft.change_seat(player, mic=mic, channel=channel)
         self._wizard.reopen_mics()
 
     @command
     def prefer_slapjack(self) -> None:
+        """Notes that the players choose Slapjack, which needs no voices, and goes on to the next step."""
         self._slapjack = True
         self._wizard.go_to("slap")
 
     @command
     def learn_deck(self, suits: Annotated[list[Literal["S", "H", "D", "C"]], Field(max_length=4)]) -> None:
+        """Starts asking for every card of these suits, or with none stops."""
         self._wizard.learn_deck(suits)
 
     @command
     def ask_for_card(self, card: Literal["next", "last"]) -> None:
+        """Skips the card that is asked for, or goes back to the last one."""
         if isinstance(step := self._wizard.step, DeckStep):
             (step.skip if card == "next" else step.go_back)()
 
     @command
     def forget_deck(self) -> None:
+        """Drops the learned deck."""
         self._wizard.forget_deck()
 
     @command
     def skip(self) -> None:
+        """Leaves set-up with only the names and devices; the seats will be learned from play."""
         table = self._draft.table
         check_players(table.players)
         if self._skip:
@@ -133,9 +159,11 @@ class SettingUp(Screen):
 
     @command
     def finish(self) -> None:
+        """Saves the table and leaves set-up."""
         self._done(self._draft.save(), self._slapjack)
 
     @command
     def leave(self) -> None:
+        """Leaves set-up without saving."""
         if self._leave:
             self._leave()

@@ -16,7 +16,7 @@ LOOPBACK = "127.0.0.1"
 
 @dataclass(frozen=True)
 class Access:
-    """What the command line asked for."""
+    """How the page is to be served: to the home network or only this computer, and whether a browser opens."""
 
     lan: bool = False
     port: int = 0
@@ -26,6 +26,8 @@ class Access:
 
 @dataclass(frozen=True)
 class Address:
+    """Where the page is being served."""
+
     port: int
     token: str | None = None
     """Asked of everybody once the page is open to the network."""
@@ -41,29 +43,32 @@ class Address:
 
     @property
     def url(self) -> str:
+        """The page's address on this computer."""
         return self._url_at(LOOPBACK)
 
     @property
     def lan_urls(self) -> tuple[str, ...]:
+        """The page's addresses for a tablet or phone."""
         return tuple(self._url_at(host) for host in self.lan)
 
     def _url_at(self, host: str) -> str:
         return f"http://{host}:{self.port}/" + (f"?token={self.token}" if self.token else "")
 
 
-def open_door(door: Access) -> tuple[socket.socket, Address]:
-    """A listening socket, and how to reach it."""
+def open_listener(access: Access) -> tuple[socket.socket, Address]:
+    """Opens the server's listening socket, and returns it with its address. Raises BadInput if the port is taken."""
     try:
-        listener = socket.create_server(("" if door.lan else LOOPBACK, door.port))
+        listener = socket.create_server(("" if access.lan else LOOPBACK, access.port))
     except (OSError, OverflowError) as error:
-        raise BadInput(f"--port {door.port}: it is in use or not allowed; choose another, or leave it out") from error
+        raise BadInput(f"--port {access.port}: it is in use or not allowed; choose another, or leave it out") from error
     port = listener.getsockname()[1]
-    if not door.lan:
+    if not access.lan:
         return listener, Address(port)
     return listener, Address(port, secrets.token_urlsafe(16), lan_addresses())
 
 
 def lan_addresses() -> tuple[str, ...]:
+    """This computer's IPv4 addresses on its networks, the likeliest to be the home's first."""
     found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
     usable = [text for text in found if not (ip_address(text).is_loopback or ip_address(text).is_link_local)]
     # Home routers hand out 192.168; 10 and 172 are more often a VPN or a container bridge.
@@ -71,6 +76,7 @@ def lan_addresses() -> tuple[str, ...]:
 
 
 def print_address(address: Address) -> None:
+    """Prints where the page is to standard error, with a QR code for a tablet if that can be used."""
     print(f"The scoreboard is at {address.url}  (Ctrl-C ends it)", file=sys.stderr)
     for url in address.lan_urls:
         print(f"On a tablet or phone: {url}", file=sys.stderr)

@@ -8,44 +8,45 @@ from pydantic import BaseModel, ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from snapref.screen.screens.base import View
-from snapref.screen.ui_loop import Page, UiLoop
+from snapref.screen.ui_loop import PageConnection, UiLoop
 
 
 class _Signal(BaseModel):
-    watching: bool | None = None
+    visible: bool | None = None
     buzz: str | None = None
 
 
-async def feed(socket: WebSocket, host: UiLoop) -> None:
+async def serve_socket(socket: WebSocket, ui: UiLoop) -> None:
+    """Serves one page until it goes away."""
     await socket.accept()
     loop, stale = asyncio.get_running_loop(), asyncio.Event()
-    page = Page(wake=lambda: loop.call_soon_threadsafe(stale.set))
-    host.pages.add(page)
-    host.soon()
-    sending = asyncio.create_task(_send_views(socket, host, stale))
+    page = PageConnection(wake=lambda: loop.call_soon_threadsafe(stale.set))
+    ui.pages.add(page)
+    ui.soon()
+    sending = asyncio.create_task(_send_views(socket, ui, stale))
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
             with suppress(ValidationError):
-                _take(_Signal.model_validate_json(message.get("text") or ""), page, host)
+                _take(_Signal.model_validate_json(message.get("text") or ""), page, ui)
     finally:
-        host.pages.discard(page)
+        ui.pages.discard(page)
         sending.cancel()
 
 
-def _take(signal: _Signal, page: Page, host: UiLoop) -> None:
+def _take(signal: _Signal, page: PageConnection, ui: UiLoop) -> None:
     if signal.buzz is not None:
-        host.stage.buzz(signal.buzz)
-    if signal.watching is not None:
-        page.watching = signal.watching
+        ui.screen.buzz(signal.buzz)
+    if signal.visible is not None:
+        page.visible = signal.visible
 
 
-async def _send_views(socket: WebSocket, host: UiLoop, stale: asyncio.Event) -> None:
+async def _send_views(socket: WebSocket, ui: UiLoop, stale: asyncio.Event) -> None:
     """A slow page skips views, and never queues them."""
     sent: View = {}
     with suppress(WebSocketDisconnect, RuntimeError):  # Starlette raises the second on a socket that has just closed.
         while await stale.wait():
             stale.clear()
-            view = host.view
+            view = ui.view
             if changes := _changes(sent, view):
                 await socket.send_text(json.dumps(changes, separators=(",", ":")))
             sent = view

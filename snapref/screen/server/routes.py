@@ -17,7 +17,7 @@ from starlette.websockets import WebSocket
 
 from snapref.errors import BadInput
 from snapref.recording import PhotoFinish
-from snapref.screen.server.page_socket import feed
+from snapref.screen.server.page_socket import serve_socket
 from snapref.screen.server.security import SecurityMiddleware
 from snapref.screen.ui_loop import UiLoop
 from snapref.screen.views import past_games
@@ -32,7 +32,8 @@ for _type, _suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image
     mimetypes.add_type(_type, _suffix)
 
 
-def build_app(host: UiLoop) -> ASGIApp:
+def build_app(ui: UiLoop) -> ASGIApp:
+    """The web application that shows the loop's screen, behind the security checks."""
     routes = [
         Route("/", _page),
         Mount("/_/static", StaticFiles(directory=STATIC)),
@@ -46,13 +47,13 @@ def build_app(host: UiLoop) -> ASGIApp:
         Route("/_/game", _game, methods=["GET", "DELETE"]),
     ]
     app = Starlette(routes=routes, exception_handlers={BadInput: _refuse})
-    app.state.host = host
-    return SecurityMiddleware(app, host.address)
+    app.state.ui = ui
+    return SecurityMiddleware(app, ui.address)
 
 
-def _host(connection: Request | WebSocket) -> UiLoop:
-    host: UiLoop = connection.app.state.host
-    return host
+def _ui(connection: Request | WebSocket) -> UiLoop:
+    ui: UiLoop = connection.app.state.ui
+    return ui
 
 
 def _refuse(request: Request, error: Exception) -> Response:
@@ -64,11 +65,11 @@ async def _page(request: Request) -> Response:
 
 
 async def _view(socket: WebSocket) -> None:
-    await feed(socket, _host(socket))
+    await serve_socket(socket, _ui(socket))
 
 
 async def _do(request: Request) -> Response:
-    await asyncio.wrap_future(_host(request).ask(request.path_params["name"], await _details(request)))
+    await asyncio.wrap_future(_ui(request).ask(request.path_params["name"], await _details(request)))
     return JSONResponse({})
 
 
@@ -88,7 +89,7 @@ async def _details(request: Request) -> dict[str, object]:
 
 
 async def _picture(request: Request) -> Response:
-    picture = _host(request).stage.picture()
+    picture = _ui(request).screen.picture()
     if picture is None or request.query_params.get("unless") == str(picture.t):
         return Response(status_code=204)
     jpeg = await run_in_threadpool(picture.jpeg)
@@ -97,7 +98,7 @@ async def _picture(request: Request) -> Response:
 
 def _photo_finish(request: Request) -> PhotoFinish:
     game, key = request.query_params.get("game"), request.query_params.get("key", "")
-    finish = past_games.photo_finish(game, key) if game else _host(request).stage.photo_finish(key)
+    finish = past_games.photo_finish(game, key) if game else _ui(request).screen.photo_finish(key)
     if finish is None or not finish.stills:
         raise BadInput("No pictures were kept of this moment.")
     return finish
@@ -113,9 +114,9 @@ def _clip(request: Request) -> Response:
 
 
 def _tablet(request: Request) -> Response:
-    address = _host(request).address
-    ways = [{"url": url, "qr": segno.make(url).svg_data_uri(light="#fff", omitsize=True)} for url in address.lan_urls]
-    return JSONResponse({"open": address.token is not None, "ways": ways})
+    address = _ui(request).address
+    links = [{"url": url, "qr": segno.make(url).svg_data_uri(light="#fff", omitsize=True)} for url in address.lan_urls]
+    return JSONResponse({"open": address.token is not None, "links": links})
 
 
 def _games(request: Request) -> Response:

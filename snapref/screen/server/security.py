@@ -26,6 +26,8 @@ NO_TOKEN = "This page needs its whole address. Scan the QR code on the computer 
 
 
 class SecurityMiddleware:
+    """Refuses a request with a strange Host or Origin, or without the token, and adds protective headers."""
+
     def __init__(self, app: ASGIApp, address: Address) -> None:
         self._app = app
         self._address = address

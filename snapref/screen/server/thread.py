@@ -17,6 +17,7 @@ PING_S = 5
 
 @contextmanager
 def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
+    """Serves the application on the socket while the context lasts."""
     config = uvicorn.Config(
         app,
         lifespan="off",

@@ -10,6 +10,7 @@ from snapref.screen.views.wording import ruling_view, title
 
 
 def overview() -> View:
+    """The list of kept games, with the standings and records."""
     kept = recordings()
     records = family_records(kept)
     standings = [
@@ -25,6 +26,7 @@ def overview() -> View:
 
 
 def game_view(name: str) -> View:
+    """One kept game, with its results and rulings."""
     recording = _find(name)
     game = recording.game
     return _summary(recording) | {
@@ -35,12 +37,14 @@ def game_view(name: str) -> View:
 
 
 def photo_finish(name: str, key: str) -> PhotoFinish | None:
+    """The photo finish of one ruling in a kept game, if there is one."""
     recording = _find(name)
     ruling = next((ruling for ruling in recording.log.ruled if ruling.key == key), None)
     return recording.photo_finish(ruling) if ruling else None
 
 
 def delete(name: str) -> None:
+    """Deletes a kept game."""
     _find(name).delete()
 
 

@@ -11,6 +11,7 @@ WAVEFORM_COLUMNS = 400
 
 
 def finish_view(finish: PhotoFinish) -> View:
+    """The stills, waveform and timings of a photo finish."""
     stills = [
         {"t": still.t, "src": f"data:image/jpeg;base64,{b64encode(still.jpeg).decode()}"} for still in finish.stills
     ]
@@ -26,6 +27,7 @@ def finish_view(finish: PhotoFinish) -> View:
 
 
 def clip_of(finish: PhotoFinish) -> bytes:
+    """The photo finish as the content of an MP4 file."""
     with TemporaryDirectory(prefix="snapref-") as folder:
         path = Path(folder, "clip.mp4")
         save_clip(finish, path)

@@ -16,6 +16,8 @@ QUALITY = 75
 
 @dataclass(frozen=True)
 class Picture:
+    """A picture for the page, which is encoded only when it is sent."""
+
     t: float
     jpeg: Callable[[], bytes | None]
     """Not called for a page that already has this picture."""
@@ -28,10 +30,12 @@ class PictureShape(TypedDict):
 
 
 def picture_of(frame: Frame | None) -> Picture | None:
+    """The frame as a picture for the page; None for no frame."""
     return Picture(frame.t, partial(_jpeg, frame)) if frame else None
 
 
 def shape_of(frame: Frame | None) -> PictureShape | None:
+    """The frame's shape; None for no frame."""
     return {"aspect": round(frame.width / frame.height, 4)} if frame else None
 
 

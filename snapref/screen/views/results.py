@@ -7,6 +7,7 @@ from snapref.screen.screens.base import View
 
 
 def results_view(game: Game, stats: Statistics) -> View:
+    """Each player's wins, miscalls and reaction times, and the counts of cards over time."""
     players = []
     for name in game.players:
         own = stats.players[name]

@@ -8,11 +8,13 @@ from snapref.messages import how_to_play, in_english, sentence
 from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.screens.base import View
+from snapref.screen.views.problems import problems_view
 from snapref.screen.views.wording import title, verdict_view
 from snapref.session import Snapshot
 
 
 def game_view(game: Game) -> View:
+    """What stays the same throughout a game."""
     return {
         "title": title(game),
         "players": game.players,
@@ -25,6 +27,7 @@ def game_view(game: Game) -> View:
 
 
 def table_view(game: Game, now: Snapshot, hints: bool) -> View:
+    """The counts, piles, turn and problems at this moment."""
     state, table, places = now.state, now.table, now.view.seats
     keys = {seat.name: seat.key for seat in table.seats} if table and game.words else {}
     return {
@@ -45,17 +48,16 @@ def table_view(game: Game, now: Snapshot, hints: bool) -> View:
         "hints": hints,
         "hint": _hint(game, state) if hints else None,
         "paused": sorted(now.paused),
-        "troubles": [
-            {"message": fault.message, "remedy": fault.remedy, "pauses": fault.pauses} for fault in now.problems
-        ],
+        "problems": problems_view(now.problems),
         "ended": now.ended,
         "error": now.error,
         "engine": now.speech_engine if game.words else None,
     }
 
 
-def story_view(story: GameViewModel, now: Snapshot) -> View:
-    moment, remark = story.large(now.now), story.remark(now.now)
+def announcement_view(model: GameViewModel, now: Snapshot) -> View:
+    """The ruling that is shown large at this moment, and the remark beside it."""
+    moment, remark = model.large(now.now), model.remark(now.now)
     return {"verdict": moment and verdict_view(moment), "remark": remark and in_english(remark).text}
 
 

@@ -18,6 +18,7 @@ _NOTICE_HEADLINES = {
 
 
 def title(game: Game) -> str:
+    """The game's name as players know it."""
     if game.game == "slapjack":
         return "Slapjack"
     name = "Menagerie" if game.menagerie else "Snap" if game.own_piles else "One-pile Snap"
@@ -25,6 +26,7 @@ def title(game: Game) -> str:
 
 
 def headline(ruling: Ruling) -> str:
+    """A ruling in a few words."""
     cards = f"{ruling.cards} card{'s' * (ruling.cards != 1)}"
     return {
         "win": f"{ruling.player} wins {cards}!" if ruling.cards else f"{ruling.player} wins!",
@@ -38,6 +40,7 @@ def headline(ruling: Ruling) -> str:
 
 
 def ruling_view(ruling: Ruling) -> View:
+    """A ruling with its words, and what the page may offer to do with it."""
     ruling = in_english(ruling)
     return {
         "key": ruling.key,
@@ -53,13 +56,14 @@ def ruling_view(ruling: Ruling) -> View:
 
 
 def verdict_view(moment: Moment) -> View:
+    """The rulings of one moment: the first in full, and any others beside it."""
     first, *rest = moment.lines
     also = [line for line in rest if isinstance(line, Ruling)]
     return {"number": moment.number, "also": [ruling_view(line) for line in also], **_line_view(first)}
 
 
 def speech_view(moment: Moment, announcer: Announcer) -> View:
-    """Short, as the next card is soon on its way. The reason is left to the screen."""
+    """What is said aloud for a moment. It is short, as the next card is soon on its way, and gives no reason."""
     last = moment.lines[-1]
     is_the_end = isinstance(last, Ruling) and last.kind == "game_over"
     lines = [_line_view(line) for line in ((last,) if is_the_end else moment.lines)]

@@ -1,4 +1,4 @@
-"""Takes one player's sample calls."""
+"""The voices step: takes one player's sample calls."""
 
 import numpy as np
 
@@ -15,6 +15,8 @@ QUIETER = 0.35
 
 
 class VoiceStep(Step):
+    """Cuts shouts out of the sound until it has `SHOUTS` of about the same loudness."""
+
     def __init__(self, player: str) -> None:
         self.player = player
         self.shouts: tuple[Block, ...] = ()
@@ -24,9 +26,11 @@ class VoiceStep(Step):
 
     @property
     def done(self) -> bool:
+        """Whether it has enough shouts."""
         return len(self.shouts) >= SHOUTS
 
     def hear(self, block: Block) -> None:
+        """Keeps the last few seconds of sound, and looks in them for new shouts."""
         self._blocks = [old for old in self._blocks if old.t > block.t - MEMORY_S and _alike(old, block)] + [block]
         if block.t >= self._cut_at + CUT_EVERY_S and not self.done:
             self._cut_at = block.t

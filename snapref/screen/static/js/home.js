@@ -10,7 +10,7 @@ import { tag } from "./ui/players.js";
 import { day } from "./ui/words.js";
 
 export function homeScreen(view) {
-  const isNew = !view.tables.length && !view.unfinished && !view.wished;
+  const isNew = !view.tables.length && !view.unfinished && !view.requested;
   const setUp = button(isNew ? "Set up our table" : "Set up another table", () => slowCommand("set_up"), {
     icon: "camera",
     kind: isNew && "main big",
@@ -27,11 +27,11 @@ export function homeScreen(view) {
           "Put a camera over the table and play Snap or Slapjack with your own cards. I watch, listen and settle every argument. Setting up takes about a minute.",
         ),
       view.unfinished && unfinished(view.unfinished),
-      view.wished &&
+      view.requested &&
         offer(
-          view.wished,
+          view.requested,
           "A new game",
-          button("Play", () => slowCommand("play_wished"), { icon: "play", kind: "big" }),
+          button("Play", () => slowCommand("play_requested"), { icon: "play", kind: "big" }),
         ),
       view.tables.map((table, index) => remembered(table, index === 0 && !view.unfinished)),
       setUp,

@@ -37,7 +37,7 @@ export function connect(changed) {
   };
   socket.onclose = () => {
     set({ connected: false });
-    if (page.view?.stage !== "closed") setTimeout(() => connect(changed), RETRY_MS);
+    if (page.view?.screen !== "closed") setTimeout(() => connect(changed), RETRY_MS);
   };
 }
 
@@ -47,7 +47,7 @@ export function signal(message) {
 }
 
 function tellVisibility() {
-  signal({ watching: !document.hidden });
+  signal({ visible: !document.hidden });
 }
 document.addEventListener("visibilitychange", tellVisibility);
 

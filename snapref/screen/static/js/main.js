@@ -8,25 +8,31 @@ import { homeScreen } from "./home.js";
 import { connect, page } from "./link.js";
 import { lobbyScreen } from "./lobby/screen.js";
 import { setupScreen } from "./setup/screen.js";
-import { tappingScreen } from "./setup/tapping.js";
+import { seatPickerScreen } from "./setup/seat_picker.js";
 import { restoreFocus } from "./ui/controls.js";
 import { frame } from "./ui/frame.js";
 
-const SCREENS = { home: homeScreen, setup: setupScreen, tapping: tappingScreen, lobby: lobbyScreen, game: gameScreen };
+const SCREENS = {
+  home: homeScreen,
+  setup: setupScreen,
+  seat_picker: seatPickerScreen,
+  lobby: lobbyScreen,
+  game: gameScreen,
+};
 
 const notice = (title, text) => frame(null, h(".middle", { role: "status" }, h("h1", title), h("p.lead", text)));
 
 function screen({ view, connected, side }) {
   if (!view) return notice("One moment", "Looking for the referee.");
-  if (view.stage === "closed")
+  if (view.screen === "closed")
     return notice("All done. Thanks for playing!", view.farewell || "You can close this page.");
   if (!connected)
     return notice("The referee has gone", "If snapref has stopped, start it again. Every ruling so far is kept.");
-  return side ? side() : SCREENS[view.stage](view);
+  return side ? side() : SCREENS[view.screen](view);
 }
 
 function draw() {
-  const live = page.connected && page.view?.stage !== "closed";
+  const live = page.connected && page.view?.screen !== "closed";
   render(
     document.getElementById("page"),
     h("div", { key: `${page.view?.visit} ${Boolean(page.side)}`, class: page.busy && "busy" }, screen(page)),
@@ -40,12 +46,12 @@ function draw() {
       ),
   );
   restoreFocus();
-  announce(live && page.view?.stage === "game" ? page.view : null);
+  announce(live && page.view?.screen === "game" ? page.view : null);
 }
 
 document.addEventListener("click", wakeSound);
 document.addEventListener("keydown", (event) => {
-  if (page.view?.stage === "game") gameKey(event, page.view);
+  if (page.view?.screen === "game") gameKey(event, page.view);
   if (!event.target.closest(".sound")) wakeSound();
 });
 connect(draw);

@@ -19,7 +19,7 @@ export async function showPastGames() {
 
 function goBack() {
   set({ side: null });
-  if (page.view.stage === "home") command("look_again");
+  if (page.view.screen === "home") command("look_again");
 }
 
 const overview = (past) =>

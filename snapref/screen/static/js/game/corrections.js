@@ -11,7 +11,7 @@ const RECENT_FLIPS = 4;
 
 const thenClose = async (name, details) => (await command(name, details)) && closeDialog();
 
-/** The latest ruling that has this flag; in a film, the latest up to the moment on show. */
+/** The latest ruling that has this flag; in a video, the latest up to the moment on show. */
 export const latest = (view, flag) =>
   view.rulings.findLast((ruling) => ruling[flag] && ruling.t <= (view.timeline?.at ?? Infinity) + 0.1);
 

@@ -6,7 +6,7 @@ import { howToPlay } from "../lobby/screen.js";
 import { showPastGames } from "../past.js";
 import { rankName } from "../ui/cards.js";
 import { button, confirmFirst, dialog, iconButton, note, openDialog, toggle } from "../ui/controls.js";
-import { frame, modelOffer, quitButton, spring, tabletButton, troubleNotes } from "../ui/frame.js";
+import { frame, modelOffer, quitButton, spring, tabletButton, problemNotes } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
 import { cardMark, outlines, seatMark, tableView } from "../ui/table.js";
 import { clock } from "../ui/words.js";
@@ -94,7 +94,7 @@ const remarks = (view) => [
     !view.started &&
     view.engine === "builtin" &&
     modelOffer(view, "I am listening with the built-in engine. "),
-  troubleNotes(view.troubles.filter((trouble) => !trouble.pauses)),
+  problemNotes(view.problems.filter((problem) => !problem.pauses)),
   h(
     ".notes",
     { role: "status" },

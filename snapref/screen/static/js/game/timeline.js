@@ -1,4 +1,4 @@
-// A film's timeline, with a mark for each ruling to jump to.
+// A video's timeline, with a mark for each ruling to jump to.
 
 import { h } from "../dom.js";
 import { command } from "../link.js";
@@ -39,7 +39,7 @@ export function timeline({ timeline: { at, judged, duration, held, rushing }, ru
     iconButton("back", "Previous ruling", () => jump(before.t + AFTER_S), { disabled: !before }),
     iconButton(
       held ? "play" : "pause",
-      held ? "Play the film" : "Hold the film",
+      held ? "Play the video" : "Hold the video",
       () => command("pause", { on: !held }),
       { class: "main" },
     ),

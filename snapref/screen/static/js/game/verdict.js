@@ -26,7 +26,7 @@ const BADGES = { win: "tick", miscall: "close", out: "minus", warning: "warn" };
 export const verdict = (view) => h("section.verdict-place", { "aria-live": "polite" }, current(view));
 
 function current(view) {
-  const fault = view.troubles.find((trouble) => trouble.pauses);
+  const fault = view.problems.find((problem) => problem.pauses);
   if (view.error) return stopped(view, "Something went wrong", view.error);
   if (fault)
     return panel(
@@ -44,7 +44,7 @@ function current(view) {
   if (view.ended)
     return stopped(
       view,
-      view.live ? "The camera has ended" : "That's the whole film",
+      view.live ? "The camera has ended" : "That's the whole video",
       view.live ? "" : "Pick a ruling below to see it again.",
     );
   return view.started ? turn(view) : ready(view);

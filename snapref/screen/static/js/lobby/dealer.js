@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
 import { cardFace } from "../ui/cards.js";
 import { button, dialog, select } from "../ui/controls.js";
-import { troubleNotes } from "../ui/frame.js";
+import { problemNotes } from "../ui/frame.js";
 import { nameOf, tag } from "../ui/players.js";
 import { tableView } from "../ui/table.js";
 import { count } from "../ui/words.js";
@@ -56,7 +56,7 @@ export function drawDialog({ players, draw }) {
       tableView(draw.picture),
       h(".stack", h("h2", { role: "status" }, status), h("ul.list", players.map(row)), h("p.soft", "Aces are high.")),
     ),
-    troubleNotes(draw.problems),
+    problemNotes(draw.problems),
     h(".actions", button("Done", close, { kind: draw.dealer !== null && "main" })),
   );
 }

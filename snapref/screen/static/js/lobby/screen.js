@@ -39,7 +39,7 @@ export function lobbyScreen(view) {
               "section.panel",
               ruleRow(
                 "Starts in the middle",
-                "The film begins during a game. I rule its races, but cannot count the cards.",
+                "The video begins during a game. I rule its races, but cannot count the cards.",
                 midGame,
               ),
             ),
@@ -50,7 +50,7 @@ export function lobbyScreen(view) {
         h(
           "section.panel.stack",
           deal(view),
-          button(view.live ? "Start the game" : "Referee the film", () => slowCommand("start"), {
+          button(view.live ? "Start the game" : "Referee the video", () => slowCommand("start"), {
             icon: "play",
             kind: "main big start",
           }),

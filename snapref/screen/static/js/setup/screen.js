@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
 import { button } from "../ui/controls.js";
-import { frame, quitButton, spring, troubleNotes } from "../ui/frame.js";
+import { frame, quitButton, spring, problemNotes } from "../ui/frame.js";
 import { cameraStep } from "./camera.js";
 import { deckStep } from "./deck.js";
 import { playersStep, saveNames } from "./players.js";
@@ -42,7 +42,7 @@ export function setupScreen(view) {
     ],
     h(
       "main.setup",
-      h(".stack.seeing", picture, troubleNotes(view.problems)),
+      h(".stack.seeing", picture, problemNotes(view.problems)),
       h(
         "section.panel.step",
         { onkeydown: (event) => event.key === "Enter" && event.target.matches(".names input") && next() },

@@ -23,8 +23,8 @@ export const quitButton = (kind = "quiet") =>
 export const tabletButton = (kind = "quiet") => button("Tablet", showTablet, { icon: "tablet", kind });
 
 async function showTablet() {
-  const { open, ways } = (await request("/_/tablet")) ?? { ways: [] };
-  const [first, ...others] = ways;
+  const { open, links } = (await request("/_/tablet")) ?? { links: [] };
+  const [first, ...others] = links;
   const code = first && [
     h("img.qr", { src: first.qr, alt: "QR code of the address below" }),
     h("p.address", first.url),
@@ -50,11 +50,11 @@ async function showTablet() {
   openDialog(() => dialog("On a tablet", {}, code || closed));
 }
 
-export const troubleNotes = (troubles) =>
+export const problemNotes = (problems) =>
   h(
     ".notes",
     { role: "alert" },
-    troubles.map(({ message, remedy }) => note("warn", h("b", message), " ", remedy)),
+    problems.map(({ message, remedy }) => note("warn", h("b", message), " ", remedy)),
   );
 
 /** The offer of Vosk's model, for as long as there is something to say about it. */

@@ -1,4 +1,4 @@
-// For a film with no table file: tap where each player sits.
+// For a video with no table file: tap where each player sits.
 
 import { h } from "../dom.js";
 import { command } from "../link.js";
@@ -18,7 +18,7 @@ const SOMEWHERE = [
   [0.1, 0],
 ];
 
-export function tappingScreen({ picture, duration, seats }) {
+export function seatPickerScreen({ picture, duration, seats }) {
   const names = seats.map((seat) => seat.name);
   const add = (at) => command("add_seat", { at });
   const marks = seats.map(({ name, at }, seat) =>
@@ -43,11 +43,11 @@ export function tappingScreen({ picture, duration, seats }) {
       "main.setup",
       h(
         ".stack.seeing",
-        tableView(picture, { ontap: add, blank: "This film has no picture" }, marks),
+        tableView(picture, { ontap: add, blank: "This video has no picture" }, marks),
         duration &&
           h("input", {
             type: "range",
-            "aria-label": "Moment in the film",
+            "aria-label": "Moment in the video",
             min: 0,
             max: duration,
             step: 0.1,

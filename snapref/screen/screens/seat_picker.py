@@ -1,63 +1,84 @@
-"""The screens for a film: tapping its seats if nobody has said where they are, its rules, then the scoreboard."""
+"""The screens for a video: tapping its seats if nobody has said where they are, its rules, then the scoreboard."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TypedDict
 
 from calibration.seats import clockwise, edge_beyond
-from calibration.table import Seat, Table
+from calibration.table import PicturePoint, Seat, Table
 from snapref.capture import FileSource
 from snapref.errors import BadInput
 from snapref.rules import MAX_PLAYERS, Game
 from snapref.screen.launch_options import LaunchOptions, StartReplay
-from snapref.screen.screens.base import Place, Screen, View, command
+from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.screens.lobby import Lobby
 from snapref.screen.screens.playing import Playing
 from snapref.screen.ui_loop import UiLoop
-from snapref.screen.views.pictures import Picture, picture_of, shape_of
+from snapref.screen.views.pictures import Picture, PictureShape, picture_of, shape_of
 from snapref.setup.draft import tidy_names
 
 
-def show_film(host: UiLoop, video: Path, wishes: LaunchOptions, start: StartReplay) -> None:
+def show_video(ui: UiLoop, video: Path, launch: LaunchOptions, start: StartReplay) -> None:
+    """Shows the first screen for a video: the scoreboard if its players are known, or else the seat picker."""
+
     def play(table: Table | None, game: Game, hints: bool = False) -> None:
-        host.show(Playing(start(game, table, game.mid_game), host.soon, hints=hints))
+        ui.show(Playing(start(game, table, game.mid_game), ui.soon, hints=hints))
 
     def choose_rules(table: Table) -> None:
-        game, tapping = wishes.overrides.new_game(table.players), host.stage
-        host.show(Lobby(game, lambda game, hints: play(table, game, hints), back=lambda: host.show(tapping)))
+        game, picker = launch.overrides.new_game(table.players), ui.screen
+        ui.show(Lobby(game, partial(play, table), launch.speech_engine, back=lambda: ui.show(picker)))
 
-    if players := wishes.table.players if wishes.table else wishes.players:
-        play(wishes.table, wishes.overrides.new_game(players))
+    if players := launch.table.players if launch.table else launch.players:
+        play(launch.table, launch.overrides.new_game(players))
     else:
-        host.show(SeatPicker(FileSource(video), choose_rules))
+        ui.show(SeatPicker(FileSource(video), choose_rules))
+
+
+class _SeatView(TypedDict):
+    name: str
+    at: PicturePoint
+
+
+class _SeatPickerView(TypedDict):
+    picture: PictureShape | None
+    duration: float | None
+    seats: list[_SeatView]
 
 
 class SeatPicker(Screen):
-    name = "tapping"
+    """Lets the user tap where each player sits in a frame of the video, and passes the table to `done`."""
 
-    def __init__(self, film: FileSource, done: Callable[[Table], None]) -> None:
-        self._film = film
+    name = "seat_picker"
+
+    def __init__(self, video: FileSource, done: Callable[[Table], None]) -> None:
+        self._video = video
         self._done = done
-        self._frame = film.frame_at(0)
+        self._frame = video.frame_at(0)
         self._seats: list[Seat] = []
 
-    def view(self) -> View:
+    def view(self) -> _SeatPickerView:
+        """The seats so far."""
         return {
             "picture": shape_of(self._frame),
-            "duration": self._film.duration,
+            "duration": self._video.duration,
             "seats": [{"name": seat.name, "at": seat.at} for seat in self._seats],
         }
 
     def picture(self) -> Picture | None:
+        """The chosen frame."""
         return picture_of(self._frame)
 
     @command
     def look_at(self, t: float) -> None:
-        self._frame = self._film.frame_at(max(t, 0)) or self._frame
+        """Shows the frame at this time."""
+        self._frame = self._video.frame_at(max(t, 0)) or self._frame
 
     @command
     def add_seat(self, at: Place) -> None:
+        """Adds a player, at the picture's edge behind the point that was tapped."""
         if len(self._seats) == MAX_PLAYERS:
             raise BadInput(f"A game takes at most {MAX_PLAYERS} players.")
         names = (f"Player {number}" for number in count(len(self._seats) + 1))
@@ -66,18 +87,22 @@ class SeatPicker(Screen):
 
     @command
     def move_seat(self, seat: int, at: Place) -> None:
+        """Moves the seat with this index."""
         self._seats[seat] = replace(self._seat(seat), at=at)
 
     @command
     def name_seat(self, seat: int, name: str) -> None:
+        """Names the player with this index."""
         self._seats[seat] = replace(self._seat(seat), name=name)
 
     @command
     def remove_seat(self, seat: int) -> None:
+        """Removes the seat with this index."""
         self._seats.remove(self._seat(seat))
 
     @command
     def finish(self) -> None:
+        """Puts the seats in clockwise order, and goes on to the rules."""
         names = tidy_names([seat.name for seat in self._seats])
         seats = [replace(seat, name=name) for seat, name in zip(self._seats, names, strict=True)]
         self._done(Table(clockwise(seats)))

@@ -1,0 +1,97 @@
+"""The choice of game, house rules and dealer, as the page shows it."""
+
+from typing import TypedDict
+
+from snapref.messages import SETTING_LABELS, how_to_play
+from snapref.rules import GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Game, Setting
+from snapref.screen.views.pictures import PictureShape, shape_of
+from snapref.screen.views.problems import ProblemView, problems_view
+from snapref.screen.views.wording import title
+from snapref.setup.dealer_draw import DealerDraw
+
+
+class _DrawnCard(TypedDict):
+    player: str
+    card: str
+
+
+class _DrawView(TypedDict):
+    picture: PictureShape | None
+    problems: list[ProblemView]
+    cards: list[_DrawnCard]
+    waiting: tuple[str, ...]
+    again: bool
+    dealer: str | None
+    ready: bool
+
+
+class LobbyView(TypedDict):
+    """All that the page needs to draw the lobby."""
+
+    live: bool
+    """False when the game is one in a video."""
+    game: str
+    title: str
+    players: tuple[str, ...]
+    dealer: str
+    first: str
+    hands: list[int]
+    leftovers: int
+    mid_game: bool
+    hints: bool
+    little_ones: bool
+    grown_up_ms: int
+    animals: list[str]
+    settings: list[dict[str, object]]
+    """For each house rule of this game: the fields of its `Setting` and of its label, and its value."""
+    how_to_play: list[str]
+    draw: _DrawView | None
+
+
+def lobby_view(game: Game, draw: DealerDraw | None, *, live: bool, hints: bool) -> LobbyView:
+    """The game as it is set at this moment, and the draw for the dealer if one is open."""
+    hands, centre = game.deal()
+    return {
+        "live": live,
+        "game": game.game,
+        "title": title(game),
+        "players": game.players,
+        "dealer": game.dealer,
+        "first": game.clockwise_after(game.dealer)[0],
+        "hands": [hands[name] for name in game.players],
+        "leftovers": len(centre),
+        "mid_game": game.mid_game,
+        "hints": hints,
+        "little_ones": all(getattr(game.rules, name) == value for name, value in LITTLE_ONES.items()),
+        "grown_up_ms": GROWN_UP_HANDICAP_MS,
+        "animals": list(NOISES),
+        "settings": [_setting_view(game, setting) for setting in SETTINGS.values() if _applies(game, setting)],
+        "how_to_play": list(how_to_play(game)),
+        "draw": _draw_view(draw) if draw else None,
+    }
+
+
+def _applies(game: Game, setting: Setting) -> bool:
+    return game.variant in setting.variants and (setting.name != "animals" or game.menagerie)
+
+
+def _setting_view(game: Game, setting: Setting) -> dict[str, object]:
+    in_effect = {"deck": game.deck, "animals": game.animals}
+    value = in_effect.get(setting.name, getattr(game.rules, setting.name))
+    if isinstance(value, dict):
+        value = [value.get(name, 0) for name in game.players]
+    label = SETTING_LABELS[setting.name]
+    return {**vars(setting), **vars(label), "choices": list(label.choices.items()), "value": value}
+
+
+def _draw_view(draw: DealerDraw) -> _DrawView:
+    step = draw.step
+    return {
+        "picture": shape_of(draw.devices.frame),
+        "problems": problems_view(draw.devices.problems()),
+        "cards": [{"player": name, "card": str(card)} for name, card in step.cards.items()],
+        "waiting": step.waiting,
+        "again": step.again,
+        "dealer": step.dealer,
+        "ready": step.table.ready,
+    }

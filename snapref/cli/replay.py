@@ -28,6 +28,7 @@ from snapref.formats.log import Overrides, to_record
 from snapref.rules import Game, Ruling
 
 if TYPE_CHECKING:
+    from snapref.hearing import Engine
     from snapref.recording import Recording
     from snapref.session import Session
 
@@ -77,7 +78,7 @@ def replay(
             game = replace(game, mid_game=True) if mid_game else game
             return replay_video(recording, game, table, hearing, real_speed=page.is_watched)
 
-        show_video(recording, start, wanted, seated, names, page, Terminal(as_json, timing))
+        show_video(recording, start, wanted, seated, names, page, Terminal(as_json, timing), hearing)
 
 
 def show_video(
@@ -88,6 +89,7 @@ def show_video(
     players: tuple[str, ...],
     page: PageOptions,
     terminal: Terminal,
+    hearing: "Engine | None" = None,
 ) -> None:
     """On the page at real speed if somebody is there to see it, and else to its end as fast as it can."""
     if not players and not page.has_a_viewer:
@@ -101,10 +103,16 @@ def show_video(
     with terminal:
         terminal.show_progress()
         if page.has_a_viewer:
+            from snapref.hearing import choose_engine
             from snapref.screen import LaunchOptions, serve_replay
 
             launch = LaunchOptions(
-                table, players, wanted.game, wanted.rules, wanted.dealer, speech_engine=lambda: hearing
+                table,
+                players,
+                wanted.game,
+                wanted.rules,
+                wanted.dealer,
+                speech_engine=lambda: hearing or choose_engine(),
             )
             serve_replay(video, launch, lambda game, table, _: terminal.follow(start(game, table)), page.access)
         else:

@@ -30,7 +30,7 @@ _BASIS_PX = 100.0
 
 VIEW = "view"
 """The reason of the arbiter's pause while the table cannot be seen, and the part that its problem names."""
-_VIEW_FAULTS: dict[ViewFault, tuple[str, str]] = {
+VIEW_FAULTS: dict[ViewFault, tuple[str, str]] = {
     "dark": ("The table is too dark to see.", "Switch on a lamp."),
     "moving": ("The camera is moving.", "Stand it on something firm, and let go of it."),
     "blurred": ("The picture is too blurred to read the cards.", "Wipe the lens, or switch off its autofocus."),
@@ -138,7 +138,7 @@ class CameraSense:
 
 def view_problem(fault: ViewFault) -> Problem:
     """What to tell the players when the table cannot be seen."""
-    return Problem(VIEW, *_VIEW_FAULTS[fault], kind=fault, pauses=True)
+    return Problem(VIEW, *VIEW_FAULTS[fault], kind=fault, pauses=True)
 
 
 _opencv_lock = threading.Lock()

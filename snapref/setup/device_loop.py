@@ -5,8 +5,11 @@ import traceback
 from collections.abc import Sequence
 
 from snapref.capture import Input, LiveSource
+from snapref.engine.camera import VIEW_FAULTS
 from snapref.errors import BadInput, Problem
+from snapref.setup.table_cards import TableCards
 from snapref.sound import Block
+from vision.evidence import ViewFault
 from vision.frame import Frame
 
 LOOK_EVERY_S = 0.3
@@ -21,6 +24,11 @@ class Step:
     attributes, so it needs no lock.
     """
 
+    @property
+    def view_fault(self) -> ViewFault | None:
+        """Why the step cannot see the table at present, if it needs to."""
+        return None
+
     def see(self, frame: Frame) -> None:
         """Takes every frame, so it must be quick."""
 
@@ -29,6 +37,17 @@ class Step:
 
     def hear(self, block: Block) -> None:
         """Takes every block of sound."""
+
+
+class SeeingStep(Step):
+    """A step that follows the cards on the table."""
+
+    table: TableCards
+
+    @property
+    def view_fault(self) -> ViewFault | None:
+        """Why perception cannot see the table at present."""
+        return self.table.fault
 
 
 class DeviceLoop:
@@ -57,8 +76,11 @@ class DeviceLoop:
         self._step, self._failure = Step(), Problem("setup", "This step has stopped.", why)
 
     def problems(self) -> list[Problem]:
-        """What is wrong with the devices or the step at present."""
-        return [*self.source.status().problems, *filter(None, [self._failure])]
+        """What is wrong with the devices, the picture or the step at present."""
+        problems = list(self.source.status().problems)
+        if (fault := self._step.view_fault) and all(problem.part != "camera" for problem in problems):
+            problems.append(Problem("camera", *VIEW_FAULTS[fault], kind=fault))
+        return problems + ([self._failure] if self._failure else [])
 
     def close(self) -> None:
         """Lets go of the devices, and waits for the thread to end."""

@@ -14,7 +14,18 @@ from calibration.table import PicturePoint, Table
 from snapref.formats.deck_file import load_card_reader
 from vision.cards import CardReader, Reading
 from vision.cards.reader import SURE_RANK, SURE_SUIT
-from vision.evidence import CardProbs, Clearing, Evidence, Found, Landing, Resighting, TablePoint, TopCard, Visibility
+from vision.evidence import (
+    CardProbs,
+    Clearing,
+    Evidence,
+    Found,
+    Landing,
+    Resighting,
+    TablePoint,
+    TopCard,
+    ViewFault,
+    Visibility,
+)
 from vision.frame import Frame
 from vision.perception import TablePerception
 
@@ -90,7 +101,8 @@ class TableCards:
         self._perception: TablePerception | None = None
         self._size = (0, 0)
         self._tops: dict[int, TopCard] = {}
-        self._blind = False
+        self.fault: ViewFault | None = None
+        """Why the table cannot be seen at present."""
 
     def see(self, frame: Frame) -> list[Evidence]:
         """Takes the next frame, and returns perception's evidence."""
@@ -98,11 +110,11 @@ class TableCards:
             self._perception = TablePerception(
                 self._reader(), card_width=self.card_width, centre=self._centre, watch_hands=self._watch_hands
             )
-            self._size, self._tops, self._blind = (frame.width, frame.height), {}, False
+            self._size, self._tops, self.fault = (frame.width, frame.height), {}, None
         evidence = self._perception.see(frame)
         for each in evidence:
             self._note(each)
-        self.ready = not self._blind
+        self.ready = self.fault is None
         return evidence
 
     @property
@@ -132,8 +144,8 @@ class TableCards:
             case Clearing(track=track):
                 self._tops.pop(track, None)
             case Visibility(fault=fault):
-                self._blind = fault is not None
-                if self._blind:
+                self.fault = fault
+                if fault:
                     self._tops = {}
 
 

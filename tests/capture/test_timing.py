@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from snapref.capture import FileSource
+from snapref.errors import BadInput
 from tests.capture.films import CLICK_AT, Kind, chart, click_time, room, time_shown, write_chart, write_film
 
 KEEP_TAGS = {"movflags": "use_metadata_tags"}
@@ -72,7 +73,7 @@ def test_an_edit_list_is_obeyed_and_is_no_cut(tmp_path, start, length, shown):
     [
         Kind("a.ts", origin=1.4),
         Kind("reordered.ts", origin=9.0, options={"bf": "2"}),
-        Kind("fragments.mp4", container={"movflags": "frag_keyframe+empty_moov"}),
+        Kind("fragments.mp4", container={"movflags": "frag_keyframe+empty_moov+default_base_moof+skip_trailer"}),
         Kind("silent.ts", sound=None),
         Kind("browser.webm", "libvpx-vp9", sound="libopus", container={"live": "1"}),
     ],
@@ -81,7 +82,10 @@ def test_an_edit_list_is_obeyed_and_is_no_cut(tmp_path, start, length, shown):
 def test_clips_joined_with_their_own_timestamps_follow_one_another(tmp_path, kind):
     lengths = (2.0, 1.5, 2.0)
     clips = [write_chart(tmp_path, replace(kind, name=f"{n}{kind.name}"), each) for n, each in enumerate(lengths)]
-    (path := tmp_path / kind.name).write_bytes(b"".join(clip.read_bytes() for clip in clips))
+    first, *others = (clip.read_bytes() for clip in clips)
+    if kind.name.endswith(".mp4"):  # A stream's fragments share one header.
+        others = [data[data.index(b"moof") - 4 :] for data in others]
+    (path := tmp_path / kind.name).write_bytes(b"".join([first, *others]))
     source = FileSource(path)
     frames = list(source.frames())
     shown = [t for length in lengths for t in kind.times(length)]
@@ -98,5 +102,5 @@ def test_clips_joined_with_their_own_timestamps_follow_one_another(tmp_path, kin
 def test_whole_mp4s_put_end_to_end_are_named_as_such(tmp_path):
     path = write_chart(tmp_path, Kind("a.mp4"), 0.5)
     path.write_bytes(2 * path.read_bytes())
-    (warning,) = FileSource(path).warnings
-    assert "2 videos end to end" in warning
+    with pytest.raises(BadInput, match="2 videos end to end"):
+        FileSource(path)

@@ -54,8 +54,8 @@ def sound_stream(container: InputContainer) -> av.AudioStream | None:
     return next((s for s in container.streams.audio if s.codec_context and s.rate and s.channels), None)
 
 
-def whole_movies(path: Path) -> int:
-    """How many complete, unfragmented MP4s or MOVs the file consists of: 0 if it is cut off, or of another kind."""
+def top_boxes(path: Path) -> Counter[bytes]:
+    """Counts the outermost boxes of an MP4 or MOV by kind. A file that is cut off, or is no MP4, has none."""
     boxes: Counter[bytes] = Counter()
     with suppress(OSError), path.open("rb") as file:
         place, length = 0, file.seek(0, os.SEEK_END)
@@ -65,12 +65,12 @@ def whole_movies(path: Path) -> int:
             size = int.from_bytes(head[:4])
             size = int.from_bytes(head[8:]) if size == 1 else size
             if size < 8:
-                return 0
+                break
             boxes[head[4:8]] += 1
             place += size
-        if place == length and boxes[b"mdat"] and not boxes[b"moof"]:
-            return boxes[b"moov"]
-    return 0
+        if place == length:
+            return boxes
+    return Counter()
 
 
 def _head(path: Path) -> bytes:

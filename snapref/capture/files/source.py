@@ -1,6 +1,7 @@
 """A video or sound file as a source."""
 
 import heapq
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from snapref.capture.files.container import open_container, sound_stream, video_stream, whole_movies
+from snapref.capture.files.container import open_container, sound_stream, top_boxes, video_stream
 from snapref.capture.files.decoders import AudioDecoder, Decoder, VideoDecoder
 from snapref.capture.files.timing import LEAD_IN_S, read_timing
 from snapref.capture.video.frames import MAX_SIDE_PX
@@ -48,8 +49,10 @@ class FileSource:
         """The file's own time at t = 0."""
         self.duration = self._timing.duration
         """In seconds, or None if the file does not say."""
-        if self._has_index and (movies := whole_movies(self.path)) > 1:
-            self._warn(f"it is {movies} videos end to end, and only the first can be read; join them with an editor")
+        boxes = top_boxes(self.path) if self._has_index else Counter()
+        if (movies := boxes[b"moov"]) > 1:  # FFmpeg would silently read only the first one's pictures.
+            raise BadInput(f"{self.path}: it is {movies} videos end to end; join them with a video editor")
+        self._is_whole_mp4 = bool(boxes[b"mdat"]) and not boxes[b"moof"]
         with open_container(self.path) as container:
             if sound := sound_stream(container):
                 self.rate, self.channels = sound.rate, sound.channels
@@ -160,7 +163,7 @@ class FileSource:
 
     def _is_whole(self, after: float, length: float) -> bool:
         """Whether nothing is missing though a track ended early: one may outlast another, or an edit list hide some."""
-        if self._timing.joins or whole_movies(self.path):
+        if self._timing.joins or self._is_whole_mp4:
             return True
         with ExitStack() as stack, suppress(av.FFmpegError, IndexError):
             for packet in self._open_at(stack, after).demux():

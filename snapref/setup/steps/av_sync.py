@@ -5,7 +5,7 @@ from collections import deque
 from calibration.av_delay import MAX_DELAY_S, slap_delay_ms
 from calibration.table import Table
 from snapref.hearing import Impact, Listener, choose_engine
-from snapref.setup.device_loop import Step
+from snapref.setup.device_loop import SeeingStep
 from snapref.setup.table_cards import LoadReader, TableCards
 from snapref.sound import Block
 from vision.evidence import Touch
@@ -24,7 +24,7 @@ LEAST_HAND = 0.2
 _TOUCHES_KEPT = 20
 
 
-class AvSyncStep(Step):
+class AvSyncStep(SeeingStep):
     """Pairs each loud impact with the hand that perception saw land on the middle of the table.
 
     The hand is timed exactly as in a game, so any bias in that timing becomes part of the delay and cancels out.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from calibration.table import PicturePoint, Table
-from snapref.setup.device_loop import Step
+from snapref.setup.device_loop import SeeingStep
 from snapref.setup.finding import Finding, Grade
 from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards
 from vision.cards import GOOD_CARD_PX, SMALL_CARD_PX, Reading, light_level
@@ -46,7 +46,7 @@ class CameraReport:
         return lone if lone and all(0.3 < fraction < 0.7 for fraction in lone) else None
 
 
-class CameraStep(Step):
+class CameraStep(SeeingStep):
     """Shows the cards as a game would see them, while the camera is being put in place.
 
     Perception looks for cards of about one size, and the camera may be at any height. So whenever it has no card, the
@@ -56,15 +56,15 @@ class CameraStep(Step):
     def __init__(self, reader: LoadReader, table: Table | None = None) -> None:
         self.report = CameraReport()
         self._reader = reader
-        self._table = TableCards(reader, table)
+        self.table = TableCards(reader, table)
 
     def see(self, frame: Frame) -> None:
         """Follows the cards."""
-        self._table.see(frame)
+        self.table.see(frame)
 
     def look(self, frame: Frame) -> None:
         """Measures the cards and the light, and replaces `report`."""
-        reader, followed = self._reader(), self._table.cards
+        reader, followed = self._reader(), self.table.cards
         readings = [reader.name(frame.image, card.corners_px) for card in followed]
         cards = [card for card, reading in zip(followed, readings, strict=True) if reading.top]
         if not cards:
@@ -74,9 +74,9 @@ class CameraStep(Step):
         self.report = CameraReport(tuple(cards), _light(frame, readings), reader.mirrored)
 
     def _follow_at_size_of(self, cards: Sequence[CardInPicture]) -> None:
-        width, expected = CameraReport(tuple(cards)).card_width, self._table.card_width
+        width, expected = CameraReport(tuple(cards)).card_width, self.table.card_width
         if width and (expected is None or abs(width / expected - 1) > OTHER_SIZE):
-            self._table.restart(width)
+            self.table.restart(width)
 
 
 def judge_camera(report: CameraReport, fps: float) -> tuple[Finding, Finding, Finding]:

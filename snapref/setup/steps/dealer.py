@@ -2,13 +2,13 @@
 
 from calibration.table import Table
 from snapref.rules import Card, draw_for_dealer
-from snapref.setup.device_loop import Step
+from snapref.setup.device_loop import SeeingStep
 from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards, was_laid
 from vision.evidence import Landing, Resighting
 from vision.frame import Frame
 
 
-class DealerStep(Step):
+class DealerStep(SeeingStep):
     """Gives each card that is laid to the nearest seat. Where the seats are not known, the players lay in turn."""
 
     def __init__(self, players: tuple[str, ...], table: Table | None, reader: LoadReader) -> None:

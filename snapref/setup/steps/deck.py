@@ -10,7 +10,7 @@ import numpy as np
 from calibration.table import Table
 from snapref.errors import BadInput
 from snapref.formats.deck_file import learn_deck
-from snapref.setup.device_loop import Step
+from snapref.setup.device_loop import SeeingStep
 from snapref.setup.table_cards import LoadReader, TableCards
 from vision.cards import RANKS, Reading, Shown
 from vision.frame import Frame
@@ -24,7 +24,7 @@ CHANGED = 40
 _FACE_PX = (40, 56)
 
 
-class DeckStep(Step):
+class DeckStep(SeeingStep):
     """Takes a picture of each card that it asks for, once that card lies still.
 
     Perception says where the top cards are. Whether one is new is told from its pixels and not from its name, because
@@ -38,7 +38,7 @@ class DeckStep(Step):
         self.problem: str | None = None
         """Why the deck could not be learned."""
         self._reader = reader
-        self._table = TableCards(reader, table)
+        self.table = TableCards(reader, table)
         self._lock = threading.Lock()
         self._taken: Frame | None = None
         self._before: Frame | None = None
@@ -46,7 +46,7 @@ class DeckStep(Step):
     @property
     def ready(self) -> bool:
         """Whether a card that is laid now will be noticed."""
-        return self._taken is not None and self._table.ready
+        return self._taken is not None and self.table.ready
 
     @property
     def asked(self) -> str | None:
@@ -56,7 +56,7 @@ class DeckStep(Step):
 
     def see(self, frame: Frame) -> None:
         """Follows the cards."""
-        self._table.see(frame)
+        self.table.see(frame)
 
     def look(self, frame: Frame) -> None:
         """Takes the card that has changed most since the last one was taken, if it lies still."""
@@ -64,7 +64,7 @@ class DeckStep(Step):
         if before is None or self._taken is None or before.width != frame.width:
             self._taken = frame
             return
-        taken, cards = self._taken, self._table.cards if self.asked else []
+        taken, cards = self._taken, self.table.cards if self.asked else []
         tops = [each for card in cards if (each := self._reader().name(frame.image, card.corners_px)).top]
         changes = {top: _differs(top, frame, taken) for top in tops if _differs(top, frame, before) < STILL}
         with self._lock:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from calibration.seats import MIDDLE, seat_behind
 from calibration.table import PicturePoint, Table
-from snapref.setup.device_loop import Step
+from snapref.setup.device_loop import SeeingStep
 from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards, was_laid
 from vision.evidence import Landing
 from vision.frame import Frame
@@ -22,7 +22,7 @@ class FoundSeat:
     at: PicturePoint
 
 
-class SeatsStep(Step):
+class SeatsStep(SeeingStep):
     """Makes a seat of each card that is laid clear of the `piles` that are already somebody's."""
 
     def __init__(self, reader: LoadReader, piles: Sequence[PicturePoint], table: Table | None = None) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from heapq import heapify, heappop, heappush
+from itertools import chain, count
 from math import inf
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from snapref.arbiter.actions import calls, flips, moves, sightings, takes, told,
 from snapref.arbiter.certainty import REVIEW_S, reviewed
 from snapref.arbiter.context import Context
 from snapref.arbiter.inputs import Buzz, Sensed
-from snapref.arbiter.model.account import Account, Option
+from snapref.arbiter.model.account import Account, Fork, Option
 from snapref.arbiter.model.card_prior import Likelihood
 from snapref.arbiter.model.ledger import Ledger, inferred_id
 from snapref.arbiter.model.seating import Seating
@@ -103,7 +104,7 @@ class Beam:
             beam = beam._reviewed(item.t - REVIEW_AT_LANDING_S)
         return replace(beam, context=context.after(item))
 
-    def _explainer(self, context: Context, item: Sensed, id: Id) -> Callable[[Account], Iterable[Option]] | None:
+    def _explainer(self, context: Context, item: Sensed, id: Id) -> Callable[[Account], Iterable[Option | Fork]] | None:
         if isinstance(item, Landing | Found | Resighting):
             reading = Likelihood(item.top.probs, context.game.card_set, context.rates.misread)
         match item:
@@ -133,19 +134,22 @@ class Beam:
                 return lambda each: [Option(1.0, lambda: replace(each, seating=seating))]
         return None
 
-    def _explained(self, explain: Callable[[Account], Iterable[Option]]) -> "Beam":
+    def _explained(self, explain: Callable[[Account], Iterable[Option | Fork]]) -> "Beam":
         """Keeps the likeliest explanations. Those that come to the same are merged, and their probabilities added."""
-        options = [
-            (parent.probability * option.weight, option, parent)
+        order, kept, least = count(), dict[Hashable, Scored](), 0.0
+        queue = [
+            (-parent.probability * option.weight, next(order), option, parent)
             for parent in self.scored
             for option in explain(parent.account)
         ]
-        options.sort(key=lambda each: -each[0])
-        kept: dict[Hashable, Scored] = {}
-        for weight, option, parent in options:
-            if weight < LEAST_ODDS * options[0][0] or len(kept) == WIDTH:
-                break
-            account = option.outcome()
+        heapify(queue)
+        while queue and len(kept) < WIDTH and (weight := -queue[0][0]) >= least:
+            _, _, option, parent = heappop(queue)
+            if isinstance(option, Fork):
+                for each in option.options():
+                    heappush(queue, (-parent.probability * each.weight, next(order), each, parent))
+                continue
+            account, least = option.outcome(), max(least, LEAST_ODDS * weight)
             twin = kept.get(signature := account.signature)
             kept[signature] = (
                 twin._replace(probability=twin.probability + weight)

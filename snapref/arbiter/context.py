@@ -24,6 +24,8 @@ from vision.evidence import (
 
 HEARD_WITHIN_S = 0.06
 """How far an impact may be from the moment in the picture, once the usual delay is taken out."""
+CLEAR_SLAP = 23.0
+"""Card widths a second. A lone touch this fast is surely the cause of an impact that is heard with it."""
 DELAYS_KEPT = 9
 TABLE_AREA = 150.0
 """In square card widths: the 70 by 80 cm in which a pile may be put down."""
@@ -90,7 +92,7 @@ class Context:
                 return replace(self._without(*evidence.covers), stray_faces=())
             case Visibility():
                 return self._without(*self.occluded)
-            case Touch() if not evidence.on_hands and evidence.speed >= self.rates.slap.speed.median / 1.5:
+            case Touch() if not evidence.on_hands and evidence.speed >= CLEAR_SLAP:
                 if len(near := self.impacts_between(evidence.t, evidence.t)) == 1:
                     delay = median(self.sound_delays) + near[0] - evidence.t
                     return replace(self, sound_delays=(*self.sound_delays, delay)[-DELAYS_KEPT:])

@@ -1,36 +1,41 @@
-"""Every rate by which the arbiter weighs one account of the table against another."""
+"""The rates by which the arbiter weighs one account of the table against another.
 
+Their values are in rates.json, which `python -m training.evidence.fit` writes by counting in simulated games.
+"""
+
+import json
+from bisect import bisect_right
 from dataclasses import dataclass
-from math import exp, log
+from importlib.resources import files
+from math import exp, log, pi, sqrt
 from typing import NamedTuple
 
+from vision.evidence import Touch
 
-class LogNormal(NamedTuple):
-    """A distribution of positive values, with tails heavy enough that no one measurement rules an action out."""
+UNLIKELY = 0.03
+"""The odds of whatever is too rare to have been counted, such as a report that contradicts an account."""
 
-    median: float
-    sigma: float
-    """Of the value's logarithm."""
-
-    def density(self, value: float) -> float:
-        """Relative to other distributions of the same value."""
-        z = log(max(value, 0.5) / self.median) / self.sigma
-        return (0.95 * exp(-z * z / 2) + 0.05 / 2.5 * exp(-z * z / 12.5)) / self.sigma
+SPEED_STEPS = (3.0, 8.0, 13.0, 18.0, 23.0, 30.0)
+"""Card widths a second, of which 16 are 1 m/s. They divide `TouchModel.speed`."""
+COVER_STEPS = (0.2, 0.4, 0.7)
+"""Shares of the top card. They divide `TouchModel.cover`."""
+SLOWEST_CLAIMS = 0.05
+"""The least density of a reaction time, for each second. Small children take their time."""
 
 
 class TouchModel(NamedTuple):
-    """What the camera and the microphone measure of one kind of hand on the centre pile."""
+    """What the camera and the microphone measure of one kind of touch on the centre pile."""
 
-    speed: LogNormal
-    """In card widths a second."""
-    cover: tuple[float, float, float]
-    """The probability that it hides under a fifth of the top card, under two fifths, and more."""
+    speed: tuple[float, ...]
+    cover: tuple[float, ...]
+    """For each of these two, the probability of a value below the first step, between each two, and above the last."""
     heard: float
     """The probability that an impact is heard with it."""
 
-
-_SLAP = TouchModel(LogNormal(30.0, 0.35), (0.01, 0.06, 0.93), 0.9)
-_REACH = TouchModel(LogNormal(9.0, 0.45), (0.35, 0.25, 0.4), 0.2)
+    def likelihood(self, touch: Touch, heard: bool) -> float:
+        """Silence says nothing, as there may be no microphone."""
+        speed, cover = bisect_right(SPEED_STEPS, touch.speed), bisect_right(COVER_STEPS, touch.cover)
+        return self.speed[speed] * self.cover[cover] * (self.heard if heard else 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,57 +43,74 @@ class Rates:
     """Probabilities, unless a unit is given."""
 
     # What players do.
-    out_of_turn: float = 0.02
+    out_of_turn: float
     """Of flips."""
-    missed_match: float = 0.07
+    missed_match: float
     """Of matches: nobody claims it."""
-    miscall: float = 0.05
+    miscall: float
     """Of flips that leave no match: somebody claims it all the same."""
-    joins_race: float = 0.5
+    joins_race: float
     """Of claims on a match: another player's follows."""
-    tidying: float = 0.03
+    reaction_s: float
+    """The median time from a flip to the first claim."""
+    reaction_spread: float
+    """The standard deviation of its logarithm."""
+    tidying: float
     """Of flips: a pile that is in play is handled before the next."""
-    unruled_take: float = 0.005
+    unruled_take: float
     """Of flips: a pile is taken that nobody has won."""
-    ignored_ruling: float = 0.03
-    """Of rulings that move a pile: it stays, and play goes on on it."""
-    wrong_taker: float = 0.04
+    ignored_ruling: float
+    """Of wins and ties: the cards stay, and play goes on on them."""
+    unpaid_penalty: float
+    """Of miscalls: the same."""
+    wrong_taker: float
     """Of wins: somebody else takes the cards."""
-    put_down: float = 0.2
+    put_down: float
     """Of won piles: it is put down again on its way to the deck."""
-    bared: float = 0.3
-    """Of piles that are moved: a buried card shows."""
-    miscount: float = 0.05
-    """Of decks that are counted empty or nearly so: the count is wrong."""
+    bared: float
+    """Of cards that show when a pile is moved: it is a buried one."""
 
     # How the senses err.
-    unseen_flip: float = 0.03
+    unseen_flip: float
     """Of flips: no landing is reported."""
-    unreadable_flip: float = 0.05
-    """Of landings of flipped cards: no rank is likelier than all the others together."""
-    misread: float = 0.003
-    """Of readings: the card is not among those that the reading lists."""
-    missed_touch: float = 0.3
+    misread: float
+    """Of readings: the card's rank is not among those that the reading lists."""
+    missed_touch: float
     """Of flips onto the centre pile: no touch is reported."""
-    missed_clearing: float = 0.04
+    missed_clearing: float
     """Of piles that are taken: no clearing is reported."""
-    phantom_touch: float = 0.05
-    """Touches by no hand, for each flip."""
-    clutter: float = 0.005
-    """Landings of things that are not in the game, for each flip."""
-    stray_word: float = 0.01
-    """Calls that nobody made, for each flip."""
+    phantom_touch: float
+    """Touches by no hand, each second."""
+    stray_word: float
+    """Calls that nobody made, each second."""
+    arm_spread: float
+    """Radians, seen from the middle of the table, by which one arm's place of entry varies."""
 
-    slap: TouchModel = _SLAP
-    reach: TouchModel = _REACH
-    """A hand that flips, tidies or collects."""
-    arm_spread: float = 0.18
-    """Radians, seen from the middle of the table, by which an arm enters the picture beside its owner's seat."""
-    landing_spread: float = 0.6
-    """Card widths by which a flipped card lands beside the one before."""
+    slap: TouchModel
+    """The first of a race."""
+    later_slap: TouchModel
+    """One onto other hands, which hide its last stretch."""
+    near_miss: TouchModel
+    """A slap beside the pile."""
+    flip: TouchModel
+    reach: TouchModel
+    """A hand that tidies, collects, lifts or passes."""
+    phantom: TouchModel
+
+    @staticmethod
+    def from_json(text: str) -> "Rates":
+        """Reads the file that fitting writes."""
+        values = json.loads(text)
+        for name, value in values.items():
+            if isinstance(value, dict):
+                values[name] = TouchModel(tuple(value["speed"]), tuple(value["cover"]), value["heard"])
+        return Rates(**values)
+
+    def reaction(self, seconds: float) -> float:
+        """The density, for each second, of a first claim that comes so long after a flip."""
+        seconds = max(seconds, 0.01)
+        z = log(seconds / self.reaction_s) / self.reaction_spread
+        return exp(-z * z / 2) / (seconds * self.reaction_spread * sqrt(2 * pi)) + SLOWEST_CLAIMS
 
 
-RATES = Rates()
-
-UNLIKELY = 0.03
-"""The odds of whatever is too rare to have been counted, such as a report that contradicts an account."""
+RATES = Rates.from_json(files("snapref.arbiter").joinpath("rates.json").read_text("utf-8"))

@@ -21,7 +21,7 @@ def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Itera
         yield Option(1.0, lambda: replace(account, ledger=account.ledger.add(unnamed)))
         return
     players = context.game.players
-    voices = dict(heard.voices) or ({heard.player: 1.0} if heard.player else {})
+    voices = ({heard.player: 1.0} if heard.player else {}) | dict(heard.voices)
     spare = max(1 - sum(voices.values()), UNLIKELY) / len(players)
     claimant = {name: voices.get(name, 0.0) + spare for name in players}
     doubtful = heard.confidence <= DOUBTFUL
@@ -29,9 +29,14 @@ def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Itera
         said = unnamed if doubtful and not motive.on_match else call
         if doubtful and call.words == "snap" and _only_pots_match(motive.account.state):
             said = replace(said, words="snap pot")  # another voice can drown the second word
-        yield Option(motive.chance * heard.confidence, partial(claimed, context, motive, said, claimant))
+        named = voices[said.player] if said.player and not motive.on_match else 1.0
+        yield Option(motive.chance * heard.confidence * named, partial(claimed, context, motive, said, claimant))
+        if named < 1:  # the miscall may be another player's
+            yield Option(
+                motive.chance * heard.confidence * (1 - named), partial(claimed, context, motive, unnamed, claimant)
+            )
     if not account.state.matches and not account.race:
-        stray = Motive(context.rates.stray_word * (1 - heard.confidence), account, False)
+        stray = Motive(context.rates.stray_word * (1 - heard.confidence + UNLIKELY), account, False)
         yield Option(stray.chance, partial(claimed, context, stray, unnamed, claimant))
 
 

@@ -5,14 +5,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from snapref.arbiter.actions.flips import MATCH_CHANCE
-from snapref.arbiter.actions.turns import flip_unseen, trace_of_flip
+from snapref.arbiter.actions.turns import flip_unseen, last_flip_at, trace_of_flip
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Race
 from snapref.arbiter.model.heaps import PlayedCard
-from snapref.rules import RANKS, Call, Card, Slap
+from snapref.rules import RANKS, Call, Card, Flip, Slap
 from vision.evidence import Touch
 
-NEGLIGIBLE = 1e-4
+RACE_S = 0.5
+"""The later claims of a race are spread over this long."""
+FOLLOWS_MISCALL = 0.1
+"""How much less often a second player joins a claim when there is no match."""
+ANY_TIME = 0.2
+"""The density, for each second, of a claim that no recent flip has set off."""
+TOO_LATE = 0.3
+"""Of matches that are covered unclaimed: somebody claims it all the same."""
+NEGLIGIBLE = 1e-5
 """A reason for a claim that is less probable than this is not worked out."""
 
 
@@ -25,17 +33,18 @@ class Motive(NamedTuple):
 
 
 def motives(context: Context, account: Account, t: float) -> Iterator[Motive]:
-    """Each reason for a claim at this time."""
+    """Each reason for a claim at this time. Its chance is a density, for each second."""
     state, rates, race = account.state, context.rates, account.race
+    reaction = rates.reaction(t - last_flip_at(account))
     if race and t - race.t <= context.game.longest_race_ms / 1000:
-        yield Motive(rates.joins_race if race.on_match else rates.miscall, account, race.on_match)
+        yield Motive(rates.joins_race * (1 if race.on_match else FOLLOWS_MISCALL) / RACE_S, account, race.on_match)
     elif state.matches:
-        yield Motive(1 - rates.missed_match, account, True)
+        yield Motive((1 - rates.missed_match) * max(reaction, ANY_TIME), account, True)
     elif state.paused or state.ask or (race and race.on_match):
-        yield Motive(rates.miscall, account, bool(race and race.on_match))
+        yield Motive(rates.miscall * ANY_TIME, account, bool(race and race.on_match))
     else:
-        yield Motive(rates.miscall, account, False)
-        yield from _misread(context, account, t)
+        yield Motive(rates.miscall * reaction + _too_late(context, account, t), account, False)
+        yield from _misread(context, account, t, (1 - rates.missed_match) * reaction)
         yield from _unseen(context, account, t)
 
 
@@ -57,6 +66,13 @@ def claimed(
     return replace(account, ledger=ledger, race=race).did("slap" if touch else "call", claim.t, claim.player)
 
 
+def _too_late(context: Context, account: Account, t: float) -> float:
+    """The density of a claim for a match that the last flip has just covered."""
+    late_s = context.game.rules.late_ms / 1000
+    flips = (ledger for ledger, event in account.ledger.history(t - late_s) if isinstance(event, Flip))
+    return TOO_LATE / max(late_s, RACE_S) if any(each.parent and each.parent.state.matches for each in flips) else 0.0
+
+
 def _is_unseen(context: Context, account: Account) -> bool:
     """Whether the rules, which have read every card that matters, would take a claim for a miscall."""
     state = account.state
@@ -76,9 +92,9 @@ def _looked_at(context: Context, account: Account) -> list[PlayedCard]:
     return list(pile.runs[-1][: -depth - 1 : -1]) if pile and account.state.centre else []
 
 
-def _misread(context: Context, account: Account, t: float) -> Iterator[Motive]:
+def _misread(context: Context, account: Account, t: float, claims: float) -> Iterator[Motive]:
     """A card is another than it was taken for: one that its reading lists too, or one that it does not."""
-    claims, unlisted = 1 - context.rates.missed_match, 0.0
+    unlisted = 0.0
     for place, played in enumerate(_looked_at(context, account)):
         if played.flip and account.ledger.as_corrected(played.flip) != played.flip:
             continue  # the players have named it

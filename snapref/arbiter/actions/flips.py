@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from snapref.arbiter.actions.takes import taken, takers
-from snapref.arbiter.actions.turns import JUST_BEFORE_S, flipped, recounted, ways_to_flip
+from snapref.arbiter.actions.turns import JUST_BEFORE_S, MISCOUNT, flipped, readiness, recounted, ways_to_flip
 from snapref.arbiter.context import Context
-from snapref.arbiter.model.account import Account, Option, Situation
+from snapref.arbiter.model.account import Account, Fork, Option, Situation
 from snapref.arbiter.model.card_prior import Likelihood, Naming, after_showing
 from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.model.ledger import inferred_id
@@ -16,6 +16,10 @@ from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Flip
 from vision.evidence import Landing, TablePoint
 
+UNREADABLE = 0.05
+"""Of landings of flipped cards: no rank is likelier than all the others together."""
+LANDING_SPREAD = 0.6
+"""Card widths by which a flipped card lands beside the one before, on an untidy pile."""
 NEW_PILE_SPREAD = 1.0
 """Card widths by which the first card of a pile lands beside the place of the pile before."""
 GUESSED_PILE_SPREAD = 2.0
@@ -32,26 +36,35 @@ TAKING_S = 0.8
 """A pile cannot be taken and a card laid in its place sooner."""
 SLOW_CLEARING = 0.1
 """The probability that play goes on before won cards have been cleared away."""
-NEGLIGIBLE = 1e-4
-"""A player who fits a landing so much worse than another is not considered."""
+LIKELY_CARD = 0.2
+"""A card is seldom likelier than this to be the next that is flipped."""
+MATCH_CHANCE = 0.12
+"""The probability that a card of which nothing is known makes a match: 1 in 13 for each card that it could match."""
 
 
-def flips(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option]:
+def flips(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option | Fork]:
     """The landing is of a card that somebody has just flipped."""
     rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
-    odds = 2 * landing.laid * landing.on_table * (1.0 if reading.legible else rates.unreadable_flip)
+    odds = 2 * landing.laid * landing.on_table * (1.0 if reading.legible else UNREADABLE)
     arms = context.arm_odds(account, landing.arm)
     fits = {name: arms[name] * _aim(context, account, name if own_piles else None, at) for name in arms}
-    covered, best = account.tracked(*landing.covers), max(fits.values())
-    for player, fit in fits.items():
-        if fit < NEGLIGIBLE * best:
-            continue
-        yield from _shown_late(context, account, landing, reading, player, odds * fit)
-        untouched = odds * (1.0 if own_piles else rates.missed_touch) * (UNLIKELY if account.deadlines else 1)
-        for chance, ready in ready_to_flip(context, account, player, landing.t, covered, at):
+    untouched = (1.0 if own_piles else rates.missed_touch) * (UNLIKELY if account.deadlines else 1)
+
+    def by(player: str) -> Iterator[Option]:
+        for chance, ready in ready_to_flip(context, account, player, landing.t, account.tracked(*landing.covers), at):
             naming = Naming(reading, context.game, ready, player)
-            weight = untouched * fit * chance * naming.likelihood
+            weight = odds * untouched * fits[player] * chance * naming.likelihood
             yield Option(weight, partial(_landed, context, ready, player, landing, naming))
+
+    for player, fit in fits.items():
+        yield from _shown_late(context, account, landing, reading, player, odds * fit)
+        yield Fork(odds * untouched * fit * likely_turn(account, player) * LIKELY_CARD, partial(by, player))
+
+
+def likely_turn(account: Account, player: str) -> float:
+    """No less than the probability that this player flips next."""
+    settled = account.state.turn not in (player, None) and account.race is None
+    return max(account.disorder, 0.2) if settled else 1.0
 
 
 def ready_to_flip(
@@ -64,6 +77,7 @@ def ready_to_flip(
         settled = _settled(context, _given_up(account, t), player, t - JUST_BEFORE_S, covered, at)
     for chance, cleared in settled:
         for odds, ready in ways_to_flip(context, replace(cleared, deadlines=()), player, t):
+            odds *= readiness(account, player, t)
             unclaimed = ready.state.matches or ready.state.ask
             in_hand = any(heap.lifted_at is not None for heap in ready.heaps)
             yield chance * odds * (context.rates.missed_match if unclaimed else 1) * (UNLIKELY if in_hand else 1), ready
@@ -74,7 +88,7 @@ def _aim(context: Context, account: Account, owner: str | None, at: TablePoint) 
     pile, known = account.pile(owner), owner in account.seating.piles
     at_place = context.density(at, account.seating.pile_of(owner), NEW_PILE_SPREAD if known else GUESSED_PILE_SPREAD)
     if pile and pile.at and pile.on_table:
-        return 0.8 * context.density(at, pile.at, context.rates.landing_spread) + 0.2 * at_place
+        return 0.8 * context.density(at, pile.at, LANDING_SPREAD) + 0.2 * at_place
     return at_place
 
 
@@ -92,7 +106,7 @@ def _given_up(account: Account, t: float) -> Account:
 def _settled(
     context: Context, account: Account, player: str, t: float, covered: Sequence[Heap], at: TablePoint
 ) -> Iterator[Situation]:
-    rates, owner = context.rates, player if context.game.own_piles else None
+    owner = player if context.game.own_piles else None
     pile = account.pile(owner)
     onto = pile if pile in covered else next((heap for heap in covered if heap.runs and heap in account.heaps), None)
     if pile and account.ruled_pile(owner):
@@ -103,7 +117,7 @@ def _settled(
     elif onto and onto.kind == "pile" and onto is not pile:
         yield UNLIKELY**2, account.with_heaps(without=(pile,))
     elif onto:
-        yield rates.ignored_ruling, _put_back(account, onto, owner, t, player)
+        yield _ignored(context, account, onto), _put_back(account, onto, owner, t, player)
         for odds, cleared in _gone_unseen(context, account, onto, t):
             yield odds, cleared.with_heaps(without=(pile,))
     else:
@@ -122,7 +136,7 @@ def _pile_in_play(
         yield 1.0, taken(context, account, pile, None, t)  # the camera lost sight of it, and it is not there now
     else:
         spent = owner is not None and account.state.draw[owner] == 0
-        yield (context.rates.miscount, recounted(account, owner, 1, t)) if spent and owner else (1.0, account)
+        yield (MISCOUNT, recounted(account, owner, 1, t)) if spent and owner else (1.0, account)
         if spent or account.state.ask or (account.race and account.race.on_match):
             yield from _gone_unseen(context, account, pile, t)
 
@@ -148,7 +162,13 @@ def _left_lying(context: Context, account: Account, own: Heap | None, t: float) 
     yield SLOW_CLEARING if lying else 1.0, loosened
     if lying:
         beside = UNLIKELY if own and own.tracked else 1.0
-        yield context.rates.ignored_ruling * beside, _put_back(account, lying[0], lying[0].owner, t, None)
+        yield _ignored(context, account, lying[0]) * beside, _put_back(account, lying[0], lying[0].owner, t, None)
+
+
+def _ignored(context: Context, account: Account, heap: Heap) -> float:
+    """The probability that the ruling which gave a heap away is not carried out."""
+    miscalled = account.race and not account.race.on_match and locate(account, heap).kind == "pot"
+    return context.rates.unpaid_penalty if miscalled else context.rates.ignored_ruling
 
 
 def _put_back(account: Account, heap: Heap, owner: str | None, t: float, turn: str | None) -> Account:
@@ -204,10 +224,6 @@ def _shown_late(
         matched = any(each.kind != "miscall" for ledger, _ in named.ledger.history(t) for each in ledger.verdicts)
         odds *= 1 / MATCH_CHANCE if matched else UNLIKELY if naming.played.card else 1
     yield Option(odds * naming.likelihood, lambda: _shown(context, named, player, landing))
-
-
-MATCH_CHANCE = 0.12
-"""The probability that a card of which nothing is known makes a match: 1 in 13 for each card that it could match."""
 
 
 def _flip(t: float, player: str, played: PlayedCard) -> Flip:

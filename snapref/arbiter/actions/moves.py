@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
+from snapref.arbiter.actions.flips import LANDING_SPREAD, UNREADABLE
 from snapref.arbiter.actions.takes import PUT_DOWN_WITHIN_S, likeliest, moving_chance
 from snapref.arbiter.context import TABLE_AREA, Context
-from snapref.arbiter.model.account import Account, ActionKind, Option
+from snapref.arbiter.model.account import Account, Action, Fork, Option
 from snapref.arbiter.model.card_prior import Likelihood, after_showing
 from snapref.arbiter.model.heaps import Heap
 from snapref.arbiter.model.relocation import Location, locate, relocate
@@ -15,6 +16,8 @@ from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Answer
 from vision.evidence import Landing
 
+CLUTTER = 0.005
+"""Landings of cards that are not in the game, such as a Joker laid aside, for each flip."""
 AT_PLACE = 1.9
 """Card widths from where a player flips, within which a pile that is put down is still that player's pile."""
 ONTO_ANOTHER = 0.15
@@ -27,7 +30,7 @@ KEPT_LOOSE = 16
 """Heaps with no cards that are remembered: far more than a table holds."""
 
 
-def moves(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option]:
+def moves(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option | Fork]:
     """The landing is of a card that was already on the table, or of clutter."""
     covered = account.tracked(*landing.covers)
     arms = context.arm_odds(account, landing.arm)
@@ -39,15 +42,12 @@ def moves(context: Context, account: Account, landing: Landing, reading: Likelih
         under = fmean([*buried, *[reading.of_unknown] * never_played] or [0.0])
         as_top = (1 - context.rates.bared) * reading.of_played(heap.last)
         as_buried = context.rates.bared * under * 2 * (1 - landing.laid)
-        if as_top + as_buried < reading.other:
-            continue
         arm = (fmean(arms.values()) + arms.get(heap.mover or heap.owner or "", 1.0)) / 2
         weight = _chance(context, account, heap, landing, heap in covered) * (as_top + as_buried) * arm
         weight *= max(landing.on_table, UNLIKELY)
-        for share, moved in _put_down(context, account, heap, landing, covered, likeliest(arms)):
-            kind: ActionKind = "bare" if as_buried > as_top else "move"
-            yield Option(weight * share, partial(moved.did, kind, landing.t, likeliest(arms)))
-    stray = context.rates.clutter / TABLE_AREA * (1.0 if reading.legible else 1 / context.rates.unreadable_flip)
+        action = Action("bare" if as_buried > as_top else "move", landing.t, likeliest(arms))
+        yield Fork(weight * ONTO_ANOTHER, partial(_moved, context, account, heap, landing, action, weight))
+    stray = CLUTTER / TABLE_AREA * (1.0 if reading.legible else 1 / UNREADABLE)
     held = (1 - landing.on_table) * context.density(landing.top.at, landing.top.at, 2.0)
     yield Option((stray + held) * reading.of_unknown, partial(_cluttered, account, landing, covered))
 
@@ -66,6 +66,13 @@ def _chance(context: Context, account: Account, heap: Heap, landing: Landing, co
     return chance if touched else chance * UNLIKELY
 
 
+def _moved(
+    context: Context, account: Account, heap: Heap, landing: Landing, action: Action, weight: float
+) -> Iterator[Option]:
+    for share, moved in _put_down(context, account, heap, landing, account.tracked(*landing.covers), action.player):
+        yield Option(weight * share, partial(moved.did, *action))
+
+
 def _put_down(
     context: Context, account: Account, heap: Heap, landing: Landing, covered: list[Heap], mover: str | None
 ) -> Iterator[tuple[float, Account]]:
@@ -74,7 +81,7 @@ def _put_down(
     under = [each for each in covered if each is not heap and each.runs]
     clearing_up = location.kind != "pile" or bool(account.state.ask) or account.race is not None
     stays = 0.3 if clearing_up else 0.9
-    density = stays * context.density(at, heap.at, 2 * context.rates.landing_spread) + (1 - stays) / TABLE_AREA
+    density = stays * context.density(at, heap.at, 2 * LANDING_SPREAD) + (1 - stays) / TABLE_AREA
     if under:
         density = ONTO_ANOTHER * (1.0 if clearing_up else UNLIKELY)
     if heap.kind == "taken":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD
-from snapref.arbiter.actions.turns import recounted, running_out
+from snapref.arbiter.actions.turns import MISCOUNT, recounted, running_out
 from snapref.arbiter.context import TABLE_AREA, Context
 from snapref.arbiter.model.account import Account, Option, Situation
 from snapref.arbiter.model.card_prior import Likelihood, Naming
@@ -128,7 +128,7 @@ def _deck(context: Context, account: Account, player: str, t: float, seen: bool)
     if account.state.draw[player] == 0:
         yield if_empty, replace(account, false_decks=account.false_decks | {player}) if seen else account
         if seen and player not in account.false_decks:
-            yield context.rates.miscount, recounted(account, player, 1, t)
+            yield MISCOUNT, recounted(account, player, 1, t)
     else:
         yield 1.0, account
         if not seen and (odds := running_out(context, account, player) * if_empty) >= UNLIKELY:

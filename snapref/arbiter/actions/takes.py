@@ -60,8 +60,11 @@ def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, f
     chances: dict[str | None, float] = dict.fromkeys(players, rates.unruled_take / len(players))
     unsettled = account.race and account.race.on_match and not any(_ruled(account, account.race.t))
     if account.race and (state.ask or unsettled):
-        for name, share in account.race.claimant.items():
-            chances[name] += stays * share * (1.0 if name in (state.ask or players) else rates.wrong_taker)
+        asked = state.ask or players
+        trust = 0.0 if len(asked) < len(players) or len(account.race.claims) > 1 else 0.8
+        for name in players:
+            share = trust * account.race.claimant.get(name, 0.0) + (1 - trust) / len(asked)
+            chances[name] += stays * share * (1.0 if name in asked else rates.wrong_taker)
     elif state.ask or state.matches:  # a claim may have gone unnoticed
         for name in players:
             chances[name] += (stays if state.ask else UNLIKELY) / len(players)

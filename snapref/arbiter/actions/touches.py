@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from snapref.arbiter.actions.claims import Motive, claimed, motives
-from snapref.arbiter.actions.flips import LAYS_WITHIN_S, NEGLIGIBLE, ready_to_flip
+from snapref.arbiter.actions.claims import RACE_S, Motive, claimed, motives
+from snapref.arbiter.actions.flips import LAYS_WITHIN_S, likely_turn, ready_to_flip
 from snapref.arbiter.actions.slap_order import timings
 from snapref.arbiter.actions.takes import takers
 from snapref.arbiter.actions.turns import flipped
 from snapref.arbiter.context import Context
-from snapref.arbiter.model.account import Account, Laying, Option
+from snapref.arbiter.model.account import Account, Fork, Laying, Option
 from snapref.arbiter.model.heaps import PlayedCard
-from snapref.arbiter.rates import UNLIKELY, LogNormal, TouchModel
+from snapref.arbiter.rates import COVER_STEPS, UNLIKELY
 from snapref.rules import Flip, Hover, Id, Rules, Slap
 from vision.evidence import Hovering, Touch
 
@@ -22,8 +22,6 @@ LEAST_HAND = 0.2
 SURE_HOVER = 0.8
 SURE_OWNER = 0.8
 """Below this probability a slap names no player."""
-COVER_STEPS = (0.2, 0.4)
-"""The shares of the top card that divide `TouchModel.cover`. A hand that hides less than the first has missed."""
 ON_PILE = 2.0
 """Card widths from the centre pile, beyond which a touch was on some other heap."""
 TOGETHER_S = 0.03
@@ -32,35 +30,37 @@ SHOWS_WITHIN_S = 0.6
 """By then a card that a hand came to flip has been seen, unless it goes unseen."""
 QUIET_AFTER_RACE_S = 4.0
 """Hands that stay over the centre for so long after a slap are not hovering."""
-PAT = 0.15
-"""Of slaps on a match: a small child's, or one that comes down from above, no faster along the table than a reach."""
-NEAR_MISS = TouchModel(LogNormal(30.0, 0.35), (0.7, 0.25, 0.05), 0.9)
-ANYTHING = TouchModel(LogNormal(18.0, 0.9), (0.3, 0.2, 0.5), 0.1)
-"""What a touch measures when it is no hand, or a hand among others, whose last stretch is hidden."""
+AFTER_RACE = 0.3
+"""Touches each second by hands that lift, pay or fidget after a race."""
+LATE_TOUCH = 0.2
+"""Of the touches of flips: it is dated after the landing."""
+BESIDE = 0.05
+"""Of slaps: it lands beside the pile."""
 
 
-def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterator[Option]:
+def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterator[Option | Fork]:
     """The ways to explain that something came to the centre pile."""
     rates, pile = context.rates, account.pile(None)
     heard = bool(context.impacts_between(touch.t, touch.t))
     arms = context.arm_odds(account, touch.arm)
     hand = touch.hand + UNLIKELY
-    as_reach, as_anything = hand * _fit(rates.reach, touch, heard), _fit(ANYTHING, touch, heard)
+    as_reach, as_flip = (hand * model.likelihood(touch, heard) for model in (rates.reach, rates.flip))
 
     on_pile = context.widths(touch.at, pile.at if pile and pile.at else account.seating.middle) <= ON_PILE
     if on_pile and touch.hand >= LEAST_HAND:
         yield from _slaps(context, account, touch, id, arms, heard)
     if on_pile:
-        yield from _flips(context, account, touch, arms, as_reach)
-    due = takers(context, account, pile) if pile else {}
+        yield from _flips(context, account, touch, arms, as_flip)
+    settled = not account.race or touch.t - account.race.t > RACE_S  # nobody collects while hands are landing
+    due = takers(context, account, pile) if pile and settled else {}
     handling = sum(chance * (arms[name] if name else 1) for name, chance in due.items())
-    handling += (0.3 if account.race else rates.tidying) * fmean(arms.values())
+    handling += (AFTER_RACE if account.race else rates.tidying) * fmean(arms.values())
     yield Option(handling * as_reach, partial(account.did, "reach", touch.t))
     flip = account.untouched_flip
     if flip and touch.t - flip.t <= LAYS_WITHIN_S:
-        late = (1 - rates.missed_touch) / rates.missed_touch
-        yield Option(late * arms[flip.player] * as_reach, partial(replace, account, untouched_flip=None))
-    phantom = rates.phantom_touch * (1 - touch.hand + UNLIKELY) * as_anything
+        late = LATE_TOUCH * (1 - rates.missed_touch) / rates.missed_touch
+        yield Option(late * arms[flip.player] * as_flip, partial(replace, account, untouched_flip=None))
+    phantom = rates.phantom_touch * (1 - touch.hand + UNLIKELY) * rates.phantom.likelihood(touch, heard)
     yield Option(phantom, partial(account.did, "clutter", touch.t))
 
 
@@ -73,12 +73,6 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
     return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm)))))
 
 
-def _fit(model: TouchModel, touch: Touch, heard: bool) -> float:
-    """The likelihood of what was measured. Silence says nothing, as there may be no microphone."""
-    cover = model.cover[sum(touch.cover >= step for step in COVER_STEPS)]
-    return model.speed.density(touch.speed) * cover * (model.heard if heard else 1)
-
-
 def _slaps(
     context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float], heard: bool
 ) -> Iterator[Option]:
@@ -89,17 +83,17 @@ def _slaps(
     racing = {claim.player for claim in race.claims} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
     arm = sum(arms.values()) / max(len(arms) - len(racing), 1)
-    sharp = _fit(rates.slap, touch, heard)
-    gentle = _fit(rates.slap._replace(speed=rates.reach.speed), touch, heard)
-    if touch.on_hands:
-        sharp = (sharp + _fit(ANYTHING._replace(heard=rates.slap.heard), touch, heard)) / 2
+    on_top = touch.on_hands and in_race
+    fit, missed = (
+        (rates.later_slap if on_top else rates.slap).likelihood(touch, heard),
+        rates.near_miss.likelihood(touch, heard),
+    )
     for motive in motives(context, account, touch.t):
         chance = motive.chance * arm * hand
-        if touch.cover >= COVER_STEPS[0] or touch.on_hands:
-            fit = sharp + PAT * (gentle - sharp) if motive.on_match else sharp
+        if touch.cover >= COVER_STEPS[0] or on_top:
             yield Option(chance * fit, partial(_slapped, context, motive, touch, id, _shares(arms)))
         if motive.account is account:
-            yield Option(chance * UNLIKELY * _fit(NEAR_MISS, touch, heard), partial(account.did, "reach", touch.t))
+            yield Option(chance * BESIDE * missed, partial(account.did, "reach", touch.t))
 
 
 def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dict[str, float]) -> Account:
@@ -120,16 +114,19 @@ def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dic
     return claimed(context, motive, slap, shares, touch)
 
 
-def _flips(context: Context, account: Account, touch: Touch, arms: dict[str, float], fit: float) -> Iterator[Option]:
+def _flips(context: Context, account: Account, touch: Touch, arms: dict[str, float], fit: float) -> Iterator[Fork]:
     if account.ledger.in_race(touch.t):
         return
-    pile, best = account.pile(None), max(arms.values())
+    pile = account.pile(None)
     covered = [pile] if pile and pile.on_table and pile.at and context.widths(pile.at, touch.at) <= ON_PILE else []
     odds = fit * (1 - context.rates.missed_touch) * (UNLIKELY if account.deadlines else 1)
+
+    def by(player: str) -> Iterator[Option]:
+        for chance, ready in ready_to_flip(context, account, player, touch.t, covered, touch.at):
+            yield Option(odds * arms[player] * chance, partial(_laying, context, ready, player, touch))
+
     for player, arm in arms.items():
-        if arm >= NEGLIGIBLE * best:
-            for chance, ready in ready_to_flip(context, account, player, touch.t, covered, touch.at):
-                yield Option(odds * arm * chance, partial(_laying, context, ready, player, touch))
+        yield Fork(odds * arm * likely_turn(account, player), partial(by, player))
 
 
 def _laying(context: Context, account: Account, player: str, touch: Touch) -> Account:

@@ -17,6 +17,8 @@ QUICKEST_FLIP_S = 0.4
 """No two players' flips follow each other sooner."""
 MOST_UNSEEN = 2
 """Flips in a row that are inferred from the order of play alone."""
+MISCOUNT = 0.05
+"""Of decks that are counted empty or nearly so: the count is wrong."""
 NEARLY_OUT = 3
 """Cards. Penalties that were not paid and flips that were not seen seldom put a count out by more."""
 HABIT = 0.15
@@ -33,7 +35,7 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
         return
     holds_cards = state.cards[player] != 0
     ready = account if holds_cards else recounted(account, player, 1, t)
-    odds = 1.0 if holds_cards else rates.miscount
+    odds = 1.0 if holds_cards else MISCOUNT
     if ready.state.turn == player:
         yield odds * (1 - account.disorder), _habit(context, ready, out_of_turn=False)
         return
@@ -50,9 +52,16 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
         yield odds, ready
 
 
+def readiness(account: Account, player: str, t: float) -> float:
+    """The odds that a player can have a card down so soon after the last flip, or after their own slap."""
+    claims = account.race.claims if account.race and account.race.touches else ()
+    busy = max([last_flip_at(account), *(claim.t for claim in claims if claim.player == player)])
+    return min(1.0, max(UNLIKELY**2, ((t - busy) / QUICKEST_FLIP_S) ** 4)) if busy else 1.0
+
+
 def running_out(context: Context, account: Account, player: str) -> float:
     """The probability that a player's deck is really empty, although the count says that it is not."""
-    return context.rates.miscount * (1 if (account.state.draw[player] or 0) <= NEARLY_OUT else UNLIKELY)
+    return MISCOUNT * (1 if (account.state.draw[player] or 0) <= NEARLY_OUT else UNLIKELY)
 
 
 def recounted(account: Account, player: str, cards: int, t: float) -> Account:

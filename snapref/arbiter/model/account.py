@@ -1,6 +1,6 @@
 """An account of the table: one way in which all the evidence so far may have come about."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -146,6 +146,13 @@ class Option(NamedTuple):
     weight: float
     """The probability of the action in that account, times the likelihood of the evidence given the action."""
     outcome: Callable[[], Account]
+
+
+class Fork(NamedTuple):
+    """Options that take work even to list. They are only listed if the most that any could weigh earns a place."""
+
+    weight: float
+    options: Callable[[], Iterable[Option]]
 
 
 Situation = tuple[float, Account]

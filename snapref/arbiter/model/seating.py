@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import atan2, pi, radians, tau
+from statistics import median
 
 from calibration.table import PicturePoint, Seat, Table
 from vision.evidence import TablePoint
@@ -12,6 +13,17 @@ USUAL_PILE = 0.35
 """How far a player's pile usually lies along the way from their seat to the middle of the table."""
 FOLLOW = 0.4
 """How far a learned place moves towards each new observation of it."""
+ARMS_KEPT = 9
+FURTHEST_ARM = radians(80)
+"""A forearm that swings in from the elbow enters the picture up to this far from its seat."""
+SEAT_SPREAD = radians(25)
+"""How far from its seat an arm usually enters, until it has been seen. It is less where seats are close."""
+FLIPPING_ARM = 0.75
+"""The share of a player's reaches that are made with the arm that flips."""
+OTHER_ARM_SPREAD = radians(12)
+"""How far the other arm enters from the mirror image of that one."""
+UNLEARNED = 2.0
+"""The spread of an arm's place is greater by this many times, over the number of flips that it is known from."""
 GUESSED_SPREAD = radians(30)
 """How far from an even spacing a player may sit who has not flipped yet."""
 SEAT_WIDTH = radians(28)
@@ -27,8 +39,8 @@ class Seating:
     players: tuple[str, ...]
     size: tuple[int, int]
     seats: Mapping[str, TablePoint] = field(default_factory=dict)
-    arms: Mapping[str, TablePoint] = field(default_factory=dict)
-    """Where each player's flipping arm has been entering the picture, which is to one side of their seat."""
+    arms: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """How far to the side of their seat each player's arm entered the picture at their latest flips, in radians."""
     piles: Mapping[str | None, TablePoint] = field(default_factory=dict)
     """Where flipped cards land: on each player's own pile, or with None on the centre pile."""
 
@@ -61,13 +73,17 @@ class Seating:
         if arm is None:
             return dict.fromkeys(self.players, 1.0)
         angle, odds = self._angle(arm), {}
-        for player, angles in self._angles.items():
-            odds[player] = sum(_peak(_between(angle, each), spread) for each in angles) / len(angles)
+        for player, (seat, side, known) in self._angles.items():
+            aside = _turn(seat, angle)
+            arms = FLIPPING_ARM * _peak(aside - side, spread * (1 + UNLEARNED / (known + 0.5)))
+            arms += (1 - FLIPPING_ARM) * _peak(aside + side, OTHER_ARM_SPREAD)
+            trust = 0.95 * known / (known + 0.5)
+            odds[player] = trust * arms + (1 - trust) * _peak(aside, self._seat_spread)
         if len(odds) < len(self.players):
-            taken = any(_between(angle, angles[0]) < SEAT_WIDTH for angles in self._angles.values())
+            taken = any(abs(_turn(seat, angle)) < SEAT_WIDTH for seat, _, _ in self._angles.values())
             for player in self.players:
                 guess = self._guesses.get(player)
-                unseated = 1.0 if guess is None else _peak(_between(angle, guess), GUESSED_SPREAD)
+                unseated = 1.0 if guess is None else _peak(_turn(guess, angle), GUESSED_SPREAD)
                 odds.setdefault(player, unseated * (CROWDED if taken else 1))
         return odds
 
@@ -76,8 +92,8 @@ class Seating:
         seats, arms = self.seats, self.arms
         if player not in seats and (seat := arm or (self._edge_behind(at) if owner else None)):
             seats = {**seats, player: seat}
-        if arm and _between(self._angle(arm), self._angle(seats[player])) < 2 * SEAT_WIDTH:
-            arms = {**arms, player: _towards(arms.get(player, arm), arm, FOLLOW)}
+        if arm and abs(side := _turn(self._angle(seats[player]), self._angle(arm))) < FURTHEST_ARM:
+            arms = {**arms, player: (*arms.get(player, ()), side)[-ARMS_KEPT:]}
         piles = {**self.piles, owner: _towards(self.piles.get(owner, at), at, FOLLOW)}
         return Seating(self.players, self.size, seats, arms, piles)
 
@@ -97,11 +113,16 @@ class Seating:
         return replace(given or Table(()), seats=placed, centre=piles.get(None))
 
     @cached_property
-    def _angles(self) -> dict[str, tuple[float, ...]]:
-        """The direction of each known seat, and of that player's flipping arm."""
+    def _angles(self) -> dict[str, tuple[float, float, int]]:
+        """For each known seat: its direction, how far aside its flipping arm is, and from how many flips."""
+        sides = {player: self.arms.get(player, ()) for player in self.seats}
         return {
-            player: (self._angle(seat), self._angle(self.arms.get(player, seat))) for player, seat in self.seats.items()
+            name: (self._angle(at), median(sides[name] or [0]), len(sides[name])) for name, at in self.seats.items()
         }
+
+    @property
+    def _seat_spread(self) -> float:
+        return SEAT_SPREAD * min(1.0, 4 / len(self.players))
 
     @cached_property
     def _guesses(self) -> dict[str, float]:
@@ -128,8 +149,8 @@ class Seating:
         return _towards(middle, point, min(reaches, default=0.0))
 
 
-def _between(first: float, second: float) -> float:
-    return abs((first - second + pi) % tau - pi)
+def _turn(start: float, end: float) -> float:
+    return (end - start + pi) % tau - pi
 
 
 def _peak(angle: float, spread: float) -> float:

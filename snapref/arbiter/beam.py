@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import heapify, heappop, heappush
 from itertools import chain, count
 from math import inf
 from typing import NamedTuple
 
 from calibration.table import Table
-from snapref.arbiter.actions import calls, flips, moves, sightings, takes, told, touches
-from snapref.arbiter.certainty import REVIEW_S, reviewed
+from snapref.arbiter.actions import calls, counts, flips, moves, sightings, takes, told, touches
+from snapref.arbiter.certainty import REVIEW_S, is_agreed, without_doubtful
 from snapref.arbiter.context import Context
 from snapref.arbiter.inputs import Buzz, Sensed
 from snapref.arbiter.model.account import Account, Fork, Option
@@ -20,7 +20,18 @@ from snapref.arbiter.model.seating import Seating
 from snapref.arbiter.rates import Rates
 from snapref.hearing.reports import HeardCall
 from snapref.rules import Game, Id, Observation
-from vision.evidence import Clearing, Found, Hovering, Landing, Resighting, Scale, Survey, Touch, Visibility
+from vision.evidence import (
+    Clearing,
+    Found,
+    Hovering,
+    Landing,
+    Obstruction,
+    Resighting,
+    Scale,
+    Survey,
+    Touch,
+    Visibility,
+)
 
 WIDTH = 12
 """The most accounts that are kept."""
@@ -30,8 +41,10 @@ SETTLE_S = 5.0
 """Accounts that have differed from the best for between one and two of these are dropped, to make room."""
 USUAL_SIZE = (320, 180)
 """Of the working frame, until the camera says."""
-REVIEW_AT_LANDING_S = 0.5
-"""A landing this long after a claim shows that play has gone on, so the claim is reviewed at once."""
+REVIEW_AT_FLIP_S = 0.5
+"""A flip this long after a claim shows that play has gone on, so the accounts get no more time to agree."""
+DELAYED = 0.1
+"""Of heaps that are on their way somewhere: it takes longer than expected."""
 
 
 class Scored(NamedTuple):
@@ -39,8 +52,8 @@ class Scored(NamedTuple):
 
     probability: float
     account: Account
-    ancestors: tuple[int, int] = (0, 0)
-    """Its place in the beam at the last two times of settling."""
+    ancestor: int = 0
+    """The place in the beam, when that last settled, of the account that this one comes from."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +64,8 @@ class Beam:
     table: Table | None
     scored: tuple[Scored, ...]
     """The most probable first."""
-    reviews: tuple[tuple[float, Id], ...] = ()
-    """The time and id of each claim that the accounts have yet to be held to."""
+    reviews: tuple[float, ...] = ()
+    """The times of the claims and answers on which the accounts have yet to agree."""
     settled_at: float = 0.0
 
     @staticmethod
@@ -70,15 +83,16 @@ class Beam:
     @cached_property
     def next_deadline(self) -> float:
         """When the passing of time alone next changes the beam."""
-        expected = (t for each in self.scored for t, _ in each.account.deadlines)
-        return min(chain(expected, (t + REVIEW_S for t, _ in self.reviews)), default=inf)
+        expected = (t for each in self.scored for t in each.account.deadlines)
+        return min(chain(expected, (t + REVIEW_S for t in self.reviews)), default=inf)
 
     def until(self, t: float) -> "Beam":
         """The beam if no more evidence comes before this time."""
         beam = self
-        while (deadline := beam.next_deadline) <= t and deadline < inf:
-            beam = beam._explained(lambda account, now=deadline: [_overdue(account, now)])  # type: ignore[misc]
-            beam = beam._reviewed(deadline - REVIEW_S + 1e-9)
+        while (now := beam.next_deadline) <= t and now < inf:
+            if any(now in account.deadlines for _, account in beam):
+                beam = beam._explained(partial(_overdue, self.context.rates, now))
+            beam = beam._reviewed(now - REVIEW_S + 1e-9)
         return beam
 
     def after(self, item: Sensed | Observation, serial: int, impacts: tuple[float, ...]) -> "Beam":
@@ -87,22 +101,20 @@ class Beam:
         `serial` tells it from every other, and `impacts` are the times of those that were heard near it.
         """
         beam = self.until(item.t)._settled(item.t)
-        context, id = beam.context, inferred_id(serial)
+        context = replace(beam.context, impacts=impacts) if isinstance(item, Touch) else beam.context
         if isinstance(item, Observation):
             return beam._explained(lambda account: [told.told(context, account, item, serial)])
-        if isinstance(item, Touch):
-            context = replace(context, impacts=impacts)
         if isinstance(item, Survey):
-            seen = sightings.decks_in(context, beam.best.seating, item)
-            beam = beam._explained(lambda account: sightings.surveys(context, account, item, seen))
-            return replace(beam, context=sightings.surveyed(context, item, seen))
-        if explain := beam._explainer(context, item, id):
-            beam = beam._explained(explain)
-        if isinstance(item, Touch | HeardCall | Buzz):
-            beam = replace(beam, reviews=(*beam.reviews, (item.t, id)))
-        elif isinstance(item, Landing):
-            beam = beam._reviewed(item.t - REVIEW_AT_LANDING_S)
-        return replace(beam, context=context.after(item))
+            seen = counts.decks_in(context, beam.best.seating, item)
+            beam = beam._explained(lambda account: counts.surveys(context, account, item, seen))
+            return replace(beam, context=counts.surveyed(context, item, seen))._reviewed(-inf)
+        if (explain := beam._explainer(context, item, inferred_id(serial))) is None:
+            return replace(beam, context=context.after(item))
+        asking = any(account.state.ask for _, account in beam)
+        reviews = (*beam.reviews, item.t) if asking or isinstance(item, Touch | HeardCall | Buzz) else beam.reviews
+        beam = replace(beam._explained(explain), context=context.after(item), reviews=reviews)
+        played_on = isinstance(item, Landing) and any(each.kind == "flip" for each in beam.best.actions[-1:])
+        return beam._reviewed(item.t - REVIEW_AT_FLIP_S if played_on else -inf)
 
     def _explainer(self, context: Context, item: Sensed, id: Id) -> Callable[[Account], Iterable[Option | Fork]] | None:
         if isinstance(item, Landing | Found | Resighting):
@@ -117,6 +129,8 @@ class Beam:
                 return lambda each: sightings.finds(context.sized_by(item), each, item, reading)
             case Resighting():
                 return lambda each: [sightings.resightings(context, each, item, reading)]
+            case Obstruction():
+                return lambda each: sightings.obstructions(context, each, item)
             case Clearing():
                 return lambda each: takes.clearings(context, each, item)
             case Touch() if not context.game.own_piles:
@@ -154,23 +168,28 @@ class Beam:
             kept[signature] = (
                 twin._replace(probability=twin.probability + weight)
                 if twin
-                else Scored(weight, account, parent.ancestors)
+                else Scored(weight, account, parent.ancestor)
             )
         return self._of(kept.values())
 
     def _reviewed(self, until: float) -> "Beam":
-        scored = self.scored
-        for t, claim in self.reviews:
-            if t <= until:
-                accounts = reviewed([(each.probability, each.account) for each in scored], t, claim)
-                scored = tuple(each._replace(account=new) for each, new in zip(scored, accounts, strict=True))
-        return replace(self, scored=scored, reviews=tuple(each for each in self.reviews if each[0] > until))
+        """Ends the review of each moment on which the accounts agree, and of each up to a time whether or not."""
+        beam, still_open = self, []
+        for t in self.reviews:
+            if is_agreed(list(beam), t):
+                continue
+            if t > until:
+                still_open.append(t)
+                continue
+            revised = zip(beam.scored, without_doubtful(list(beam), t), strict=True)
+            beam = replace(beam, scored=tuple(each._replace(account=account) for each, account in revised))
+        return replace(beam, reviews=tuple(still_open)) if len(still_open) < len(self.reviews) else self
 
     def _settled(self, t: float) -> "Beam":
         if t < self.settled_at + SETTLE_S:
             return self
-        family = [each for each in self.scored if each.ancestors[1] == self.scored[0].ancestors[1]]
-        renumbered = (each._replace(ancestors=(each.ancestors[1], place)) for place, each in enumerate(family))
+        family = [each for each in self.scored if each.ancestor == self.scored[0].ancestor]
+        renumbered = (each._replace(ancestor=place) for place, each in enumerate(family))
         return replace(self._of(renumbered), settled_at=t)
 
     def _of(self, scored: Iterable[Scored]) -> "Beam":
@@ -182,11 +201,12 @@ class Beam:
         return ((each.probability, each.account) for each in self.scored)
 
 
-def _overdue(account: Account, now: float) -> Option:
+def _overdue(rates: Rates, now: float, account: Account) -> Iterator[Option]:
     """What an account expected by now has not been reported, which counts against it."""
     odds = 1.0
-    for t, chance in account.deadlines:
-        odds *= chance if t <= now else 1
-    if odds == 1:
-        return Option(1.0, lambda: account)
-    return Option(odds, lambda: replace(account, deadlines=tuple(each for each in account.deadlines if each[0] > now)))
+    if account.laying and account.laying.due == now:
+        odds, account = rates.unseen_flip, replace(account, laying=account.laying._replace(due=None))
+    for heap in account.heaps:
+        if heap.due == now:
+            odds, account = odds * DELAYED, account.with_heaps(replace(heap, due=None), without=(heap,))
+    yield Option(odds, lambda: account)

@@ -1,64 +1,89 @@
 """How sure the accounts must be of a ruling, and what is logged instead when they are not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from snapref.arbiter.model.account import Account
-from snapref.arbiter.model.ledger import Verdict
-from snapref.rules import Call, Id, Slap
+from snapref.arbiter.model.ledger import Ledger, Verdict, is_inferred
+from snapref.arbiter.model.relocation import recount_to
+from snapref.rules import Answer, Call, Slap
 
-SURE_RULING = 0.8
-"""The probability from which a ruling is given."""
-SURE_PENALTY = 0.95
-"""The same for a miscall. Below it, the claim is logged with no player and so costs nothing."""
-SURE_CLAIM = 0.9
+SURE_RULING = 0.9
+"""The probability from which a win, a tie or a question is given."""
+SURE_PENALTY = 0.96
+"""The same for a miscall, and for what ends a player's game. Below it, a claim is logged with no player."""
+SURE_CLAIM = 0.8
 """A slap that would cost a card, and is less likely than this to be a slap at all, is not logged."""
 REVIEW_S = 2.5
-"""How long the accounts get to agree on a claim: time for a hand to lift and show the card under it."""
+"""How long the accounts get to agree on a ruling: time for a hand to lift and show the card under it."""
 SAME_MOMENT_S = 0.3
 """Two accounts date one event no further apart than this."""
+CONSEQUENCES = ("out", "redeal", "game_over")
+"""The rulings that rest on the counts, which no waiting makes surer."""
+
+Accounts = Sequence[tuple[float, Account]]
+"""Each with its probability, the likeliest first."""
 
 
-def needed_for(verdict: Verdict) -> float:
-    """The probability that a verdict needs."""
-    return SURE_PENALTY if verdict.kind == "miscall" else SURE_RULING
-
-
-def support(accounts: Iterable[tuple[float, Account]], verdict: Verdict, t: float) -> float:
-    """The total probability of the accounts that come to this verdict, at about this time or later."""
-    return sum(
+def is_sure(accounts: Iterable[tuple[float, Account]], verdict: Verdict, t: float) -> bool:
+    """Whether enough of the accounts come to this verdict, at about this time or later."""
+    support = sum(
         probability
         for probability, account in accounts
         if any(verdict in ledger.verdicts for ledger, _ in account.ledger.history(t - SAME_MOMENT_S))
     )
+    return support >= (SURE_PENALTY if verdict.kind in ("miscall", *CONSEQUENCES) else SURE_RULING)
 
 
-def reviewed(accounts: Sequence[tuple[float, Account]], t: float, claim: Id) -> list[Account]:
-    """The accounts once none of them penalises a claim on doubt, and the best asks where it is unsure who won."""
-    found = [_claim_in(account, t, claim) for _, account in accounts]
-    made = sum(probability for (probability, _), (event, _) in zip(accounts, found, strict=True) if event)
+def is_agreed(accounts: Accounts, t: float) -> bool:
+    """Whether the likeliest account has a ruling at this time, of which the accounts are sure."""
+    verdicts = [verdict for _, verdict in _verdicts_at(accounts[0][1], t)]
+    return bool(verdicts) and all(is_sure(accounts, verdict, t) for verdict in verdicts)
+
+
+def without_doubtful(accounts: Accounts, t: float) -> list[Account]:
+    """The accounts once none of them penalises on doubt at this time, and the best asks where it is unsure who won."""
+    leading = [verdict for _, verdict in _verdicts_at(accounts[0][1], t)]
     revised = []
-    for (_, account), (event, verdict) in zip(accounts, found, strict=True):
-        matters = verdict and (verdict.kind == "miscall" or (verdict.kind == "win" and verdict == found[0][1]))
-        if event and verdict and matters and support(accounts, verdict, t) < needed_for(verdict):
-            account = _withheld(account, event, drop=verdict.kind == "miscall" and made < SURE_CLAIM)
+    for _, account in accounts:
+        for ledger, verdict in list(_verdicts_at(account, t)):
+            answered = isinstance(ledger.event, Answer)
+            matters = answered or verdict.kind == "miscall" or (verdict.kind == "win" and verdict in leading)
+            if matters and not is_sure(accounts, verdict, t):
+                account = _unanswered(account, ledger) if answered else _withheld(accounts, account, verdict, t)
         revised.append(account)
     return revised
 
 
-def _claim_in(account: Account, t: float, claim: Id) -> tuple[Call | Slap | None, Verdict | None]:
-    event = verdict = None
-    for ledger, each in account.ledger.history(t - SAME_MOMENT_S):
-        event = each if each.id == claim and isinstance(each, Call | Slap) else event
-        verdict = next((each for each in ledger.verdicts if each.claim == claim), verdict)
-    return event, verdict
+def _verdicts_at(account: Account, t: float) -> Iterator[tuple[Ledger, Verdict]]:
+    for ledger, event in account.ledger.history(t - SAME_MOMENT_S):
+        if event.t <= t + SAME_MOMENT_S and is_inferred(event):
+            yield from ((ledger, verdict) for verdict in ledger.verdicts if verdict.kind not in CONSEQUENCES)
 
 
-def _withheld(account: Account, claim: Call | Slap, *, drop: bool) -> Account:
-    if account.ledger.as_corrected(claim) != claim:
-        return account  # the players have had their say
-    unnamed, race = replace(claim, player=None), account.race
-    if race and claim in race.claims:
+def _claim_of(account: Account, verdict: Verdict, t: float) -> Call | Slap | None:
+    events = (event for _, event in account.ledger.history(t - 2 * SAME_MOMENT_S))
+    return next((each for each in events if each.id == verdict.claim and isinstance(each, Call | Slap)), None)
+
+
+def _withheld(accounts: Accounts, account: Account, verdict: Verdict, t: float) -> Account:
+    """The claim names nobody, so that it costs nothing or is asked about. One that may be no claim at all goes."""
+    claim, race = _claim_of(account, verdict, t), account.race
+    if claim is None or account.ledger.as_corrected(claim) != claim:  # the players have had their say
+        return account
+    made = sum(probability for probability, other in accounts if _claim_of(other, verdict, t))
+    if verdict.kind == "miscall" and made < SURE_CLAIM:
+        return replace(account, ledger=account.ledger.edit([claim], []), race=None)
+    unnamed = replace(claim, player=None)
+    if race:
         race = race._replace(claims=tuple(unnamed if each == claim else each for each in race.claims))
-    ledger = account.ledger.edit([claim], [] if drop else [unnamed])
-    return replace(account, ledger=ledger, race=None if drop else race)
+    return replace(account, ledger=account.ledger.edit([claim], [unnamed]), race=race)
+
+
+def _unanswered(account: Account, answered: Ledger) -> Account:
+    """The cards are counted where they probably went, but nobody is said to have won them."""
+    answer = answered.event
+    if answer is None or answered.parent is None or account.ledger.as_corrected(answer) != answer:
+        return account
+    recount = replace(recount_to(answered.parent.state, answered.state, answer.t), id=f"{answer.id} recounted")
+    return replace(account, ledger=account.ledger.edit([answer], [recount]))

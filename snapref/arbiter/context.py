@@ -13,7 +13,6 @@ from vision.evidence import (
     Clearing,
     Found,
     Landing,
-    Obstruction,
     Occlusion,
     Resighting,
     Scale,
@@ -42,10 +41,7 @@ class Context:
     measured: bool = False
     occluded: Mapping[int, float] = field(default_factory=dict)
     """For each track that something has come over and that has not been seen since, when that began."""
-    obstructed: frozenset[int] = frozenset()
-    """Those of them on which something unreadable was left."""
-    stray_faces: tuple[TablePoint, ...] = ()
-    """Face-up cards that the latest survey found and the tracker has not."""
+    surveyed_at: float = 0.0
     decks_seen: Mapping[str, float] = field(default_factory=dict)
     """How often the surveys have lately found each player's deck, since some players hold theirs."""
     impacts: tuple[float, ...] = ()
@@ -66,9 +62,9 @@ class Context:
             return 1 / TABLE_AREA
         return float((1 + (self.widths(point, aim) / spread) ** 2 / 4) ** -3 / (2 * pi * spread**2))
 
-    def arm_odds(self, account: Account, arm: TablePoint | None) -> dict[str, float]:
-        """For each player, how much likelier their arm is to enter the picture here than an arm from anywhere."""
-        return account.seating.arm_odds(arm, self.rates.arm_spread)
+    def arm_odds(self, account: Account, arm: TablePoint | None, at: TablePoint | None) -> dict[str, float]:
+        """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere."""
+        return account.seating.arm_odds(arm, at or account.seating.middle, self.rates.arm_spread)
 
     def impacts_between(self, start: float, end: float) -> list[float]:
         """The impacts that may belong to touches in this stretch of time, on the picture's clock."""
@@ -82,14 +78,12 @@ class Context:
                 return replace(self, card_width=evidence.card_width, measured=evidence.measured)
             case Occlusion() if evidence.track not in self.occluded:
                 return replace(self, occluded={**self.occluded, evidence.track: evidence.t})
-            case Obstruction():
-                return replace(self, obstructed=self.obstructed | {evidence.track})
             case Resighting():
                 return self._without(evidence.top.track)
             case Clearing():
                 return self._without(evidence.track)
             case Landing():
-                return replace(self._without(*evidence.covers), stray_faces=())
+                return self._without(*evidence.covers)
             case Visibility():
                 return self._without(*self.occluded)
             case Touch() if not evidence.on_hands and evidence.speed >= CLEAR_SLAP:
@@ -108,4 +102,4 @@ class Context:
 
     def _without(self, *tracks: int) -> "Context":
         occluded = {track: since for track, since in self.occluded.items() if track not in tracks}
-        return replace(self, occluded=occluded, obstructed=self.obstructed.difference(tracks))
+        return replace(self, occluded=occluded)

@@ -9,15 +9,19 @@ from typing import Any, NamedTuple
 from snapref.arbiter.actions.flips import HIDES_FOR_S
 from snapref.arbiter.actions.touches import TOGETHER_S
 from snapref.arbiter.beam import Beam
-from snapref.arbiter.certainty import REVIEW_S, SAME_MOMENT_S, SURE_RULING, needed_for, support
+from snapref.arbiter.certainty import CONSEQUENCES, REVIEW_S, SAME_MOMENT_S, is_sure
 from snapref.arbiter.model.account import Account
-from snapref.arbiter.model.ledger import Ledger, is_inferred
+from snapref.arbiter.model.ledger import Ledger, Verdict, is_inferred
 from snapref.rules import Call, Correction, Event, Flip, Id, Line, Observation, Referee, Slap
 
 LEAD_TO_CORRECT = 3.0
 """How many times likelier than the logged account another must be, before the log is corrected."""
 LEAD_TO_OVERRULE = 12.0
 """The same where that changes a ruling."""
+LEAD_TO_RULE_ON_DOUBT = 50.0
+"""The same before a ruling is given of which the accounts are not sure, rather than none."""
+SURE_EVENT = 0.8
+"""The probability from which an event that leads to no ruling is logged."""
 PATIENCE_S = REVIEW_S + 0.1
 """An event on which the accounts still differ after this long is logged as the best of them has it."""
 
@@ -29,8 +33,10 @@ class Difference(NamedTuple):
     """The inferred events that were logged after the two parted."""
     ledgers: list[Ledger]
     """The account's own since then, oldest first."""
+    verdicts: list[tuple[Ledger, Verdict]]
+    """Those in them that have not been given."""
     overrules: bool
-    """Whether it lacks a verdict that was given, or has another on an event that was logged."""
+    """Whether it lacks a verdict that was given, or has a new one on what has been logged already."""
 
     @property
     def contradicts(self) -> bool:
@@ -84,15 +90,21 @@ class Publisher:
         return (ledgers[0].parent if ledgers else None) or account.ledger
 
     def _followed(self, beam: Beam, *, final: bool) -> tuple[Account, Difference]:
-        """The best account, unless one that needs no correction of the log is nearly as probable."""
-        (lead, best), *others = beam
-        difference = self._difference(best.ledger)
-        if not final and difference.contradicts:
-            least = lead / (LEAD_TO_OVERRULE if difference.overrules else LEAD_TO_CORRECT)
-            for probability, account in others:
-                if probability >= least and not (other := self._difference(account.ledger)).contradicts:
-                    return account, other
-        return best, difference
+        """The likeliest account, with a bias against those that would correct the log or rule on doubt."""
+        best: tuple[float, Account, Difference] | None = None
+        for probability, account in beam:
+            if best and (final or probability <= best[0]):
+                break
+            difference = self._difference(account.ledger)
+            if difference.contradicts:
+                probability /= LEAD_TO_OVERRULE if difference.overrules else LEAD_TO_CORRECT
+            for ledger, verdict in difference.verdicts:
+                waits = verdict.kind not in CONSEQUENCES and _under_review(beam, ledger)
+                probability /= 1 if waits or is_sure(beam, verdict, ledger.t) else LEAD_TO_RULE_ON_DOUBT
+            if best is None or probability > best[0]:
+                best = probability, account, difference
+        assert best is not None
+        return best[1:]
 
     def _difference(self, ledger: Ledger) -> Difference:
         old, olds, news = self._ledger, [], []
@@ -105,42 +117,44 @@ class Publisher:
                 ledger = ledger.parent
         logged = {each.event.id: each.event for each in reversed(olds) if each.event and is_inferred(each.event)}
         given = {verdict for each in olds for verdict in each.verdicts}
-        now = {verdict for each in news if each.t <= self._ledger.t + SAME_MOMENT_S for verdict in each.verdicts}
-        return Difference(logged, news[::-1], given != now)
+        due = [(each, verdict) for each in reversed(news) for verdict in each.verdicts]
+        fresh = [(each, verdict) for each, verdict in due if verdict not in given]
+        withdraws = not given <= {verdict for _, verdict in due}
+        return Difference(logged, news[::-1], fresh, withdraws or any(each.t < self._ledger.t for each, _ in fresh))
 
     def _sure_until(
         self, beam: Beam, account: Account, difference: Difference, horizon: float, unfinished: Collection[Id | None]
     ) -> int:
         """How many of the account's new events can be logged. A sure one brings along those before it."""
-        end, game = 0, self.referee.game
-        given = {each for ledger, _ in self._ledger.history(self._since(difference)) for each in ledger.verdicts}
+        end = 0
         for place, ledger in enumerate(difference.ledgers):
             event = ledger.event
             assert event is not None
-            verdicts = [each for each in ledger.verdicts if each not in given]
-            if not is_inferred(event) or (event.id in difference.logged and not verdicts):
-                end = place + 1 if is_inferred(event) or end == place else end
-                continue
+            verdicts = [verdict for each, verdict in difference.verdicts if each is ledger]
             age = horizon - event.t
-            if age < self._window_s(event, ledger) or event.id in unfinished:
-                race_is_open = end and age >= 0 and _is_rival(difference.ledgers[end - 1], event, game.rules.tie_ms)
-                if not race_is_open:
-                    break
-            if verdicts:
-                sure = all(support(beam, each, event.t) >= needed_for(each) for each in verdicts)
-                under_review = any(each.claim == claim for each in verdicts for _, claim in beam.reviews)
-                if not sure and (under_review or (age < PATIENCE_S and not isinstance(event, Call | Slap))):
-                    break
-            elif _may_yet_show(account, event, age):
+            if not is_inferred(event):
+                end += end == place
+            elif (event.id in difference.logged and not verdicts) or (end == place > 0 and self._is_rival(ledger)):
+                end = place + 1
+            elif age < self._window_s(event, ledger) or event.id in unfinished or _may_yet_show(account, event, age):
                 break
-            elif age < PATIENCE_S and _agreement(beam, event) < SURE_RULING:
-                if not (end and _is_rival(difference.ledgers[end - 1], event, game.rules.tie_ms)):
-                    continue
-            end = place + 1
+            elif verdicts:
+                unsure = (
+                    each for each in verdicts if each.kind not in CONSEQUENCES and not is_sure(beam, each, event.t)
+                )
+                if _under_review(beam, ledger) and any(unsure):
+                    break
+                end = place + 1
+            elif age >= PATIENCE_S or _agreement(beam, event) >= SURE_EVENT:
+                end = place + 1
         return end
 
-    def _since(self, difference: Difference) -> float:
-        return min((event.t for event in difference.logged.values()), default=inf) - SAME_MOMENT_S
+    def _is_rival(self, ledger: Ledger) -> bool:
+        """Whether a claim came so soon after another that the two must be logged together."""
+        before, event = ledger.parent.event if ledger.parent else None, ledger.event
+        if not isinstance(event, Call | Slap) or before is None or type(before) is not type(event):
+            return False
+        return event.ms - before.ms <= self.referee.game.rules.tie_ms
 
     def _window_s(self, event: Event, ledger: Ledger) -> float:
         """How long after an event the evidence could still change what it leads to."""
@@ -185,9 +199,8 @@ def _same_but_for_precision(old: Event, new: Event) -> bool:
     return old == new
 
 
-def _is_rival(before: Ledger, event: Event, tie_ms: int) -> bool:
-    """Whether a claim came so soon after another that the two must be logged together."""
-    return type(before.event) is type(event) and isinstance(event, Call | Slap) and event.t - before.t <= tie_ms / 1000
+def _under_review(beam: Beam, ledger: Ledger) -> bool:
+    return any(abs(t - ledger.t) <= SAME_MOMENT_S for t in beam.reviews)
 
 
 def _may_yet_show(account: Account, event: Event, age: float) -> bool:

@@ -89,7 +89,8 @@ class Counts:
         for _, touch, cause, _ in game.reports:
             if isinstance(touch, Touch) and cause:
                 heard = bisect_right(impacts, touch.t + HEARD_WITHIN_S) > bisect_left(impacts, touch.t - HEARD_WITHIN_S)
-                self.touches[_kind_of(cause, slaps)].append((touch, heard))
+                if not (cause.kind == "miss" and touch.on_hands):  # its cover is the other hands'
+                    self.touches[_kind_of(cause, slaps)].append((touch, heard))
         self.tally["seconds of touches"] += round(game.duration) * (not game.game.own_piles)
 
 

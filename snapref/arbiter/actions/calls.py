@@ -29,6 +29,8 @@ def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Itera
         said = unnamed if doubtful and not motive.on_match else call
         if doubtful and call.words == "snap" and _only_pots_match(motive.account.state):
             said = replace(said, words="snap pot")  # another voice can drown the second word
+        if not motive.on_match and call.words == "snap pot" and not account.state.pots:
+            motive = motive._replace(chance=motive.chance * UNLIKELY)  # the players seem to have a pot
         named = voices[said.player] if said.player and not motive.on_match else 1.0
         yield Option(motive.chance * heard.confidence * named, partial(claimed, context, motive, said, claimant))
         if named < 1:  # the miscall may be another player's

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from snapref.arbiter.actions.flips import MATCH_CHANCE
-from snapref.arbiter.actions.turns import flip_unseen, last_flip_at, trace_of_flip
+from snapref.arbiter.actions.turns import flip_unseen, in_tempo, last_flip_at, trace_of_flip
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Race
 from snapref.arbiter.model.heaps import PlayedCard
@@ -114,6 +114,8 @@ def _unseen(context: Context, account: Account, t: float) -> Iterator[Motive]:
     """The player whose turn it was has flipped a matching card, which the camera has not reported."""
     player, rates = account.state.turn, context.rates
     if player:
-        chance = rates.unseen_flip * trace_of_flip(context, account, player, t, flips=2) * MATCH_CHANCE
+        chance = (
+            rates.unseen_flip * trace_of_flip(context, account, player, t) * MATCH_CHANCE * in_tempo(account, t, 1.5)
+        )
         if chance >= NEGLIGIBLE:
-            yield Motive(chance * (1 - rates.missed_match), flip_unseen(context, account, player, t, flips=2), True)
+            yield Motive(chance * (1 - rates.missed_match), flip_unseen(context, account, player, t, acts=2), True)

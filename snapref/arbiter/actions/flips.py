@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from snapref.arbiter.actions.takes import taken, takers
-from snapref.arbiter.actions.turns import JUST_BEFORE_S, MISCOUNT, flipped, readiness, recounted, ways_to_flip
+from snapref.arbiter.actions.counts import JUST_BEFORE_S, MISCOUNT, has_more
+from snapref.arbiter.actions.takes import made_a_pot, taken, takers
+from snapref.arbiter.actions.turns import flipped, readiness, ways_to_flip
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Fork, Option, Situation
 from snapref.arbiter.model.card_prior import Likelihood, Naming, after_showing
@@ -46,9 +47,9 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
     """The landing is of a card that somebody has just flipped."""
     rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
     odds = 2 * landing.laid * landing.on_table * (1.0 if reading.legible else UNREADABLE)
-    arms = context.arm_odds(account, landing.arm)
+    arms = context.arm_odds(account, landing.arm, at)
     fits = {name: arms[name] * _aim(context, account, name if own_piles else None, at) for name in arms}
-    untouched = (1.0 if own_piles else rates.missed_touch) * (UNLIKELY if account.deadlines else 1)
+    untouched = (1.0 if own_piles else rates.missed_touch) * unfinished(account)
 
     def by(player: str) -> Iterator[Option]:
         for chance, ready in ready_to_flip(context, account, player, landing.t, account.tracked(*landing.covers), at):
@@ -59,6 +60,11 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
     for player, fit in fits.items():
         yield from _shown_late(context, account, landing, reading, player, odds * fit)
         yield Fork(odds * untouched * fit * likely_turn(account, player) * LIKELY_CARD, partial(by, player))
+
+
+def unfinished(account: Account) -> float:
+    """The odds of a flip while the last card has yet to show, or a heap is on its way somewhere."""
+    return UNLIKELY if account.deadlines else 0.2 if any(heap.held for heap in account.heaps) else 1.0
 
 
 def likely_turn(account: Account, player: str) -> float:
@@ -74,13 +80,12 @@ def ready_to_flip(
     if account.state.over or account.ledger.in_race(t):
         settled: Iterator[Situation] = iter([(UNLIKELY if account.state.over else 1.0, account)])
     else:
-        settled = _settled(context, _given_up(account, t), player, t - JUST_BEFORE_S, covered, at)
+        tracks, account = [heap.track for heap in covered if heap.track], _at_rest(context, account, t - JUST_BEFORE_S)
+        settled = _settled(context, account, player, t - JUST_BEFORE_S, account.tracked(*tracks), at)
     for chance, cleared in settled:
-        for odds, ready in ways_to_flip(context, replace(cleared, deadlines=()), player, t):
-            odds *= readiness(account, player, t)
-            unclaimed = ready.state.matches or ready.state.ask
-            in_hand = any(heap.lifted_at is not None for heap in ready.heaps)
-            yield chance * odds * (context.rates.missed_match if unclaimed else 1) * (UNLIKELY if in_hand else 1), ready
+        for odds, ready in ways_to_flip(context, cleared, player, t):
+            unclaimed = context.rates.missed_match if ready.state.matches or ready.state.ask else 1
+            yield chance * odds * unclaimed * readiness(account, player, t), ready
 
 
 def _aim(context: Context, account: Account, owner: str | None, at: TablePoint) -> float:
@@ -92,14 +97,23 @@ def _aim(context: Context, account: Account, owner: str | None, at: TablePoint) 
     return at_place
 
 
-def _given_up(account: Account, t: float) -> Account:
-    """Cards that were not put back after an undo stay with whoever took them, and won cards in a hand go home."""
+def _at_rest(context: Context, account: Account, t: float) -> Account:
+    """Play goes on, so no heap is on its way anywhere: each is where the table shows it, or has gone to a deck."""
+    nobody_holds_cards = all(cards == 0 for cards in account.state.cards.values())
     for heap in account.heaps:
-        if heap.awaited:
-            account = relocate(account, heap, Location("deck", heap.owner), t - JUST_BEFORE_S)
+        if heap.awaited:  # it was not put back after an undo, so it stays with whoever took it
+            account = relocate(account, heap, Location("deck", heap.owner), t).with_heaps(without=(heap,))
+        elif heap.kind == "pile" and heap.owner is None and nobody_holds_cards:
             account = account.with_heaps(without=(heap,))
-        elif heap.kind == "pile" and heap.owner is None and not any(account.state.cards.values()):
-            account = account if None in account.state.cards.values() else account.with_heaps(without=(heap,))
+        elif heap.held and locate(account, heap).kind == "deck":
+            account = taken(context, account, heap, locate(account, heap).owner, t)
+        elif heap.held:
+            account = account.with_heaps(replace(heap, held=False, due=None), without=(heap,))
+        elif heap.kind == "loose" and heap.runs and locate(account, heap).kind == "pile":
+            still = replace(heap, due=None)
+            account = account.with_heaps(still, without=(heap,))
+            own_piles = context.game.own_piles
+            account = made_a_pot(account, still, t) if own_piles else taken(context, account, still, heap.mover, t)
     return account
 
 
@@ -129,14 +143,15 @@ def _pile_in_play(
 ) -> Iterator[Situation]:
     """The rules still have the pile where it was. It is, or it has gone without a clearing being reported."""
     owner = pile.owner
-    if pile.at and pile.mover and not covered and context.widths(pile.at, at) > DRAGGED_AWAY and not owner:
-        yield 1.0, taken(context, account, pile, pile.mover, t)
+    if pile.at and pile.mover and not covered and context.widths(pile.at, at) > DRAGGED_AWAY:
+        aside = account.with_heaps(replace(pile, kind="loose", owner=None), without=(pile,))
+        yield 1.0, _at_rest(context, aside, t)
     elif pile.top and not pile.tracked and pile.on_table and not covered:
         yield UNLIKELY, account
-        yield 1.0, taken(context, account, pile, None, t)  # the camera lost sight of it, and it is not there now
+        yield 1.0, taken(context, account, pile, pile.mover, t)  # the camera lost sight of it, and it is not there now
     else:
         spent = owner is not None and account.state.draw[owner] == 0
-        yield (MISCOUNT, recounted(account, owner, 1, t)) if spent and owner else (1.0, account)
+        yield (MISCOUNT, has_more(account, owner, t)) if spent and owner else (1.0, account)
         if spent or account.state.ask or (account.race and account.race.on_match):
             yield from _gone_unseen(context, account, pile, t)
 
@@ -211,7 +226,7 @@ def _shown_late(
     late_s = landing.t - flip.t
     if late_s > HIDES_FOR_S or account.ledger.as_corrected(flip) != flip:
         return
-    if not account.deadlines and landing.hidden_since > flip.t + LAYS_WITHIN_S:
+    if not (laying and laying.due) and landing.hidden_since > flip.t + LAYS_WITHIN_S:
         odds *= UNLIKELY  # its place has been seen without it since
     elif not laying:
         odds *= 0.1
@@ -234,5 +249,5 @@ def _named(account: Account, unseen: PlayedCard, played: PlayedCard) -> Account:
     assert played.flip is not None and unseen.flip is not None
     account = after_showing(account.with_card(unseen, played), [played.card], played.flip.player)
     earlier = (each for each in account.actions if not (each.kind == "unseen_flip" and each.t >= unseen.flip.t - 0.01))
-    account = replace(account, actions=tuple(earlier), laying=None, deadlines=())
+    account = replace(account, actions=tuple(earlier), laying=None)
     return account.did("flip", played.flip.t, played.flip.player, played.card)

@@ -5,21 +5,22 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from snapref.arbiter.actions.flips import LANDING_SPREAD, UNREADABLE
-from snapref.arbiter.actions.takes import PUT_DOWN_WITHIN_S, likeliest, moving_chance
+from snapref.arbiter.actions.flips import LANDING_SPREAD, NEW_PILE_SPREAD, UNREADABLE
+from snapref.arbiter.actions.takes import likeliest, made_a_pot, moving_chance
 from snapref.arbiter.context import TABLE_AREA, Context
 from snapref.arbiter.model.account import Account, Action, Fork, Option
 from snapref.arbiter.model.card_prior import Likelihood, after_showing
 from snapref.arbiter.model.heaps import Heap
-from snapref.arbiter.model.relocation import Location, locate, relocate
+from snapref.arbiter.model.relocation import locate
 from snapref.arbiter.rates import UNLIKELY
-from snapref.rules import Answer
 from vision.evidence import Landing
 
 CLUTTER = 0.005
 """Landings of cards that are not in the game, such as a Joker laid aside, for each flip."""
-AT_PLACE = 1.9
-"""Card widths from where a player flips, within which a pile that is put down is still that player's pile."""
+TAKEN_WITHIN_S = 2.0
+"""By then cards that were gathered on the table have usually gone on to their winner's deck."""
+LEVEL = 0.3
+"""Of races that the referee could not rule on: the players hold it level, and make a pot."""
 ONTO_ANOTHER = 0.15
 """How likely a heap that is being cleared is to be put on a given other one, for each square card width."""
 HANDLED_AGAIN = 0.3
@@ -33,7 +34,7 @@ KEPT_LOOSE = 16
 def moves(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option | Fork]:
     """The landing is of a card that was already on the table, or of clutter."""
     covered = account.tracked(*landing.covers)
-    arms = context.arm_odds(account, landing.arm)
+    arms = context.arm_odds(account, landing.arm, landing.top.at)
     for heap in account.heaps:
         if heap.last is None:
             continue
@@ -42,7 +43,7 @@ def moves(context: Context, account: Account, landing: Landing, reading: Likelih
         under = fmean([*buried, *[reading.of_unknown] * never_played] or [0.0])
         as_top = (1 - context.rates.bared) * reading.of_played(heap.last)
         as_buried = context.rates.bared * under * 2 * (1 - landing.laid)
-        arm = (fmean(arms.values()) + arms.get(heap.mover or heap.owner or "", 1.0)) / 2
+        arm = (fmean(arms.values()) + arms.get(heap.mover or heap.owner or "", fmean(arms.values()))) / 2
         weight = _chance(context, account, heap, landing, heap in covered) * (as_top + as_buried) * arm
         weight *= max(landing.on_table, UNLIKELY)
         action = Action("bare" if as_buried > as_top else "move", landing.t, likeliest(arms))
@@ -56,7 +57,7 @@ def _chance(context: Context, account: Account, heap: Heap, landing: Landing, co
     """The probability that this heap is the next to be put down."""
     if heap.kind == "taken":
         return 1.0 if heap.awaited else context.rates.unruled_take * UNLIKELY
-    if heap.lifted_at is not None:
+    if heap.held:
         return 1.0
     latest = account.actions[-1] if account.actions else None
     again = latest and latest.kind in ("move", "bare") and landing.t - latest.t < HANDLING_S
@@ -80,60 +81,32 @@ def _put_down(
     at, location = landing.top.at, locate(account, heap)
     under = [each for each in covered if each is not heap and each.runs]
     clearing_up = location.kind != "pile" or bool(account.state.ask) or account.race is not None
-    stays = 0.3 if clearing_up else 0.9
-    density = stays * context.density(at, heap.at, 2 * LANDING_SPREAD) + (1 - stays) / TABLE_AREA
+    anywhere = (0.7 if clearing_up else 0.1) / TABLE_AREA
+    nearby = (0.3 if clearing_up else 0.9) * context.density(at, heap.at, 2 * LANDING_SPREAD)
     if under:
-        density = ONTO_ANOTHER * (1.0 if clearing_up else UNLIKELY)
+        anywhere, nearby = ONTO_ANOTHER * (1.0 if clearing_up else UNLIKELY), 0.0
     if heap.kind == "taken":
         account = after_showing(account, (each.card for each in heap), heap.owner)
-    put_down_by = (heap.lifted_at or 0.0) + PUT_DOWN_WITHIN_S
-    account = replace(account, deadlines=tuple(each for each in account.deadlines if each[0] != put_down_by))
     runs = (*(run for each in under for run in each.runs), *heap.runs)
-    lying = replace(heap.showing(landing.top), runs=runs, mover=mover or heap.mover)
-    gone = (heap, *covered)
+    lying, gone = replace(heap.showing(landing.top), runs=runs, mover=mover or heap.mover), (heap, *covered)
 
-    home = next((each for each in (*under, heap) if each.kind == "pile"), None)
-    owner = home.owner if home else location.owner
-    is_pile = home is not None or (location.kind == "pile" and account.pile(owner) is None)
-    place = account.seating.pile_of(owner) if is_pile else None
-    in_place = owner is None or place is None or context.widths(at, place) <= AT_PLACE
-    if is_pile and not under and (in_place or location.kind == "pile"):
-        yield density, account.with_heaps(replace(lying, kind="pile", owner=owner), without=gone)
-        if in_place:
-            return
+    was_pile = heap.kind == "pile" or (location.kind == "pile" and account.pile(location.owner) is None)
+    if was_pile and not under:
+        owner = heap.owner if heap.kind == "pile" else location.owner
+        home = context.density(at, account.seating.pile_of(owner), NEW_PILE_SPREAD) if heap.kind != "pile" else 0.0
+        stays = nearby + home + anywhere * (UNLIKELY if clearing_up else 1)
+        yield stays, account.with_heaps(replace(lying, kind="pile", owner=owner), without=gone)
+        nearby = 0.0
     loose = replace(lying, kind="loose", owner=None)
-    aside = account.with_heaps(loose, without=gone)
-    if location.kind != "pile":
-        yield density, aside
-    elif account.state.ask:
-        if under:
-            yield density, aside  # gathered up by whoever is about to take them
-        if context.game.own_piles and not (is_pile and in_place):
-            yield density, aside.logging(Answer(landing.t, None, "seen")).did("pot", landing.t)
-    elif under and (owner is None or (account.race and account.race.on_match)):
-        yield density, aside
-    elif owned := _owned_up(aside, location.owner, landing.t):
-        yield density * 3, owned
-    else:
-        yield density * (1.0 if under else 0.3), _made_a_pot(aside, loose, landing.t, location.owner)
-
-
-def _owned_up(account: Account, owner: str | None, t: float) -> Account | None:
-    """A player who makes their pile a pot after a miscall by an unknown voice has shown whose voice it was."""
-    race = account.race
-    if not race or race.on_match or race.claims[0].player or owner is None:
-        return None
-    call = replace(race.claims[0], player=owner)
-    ledger = account.ledger.edit(race.claims[:1], [call])
-    if ledger.state.piles[owner] or ledger.as_corrected(call) != call:
-        return None
-    return replace(account, ledger=ledger, race=race._replace(claims=(call, *race.claims[1:]))).did("pot", t, owner)
-
-
-def _made_a_pot(account: Account, heap: Heap, t: float, owner: str | None) -> Account:
-    pots = (locate(account, heap, run) for run in heap.runs)
-    pot = next((each for each in pots if each.kind == "pot"), Location("pot"))
-    return relocate(account, heap, pot, t).did("pot", t, owner)
+    if all(locate(account, heap, run).kind != "pile" for run in heap.runs):
+        yield anywhere + nearby, account.with_heaps(loose, without=gone)
+        return
+    on_its_way = replace(loose, due=landing.t + TAKEN_WITHIN_S)
+    won = account.state.ask or (account.race and account.race.on_match)
+    yield (anywhere + nearby) * (1.0 if won else UNLIKELY), account.with_heaps(on_its_way, without=gone)
+    if context.game.own_piles:
+        level = LEVEL if won else 1.0 if account.race else UNLIKELY
+        yield anywhere * level, made_a_pot(account.with_heaps(loose, without=gone), loose, landing.t)
 
 
 def _cluttered(account: Account, landing: Landing, covered: list[Heap]) -> Account:

@@ -1,20 +1,19 @@
-"""Explanations of what the camera sees lying still: cards that it finds or sees again, and the players' decks."""
+"""Explanations of what the camera sees lying still: cards that it finds, sees again, or cannot read."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD
-from snapref.arbiter.actions.turns import MISCOUNT, recounted, running_out
+from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD, ready_to_flip
+from snapref.arbiter.actions.turns import LANDS_AFTER_S, flipped
 from snapref.arbiter.context import TABLE_AREA, Context
-from snapref.arbiter.model.account import Account, Option, Situation
+from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.model.card_prior import Likelihood, Naming
 from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.model.relocation import Location, relocate
-from snapref.arbiter.model.seating import Seating
 from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Pause, Recount, Resume
-from vision.evidence import Found, Resighting, Survey, Visibility
+from vision.evidence import Found, Obstruction, Resighting, Visibility
 
 VIEW = "view"
 """The reason of the pause that is logged while the camera cannot see."""
@@ -24,14 +23,8 @@ STILL_LAYING_S = 0.25
 """For so long after a hand arrives, the old top card may still show beside the new one."""
 CHANGED_UNSEEN = 0.3
 """The probability that a pile gets a new top card while the camera cannot see."""
-DECK_RADIUS = 3.2
-"""Card widths from a player's pile to their deck."""
-SURE_DECK = 0.35
-"""The object detector's confidence from which a deck counts as seen."""
-FALSE_DECK = 0.03
-"""The probability that a deck is seen at the place of a player who has just run out."""
-DECK_MEMORY = 0.15
-"""How far each survey moves the estimate of how often a player's deck shows."""
+NO_CARD = 0.002
+"""Obstructions that are no flipped card, for each flip."""
 
 
 def lost_sight(account: Account, visibility: Visibility) -> Account:
@@ -39,8 +32,8 @@ def lost_sight(account: Account, visibility: Visibility) -> Account:
     paused = VIEW in account.state.paused
     if visibility.fault is None:
         return account.logging(Resume(visibility.t, VIEW)) if paused else account
-    heaps = tuple(replace(heap, tracked=False) for heap in account.heaps if heap.runs)
-    account = replace(account, heaps=heaps, laying=None, deadlines=(), disorder=max(account.disorder, CHANGED_UNSEEN))
+    heaps = tuple(replace(heap, tracked=False, due=None) for heap in account.heaps if heap.runs)
+    account = replace(account, heaps=heaps, laying=None, disorder=max(account.disorder, CHANGED_UNSEEN))
     return account if paused else account.logging(Pause(visibility.t, VIEW))
 
 
@@ -87,52 +80,21 @@ def resightings(context: Context, account: Account, resighting: Resighting, read
     )
 
 
-def decks_in(context: Context, seating: Seating, survey: Survey) -> set[str]:
-    """The players at whose place a survey found a deck."""
-    places = {name: place for name in seating.players if (place := seating.pile_of(name))}
-    found = set()
-    for deck in survey.decks:
-        distances = {name: context.widths(deck.at, place) for name, place in places.items()}
-        nearest = min(distances, key=distances.__getitem__, default=None)
-        if nearest and deck.confidence >= SURE_DECK and distances[nearest] <= DECK_RADIUS:
-            found.add(nearest)
-    return found
+def obstructions(context: Context, account: Account, obstruction: Obstruction) -> Iterator[Option]:
+    """Something unreadable lies on a heap: most likely a card that was flipped there."""
+    heap = next(iter(account.tracked(obstruction.track)), None)
+    known = heap is not None and heap.last is not None and heap.last.flip is not None and heap.last.probs is None
+    yield Option(1.0 if known else NO_CARD, lambda: account)
+    t = context.occluded.get(obstruction.track, obstruction.t) + LANDS_AFTER_S
+    player = (heap.owner or account.state.turn) if heap and heap.kind == "pile" else None
+    if heap and heap.at and player and not known and t > account.ledger.t:
+        odds = context.rates.unseen_flip * (1.0 if heap.owner else context.rates.missed_touch)
+        for chance, ready in ready_to_flip(context, account, player, t, [heap], heap.at):
+            yield Option(odds * chance, partial(_flipped_unseen, context, ready, player, t))
 
 
-def surveys(context: Context, account: Account, survey: Survey, seen: set[str]) -> Iterator[Option]:
-    """A deck that shows is not empty, and one that has stopped showing may be."""
-    situations: list[Situation] = [(1.0, account)]
-    if not account.state.over and not account.deadlines and not context.game.mid_game:
-        for player in account.state.players_in:
-            situations = [
-                (odds * fit, outcome)
-                for odds, each in situations
-                for fit, outcome in _deck(context, each, player, survey.t, player in seen)
-            ]
-    return (Option(odds, partial(replace, outcome)) for odds, outcome in situations)
-
-
-def surveyed(context: Context, survey: Survey, seen: set[str]) -> Context:
-    """The context with what a survey showed."""
-    usual = {name: context.decks_seen.get(name, 0.5) for name in context.game.players}
-    decks_seen = {name: share + DECK_MEMORY * ((name in seen) - share) for name, share in usual.items()}
-    return replace(context, decks_seen=decks_seen, stray_faces=tuple(each.at for each in survey.faces))
-
-
-def _deck(context: Context, account: Account, player: str, t: float, seen: bool) -> Iterator[Situation]:
-    """Odds are relative to an account in which the player has a deck."""
-    shows = min(max(context.decks_seen.get(player, 0.5), 0.1), 0.85)
-    if_held = shows if seen else 1 - shows
-    false = 0.7 if player in account.false_decks else FALSE_DECK
-    if_empty = (false if seen else 1 - false) / if_held
-    if account.state.draw[player] == 0:
-        yield if_empty, replace(account, false_decks=account.false_decks | {player}) if seen else account
-        if seen and player not in account.false_decks:
-            yield MISCOUNT, recounted(account, player, 1, t)
-    else:
-        yield 1.0, account
-        if not seen and (odds := running_out(context, account, player) * if_empty) >= UNLIKELY:
-            yield odds, recounted(account, player, 0, t)
+def _flipped_unseen(context: Context, account: Account, player: str, t: float) -> Account:
+    return flipped(context, account, player, t, PlayedCard(None)).did("unseen_flip", t, player)
 
 
 def _found_on(account: Account, heap: Heap, found: Found, played: PlayedCard | None, keep: int | None) -> Account:

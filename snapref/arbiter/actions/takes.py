@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from snapref.arbiter.actions.turns import recounted, running_out
+from snapref.arbiter.actions.counts import ran_out, running_out
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.model.card_prior import after_taking
@@ -15,12 +15,10 @@ from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Answer, Turnover
 from vision.evidence import Clearing
 
-HANDED_OVER = 0.2
+HANDED_OVER = 0.1
 """Of piles that go to another player's deck: the arm that lifts it is its owner's."""
-PUT_DOWN_WITHIN_S = 1.2
+PUT_DOWN_WITHIN_S = 1.6
 """By then most piles that were only lifted are back on the table."""
-STILL_HELD = 0.1
-"""The share that are not."""
 
 
 def clearings(context: Context, account: Account, clearing: Clearing) -> Iterator[Option]:
@@ -29,14 +27,12 @@ def clearings(context: Context, account: Account, clearing: Clearing) -> Iterato
     if heap is None or not heap.runs:
         yield Option(context.rates.put_down, lambda: account.with_heaps(without=(heap,)))
         return
-    arms = context.arm_odds(account, clearing.arm)
+    arms = context.arm_odds(account, clearing.arm, heap.at)
     chances, moving = takers(context, account, heap), moving_chance(context, account, heap)
     owners_arm = arms[heap.owner] if heap.owner else fmean(arms.values())
     for player, chance in chances.items():
         arm = arms[player] if player else fmean(arms.values())
-        if heap.mover and heap.kind == "loose":
-            arm *= 1.0 if player in (heap.mover, None) else 0.5
-        fit = arm + (HANDED_OVER if context.game.own_piles else UNLIKELY) * (owners_arm - arm)
+        fit = arm + (HANDED_OVER if heap.owner else 0) * (owners_arm - arm)
         yield Option(chance * fit, partial(taken, context, account, heap, player, clearing.t))
     if heap.kind == "pile" and heap.owner and account.ruled_pile(heap.owner) and account.state.draw[heap.owner]:
         spent = running_out(context, account, heap.owner) * owners_arm
@@ -97,9 +93,32 @@ def taken(context: Context, account: Account, heap: Heap, player: str | None, t:
         account = relocate(account, heap, Location("deck", player), t, None if context.game.own_piles else player)
     if player is None:
         return replace(account.with_heaps(without=(heap,)), decks={}).did("take", t)
-    gone = replace(heap, kind="taken", owner=player, tracked=False, lifted_at=None)
+    gone = replace(heap, kind="taken", owner=player, tracked=False, held=False, due=None)
     account = after_taking(account.with_heaps(gone, without=(heap,)), heap, player)
     return account.did("turn_over" if turns_over else "take", t, player)
+
+
+def made_a_pot(account: Account, heap: Heap, t: float) -> Account:
+    """The account in which a loose heap is a pot, with whatever the log needs to say so."""
+    location = locate(account, heap)
+    if account.state.ask and location.kind == "pile":
+        return account.logging(Answer(t, None, "seen")).did("pot", t)
+    if location.kind == "pile" and location.owner:
+        account = _owned_up(account, location.owner)
+    pot = next((each for run in heap.runs if (each := locate(account, heap, run)).kind == "pot"), Location("pot"))
+    return relocate(account, heap, pot, t).did("pot", t, location.owner)
+
+
+def _owned_up(account: Account, owner: str) -> Account:
+    """A player who makes their pile a pot after a miscall by an unknown voice has shown whose voice it was."""
+    race = account.race
+    unnamed = [claim for claim in race.claims if claim.player is None] if race and not race.on_match else []
+    if not race or not unnamed or account.ledger.as_corrected(unnamed[0]) != unnamed[0]:
+        return account
+    call = replace(unnamed[0], player=owner)
+    ledger = account.ledger.edit(unnamed[:1], [call])
+    claims = tuple(call if claim is unnamed[0] else claim for claim in race.claims)
+    return account if ledger.state.piles[owner] else replace(account, ledger=ledger, race=race._replace(claims=claims))
 
 
 def likeliest(odds: dict[str, float]) -> str | None:
@@ -114,10 +133,9 @@ def _ruled(account: Account, since: float) -> Iterator[bool]:
 
 
 def _turned_over_early(context: Context, account: Account, heap: Heap, player: str, t: float) -> Account:
-    return taken(context, recounted(account, player, 0, t), heap, player, t)
+    return taken(context, ran_out(account, player, t), heap, player, t)
 
 
 def _lifted(account: Account, heap: Heap, t: float, mover: str | None) -> Account:
-    lifted = replace(heap, tracked=False, lifted_at=t, mover=mover)
-    account = account.with_heaps(lifted, without=(heap,)).did("lift", t, mover)
-    return replace(account, deadlines=(*account.deadlines, (t + PUT_DOWN_WITHIN_S, STILL_HELD)))
+    lifted = replace(heap, tracked=False, held=True, due=t + PUT_DOWN_WITHIN_S, mover=mover)
+    return account.with_heaps(lifted, without=(heap,)).did("lift", t, mover)

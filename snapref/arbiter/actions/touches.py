@@ -6,7 +6,7 @@ from functools import partial
 from statistics import fmean
 
 from snapref.arbiter.actions.claims import RACE_S, Motive, claimed, motives
-from snapref.arbiter.actions.flips import LAYS_WITHIN_S, likely_turn, ready_to_flip
+from snapref.arbiter.actions.flips import LAYS_WITHIN_S, likely_turn, ready_to_flip, unfinished
 from snapref.arbiter.actions.slap_order import timings
 from snapref.arbiter.actions.takes import takers
 from snapref.arbiter.actions.turns import flipped
@@ -20,7 +20,7 @@ from vision.evidence import Hovering, Touch
 LEAST_HAND = 0.2
 """A touch that is less likely than this to be a hand can neither win nor lose."""
 SURE_HOVER = 0.8
-SURE_OWNER = 0.8
+SURE_OWNER = 0.9
 """Below this probability a slap names no player."""
 ON_PILE = 2.0
 """Card widths from the centre pile, beyond which a touch was on some other heap."""
@@ -42,7 +42,7 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     """The ways to explain that something came to the centre pile."""
     rates, pile = context.rates, account.pile(None)
     heard = bool(context.impacts_between(touch.t, touch.t))
-    arms = context.arm_odds(account, touch.arm)
+    arms = context.arm_odds(account, touch.arm, touch.at)
     hand = touch.hand + UNLIKELY
     as_reach, as_flip = (hand * model.likelihood(touch, heard) for model in (rates.reach, rates.flip))
 
@@ -70,7 +70,7 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
     after_race = race is not None and hovering.t - race.t < QUIET_AFTER_RACE_S
     if hovering.hand < SURE_HOVER or not (state.started and state.centre) or state.ask or state.over or after_race:
         return account
-    return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm)))))
+    return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm, None)))))
 
 
 def _slaps(
@@ -119,7 +119,7 @@ def _flips(context: Context, account: Account, touch: Touch, arms: dict[str, flo
         return
     pile = account.pile(None)
     covered = [pile] if pile and pile.on_table and pile.at and context.widths(pile.at, touch.at) <= ON_PILE else []
-    odds = fit * (1 - context.rates.missed_touch) * (UNLIKELY if account.deadlines else 1)
+    odds = fit * (1 - context.rates.missed_touch) * unfinished(account)
 
     def by(player: str) -> Iterator[Option]:
         for chance, ready in ready_to_flip(context, account, player, touch.t, covered, touch.at):
@@ -133,8 +133,7 @@ def _laying(context: Context, account: Account, player: str, touch: Touch) -> Ac
     account = flipped(context, account, player, touch.t, PlayedCard(None))
     flip = account.ledger.event
     assert isinstance(flip, Flip)
-    deadline = (touch.t + SHOWS_WITHIN_S, context.rates.unseen_flip)
-    account = replace(account, laying=Laying(flip, touch), untouched_flip=None, deadlines=(deadline,))
+    account = replace(account, laying=Laying(flip, touch, touch.t + SHOWS_WITHIN_S), untouched_flip=None)
     return account.did("unseen_flip", flip.t, player)
 
 

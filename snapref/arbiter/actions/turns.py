@@ -3,28 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
+from math import exp, log
 
+from snapref.arbiter.actions.counts import MISCOUNT, has_more, ran_out, running_out
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Situation
 from snapref.arbiter.model.card_prior import after_showing, after_taking
 from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.rates import UNLIKELY
-from snapref.rules import Flip, Recount
+from snapref.rules import Flip
 
-JUST_BEFORE_S = 0.01
-"""What has to be logged before a flip is dated this much before it."""
 QUICKEST_FLIP_S = 0.4
 """No two players' flips follow each other sooner."""
+LANDS_AFTER_S = 0.1
+"""From a card coming over a pile to its landing."""
 MOST_UNSEEN = 2
 """Flips in a row that are inferred from the order of play alone."""
-MISCOUNT = 0.05
-"""Of decks that are counted empty or nearly so: the count is wrong."""
-NEARLY_OUT = 3
-"""Cards. Penalties that were not paid and flips that were not seen seldom put a count out by more."""
 HABIT = 0.15
-"""How far each flip moves the estimate of how often these players flip out of turn."""
-# How much likelier an unseen flip is than a skipped turn, by what the camera saw at the pile.
-IF_OBSTRUCTED, IF_OCCLUDED, IF_UNTOUCHED = 20.0, 5.0, 0.05
+"""How far each flip moves the estimates of the players' tempo, and of how often they flip out of turn."""
+TEMPO_SPREAD = 0.25
+"""The standard deviation of the logarithm of the time between flips, while nothing interrupts them."""
+DAWDLES = 0.1
+"""Of those times: it may be almost anything."""
+IF_OCCLUDED, IF_UNTOUCHED = 5.0, 0.04
+"""How much likelier an unseen flip is if its pile has been covered since, and if it has been in view all along."""
 
 
 def ways_to_flip(context: Context, account: Account, player: str, t: float) -> Iterator[Situation]:
@@ -34,7 +36,7 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
         yield 1 / len(state.players), account
         return
     holds_cards = state.cards[player] != 0
-    ready = account if holds_cards else recounted(account, player, 1, t)
+    ready = account if holds_cards else has_more(account, player, t)
     odds = 1.0 if holds_cards else MISCOUNT
     if ready.state.turn == player:
         yield odds * (1 - account.disorder), _habit(context, ready, out_of_turn=False)
@@ -44,11 +46,12 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
     order = (state.turn, *context.game.clockwise_after(state.turn))
     skipped = [name for name in takewhile(lambda name: name != player, order) if state.cards[name] != 0]
     if len(skipped) == 1 and not (context.game.mid_game or state.piles[skipped[0]]):
-        yield odds * running_out(context, account, skipped[0]), recounted(ready, skipped[0], 0, t)
+        yield odds * running_out(context, account, skipped[0]), ran_out(ready, skipped[0], t)
     if len(skipped) <= MOST_UNSEEN:
+        odds *= in_tempo(account, t, len(skipped) + 1) / in_tempo(account, t, 1)
         for place, name in enumerate(skipped):
-            odds *= rates.unseen_flip * trace_of_flip(context, ready, name, t, flips=len(skipped) - place + 1)
-            ready = flip_unseen(context, ready, name, t, flips=len(skipped) - place + 1)
+            odds *= rates.unseen_flip * trace_of_flip(context, ready, name, t)
+            ready = flip_unseen(context, ready, name, t, acts=len(skipped) - place + 1)
         yield odds, ready
 
 
@@ -59,46 +62,42 @@ def readiness(account: Account, player: str, t: float) -> float:
     return min(1.0, max(UNLIKELY**2, ((t - busy) / QUICKEST_FLIP_S) ** 4)) if busy else 1.0
 
 
-def running_out(context: Context, account: Account, player: str) -> float:
-    """The probability that a player's deck is really empty, although the count says that it is not."""
-    return MISCOUNT * (1 if (account.state.draw[player] or 0) <= NEARLY_OUT else UNLIKELY)
+def in_tempo(account: Account, t: float, acts: float) -> float:
+    """The density, for each second, of the last of so many acts coming at this time, each a usual gap apart."""
+    since, steady = _calm_since(account)
+    gap = max(t - since, 0.01)
+    if gap < acts * QUICKEST_FLIP_S:
+        return UNLIKELY * DAWDLES * (gap / (acts * QUICKEST_FLIP_S)) ** 2
+    usual = (account.tempo or 1.3) * (acts if steady else acts + 0.3)
+    spread = TEMPO_SPREAD * (1 if steady and account.tempo else 2)
+    z = log(gap / usual)
+    return ((1 - DAWDLES) * exp(-((z / spread) ** 2) / 2) / spread + DAWDLES * exp(-z * z / 2)) / (2.5 * gap)
 
 
-def recounted(account: Account, player: str, cards: int, t: float) -> Account:
-    """The account in which a player's deck turns out to have this many cards."""
-    recount = Recount(t - JUST_BEFORE_S, draw={player: cards}, source="seen")
-    return account.logging(recount).did("miscount", t, player)
-
-
-def trace_of_flip(context: Context, account: Account, player: str, t: float, flips: int) -> float:
-    """The odds, from what the camera did see, that a player flipped unseen as one of so many acts up to `t`."""
+def trace_of_flip(context: Context, account: Account, player: str, t: float) -> float:
+    """The odds, from what the camera did see of their pile, that a player flipped unseen some time before `t`."""
     owner = player if context.game.own_piles else None
-    pile = account.pile(owner)
-    odds = 1.0 if t - last_flip_at(account) >= flips * QUICKEST_FLIP_S else UNLIKELY
+    pile, rates = account.pile(owner), context.rates
+    odds = rates.missed_match if account.state.matches or account.state.ask else 1.0
     if account.state.draw[player] == 0:
-        odds *= context.rates.missed_clearing
-    if account.state.matches:
-        odds *= context.rates.missed_match
+        odds *= rates.missed_clearing
     if owner is None:
-        odds *= context.rates.missed_touch
+        odds *= rates.missed_touch
     if pile is None or pile.track is None:
-        place = account.seating.pile_of(owner)
-        face_there = place is not None and any(context.widths(face, place) < 2 for face in context.stray_faces)
-        return odds * (IF_OCCLUDED if face_there else 1)
+        return odds
     if not account.ruled_pile(owner):
-        odds *= context.rates.ignored_ruling
-    if pile.track in context.obstructed:
-        return odds * IF_OBSTRUCTED
-    since = context.occluded.get(pile.track, t)
-    if since > t - QUICKEST_FLIP_S:  # a later occlusion is by the hand that acts at `t`
+        odds *= rates.ignored_ruling
+    if context.occluded.get(pile.track, t) > t - QUICKEST_FLIP_S:  # a later occlusion is by the hand that acts at `t`
         return odds * IF_UNTOUCHED
     return odds * (IF_OCCLUDED if owner else 1)
 
 
-def flip_unseen(context: Context, account: Account, player: str, before: float, flips: int) -> Account:
-    """The account in which a player flipped an unseen card, as the first of so many evenly spaced acts."""
-    last = last_flip_at(account)
-    t = max(last + (before - last) / flips, before - (flips - 1) * 3 * QUICKEST_FLIP_S)
+def flip_unseen(context: Context, account: Account, player: str, before: float, acts: int) -> Account:
+    """The account in which a player flipped an unseen card, as the first of so many acts up to a time."""
+    since, pile = _calm_since(account)[0], account.pile(player if context.game.own_piles else None)
+    t = max(since + (before - since) / acts, before - (acts - 1) * (account.tempo or 1.3))
+    covered = context.occluded.get(pile.track, 0.0) if pile and pile.track is not None else 0.0
+    t = covered + LANDS_AFTER_S if since < covered < before - QUICKEST_FLIP_S else t
     return flipped(context, account, player, t, PlayedCard(None)).did("unseen_flip", t, player)
 
 
@@ -111,6 +110,9 @@ def flipped(context: Context, account: Account, player: str, t: float, played: P
     """The account with one more flip, in the ledger and on that player's pile or the centre pile."""
     owner = player if context.game.own_piles else None
     pile, before, in_race = account.pile(owner), len(account.ruled_pile(owner)), account.ledger.in_race(t)
+    (since, steady), tempo = _calm_since(account), account.tempo
+    if steady and t > since:
+        tempo = tempo * min(max((t - since) / tempo, 0.5), 1.6) ** HABIT if tempo else min(t - since, 2.0)
     account = account.logging(Flip(t, player, played.card))
     if in_race and owner is None:
         return account  # it lands on hands, and goes back to its player
@@ -118,20 +120,31 @@ def flipped(context: Context, account: Account, player: str, t: float, played: P
     played = replace(played, flip=account.ledger.event)
     goes_on = len(account.ruled_pile(owner)) > before > 0 or account.state.over
     if pile and goes_on:
-        heap = replace(pile, runs=(*pile.runs[:-1], (*pile.runs[-1], played)), lifted_at=None, mover=None)
-    elif pile and in_race:
+        heap = replace(pile, runs=(*pile.runs[:-1], (*pile.runs[-1], played)), mover=None)
+    elif pile and (in_race or not before):
         heap = replace(pile, runs=(*pile.runs, (played,)))
     else:
         heap = Heap("pile", owner, ((played,),))
-        if pile and before and owner:  # the rules have taken the flip to imply a turnover
+        if pile and owner:  # the rules have taken the flip to imply a turnover
             account = after_taking(account, pile, owner)
     account = after_showing(account.with_heaps(heap, without=(pile,)), [played.card], player)
-    return replace(account, race=account.race if in_race else None, laying=None)
+    return replace(account, race=account.race if in_race else None, laying=None, tempo=tempo)
+
+
+def _calm_since(account: Account) -> tuple[float, bool]:
+    """When the last thing happened that a flip has to wait for, and whether that was a flip."""
+    flip = last_flip_at(account)
+    others = (each.t for each in reversed(account.actions) if each.kind in _INTERRUPTIONS)
+    other = next(others, 0.0)
+    return max(flip, other), flip > other
+
+
+_INTERRUPTIONS = ("slap", "call", "take", "turn_over", "lift", "move", "bare", "pot")
 
 
 def _habit(context: Context, account: Account, *, out_of_turn: bool) -> Account:
     aim = 1.0 if out_of_turn else context.rates.out_of_turn
     if abs(aim - account.disorder) < UNLIKELY * context.rates.out_of_turn:
         return account
-    step = HABIT * min(1.0, 10 * account.disorder) if out_of_turn else 2 * HABIT
+    step = HABIT * min(1.0, 5 * account.disorder) if out_of_turn else 2 * HABIT
     return replace(account, disorder=account.disorder + step * (aim - account.disorder))

@@ -62,6 +62,8 @@ class Laying(NamedTuple):
 
     flip: Flip
     touch: Touch
+    due: float | None
+    """The time by which the card should have been seen; None once that has passed."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,14 +83,20 @@ class Account:
     laying: Laying | None = None
     untouched_flip: Flip | None = None
     """The last flip, if no touch has been put down to it."""
-    deadlines: tuple[tuple[float, float], ...] = ()
-    """Times by which something expected should have been reported, each with the odds that it is not."""
+    tempo: float | None = None
+    """The usual time between these players' flips."""
     actions: tuple[Action, ...] = ()
     """The latest, oldest first."""
 
     @property
     def state(self) -> State:
         return self.ledger.state
+
+    @property
+    def deadlines(self) -> tuple[float, ...]:
+        """The times by which the camera should have reported what this account expects."""
+        dues = (self.laying.due if self.laying else None, *(heap.due for heap in self.heaps))
+        return tuple(due for due in dues if due is not None)
 
     @property
     def signature(self) -> Hashable:

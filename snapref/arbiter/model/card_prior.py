@@ -13,6 +13,8 @@ SURE_CARD = 0.85
 """Below this probability a rank is logged as unread, and a suit as unknown."""
 STRAY = 0.1
 """The share of flips whose card is not where it was last seen to go, as penalties and shuffles hide their cards."""
+FLOOR = 0.005
+"""The tracker always keeps this much probability back, however plain a card is. `Rates.misread` takes its place."""
 TWIN = 0.2
 """The odds of such a card if it already lies face up: decks get mixed without anybody saying so."""
 
@@ -23,7 +25,7 @@ class Likelihood:
     def __init__(self, probs: CardProbs, deck: Deck, misread: float) -> None:
         self.probs, self._size = probs, len(deck.cards)
         listed = {name: p for name, p in probs.items() if name in deck}
-        unlisted = max(0.0, 1 - sum(listed.values())) / max(self._size - len(listed), 1)
+        unlisted = max(0.0, 1 - FLOOR - sum(listed.values())) / max(self._size - len(listed), 1)
         self.other = (1 - misread) * unlisted + misread / self._size
         """That of each card which the reading does not list."""
         self.listed = {deck[name]: (1 - misread) * p + misread / self._size for name, p in listed.items()}
@@ -39,7 +41,7 @@ class Likelihood:
         if not played.probs:
             return self.listed.get(played.card, self.other) if played.card and played.card.suit else self.of_unknown
         same = sum(p * self.probs.get(name, 0.0) for name, p in played.probs.items())
-        return same + self.other + max(0.0, 1 - sum(played.probs.values())) * self.of_unknown
+        return same + self.other + max(0.0, 1 - FLOOR - sum(played.probs.values())) * self.of_unknown
 
 
 class Naming:

@@ -45,8 +45,10 @@ class Heap:
     """What the camera last saw on top of it; None if it was never seen."""
     tracked: bool = False
     """The camera is still following that card."""
-    lifted_at: float | None = None
-    """When it was picked up, if it is in somebody's hand."""
+    held: bool = False
+    """It is in somebody's hand."""
+    due: float | None = None
+    """The time by which it should have been put down or taken, if it is on its way somewhere."""
     mover: str | None = None
     """Who has moved it since its last flip, if anybody was seen to."""
     awaited: bool = False
@@ -62,7 +64,7 @@ class Heap:
 
     @property
     def on_table(self) -> bool:
-        return self.kind != "taken" and self.lifted_at is None
+        return self.kind != "taken" and not self.held
 
     @property
     def last(self) -> PlayedCard | None:
@@ -74,7 +76,7 @@ class Heap:
 
     def showing(self, top: TopCard) -> "Heap":
         """On the table, with this on top."""
-        return replace(self, top=top, tracked=True, lifted_at=None, awaited=False)
+        return replace(self, top=top, tracked=True, held=False, due=None, awaited=False)
 
     def with_card(self, old: PlayedCard, new: PlayedCard) -> "Heap":
         """With one of its cards known differently."""

@@ -1,6 +1,7 @@
 """Finds where the rules have a heap's cards, and logs the recount that puts them where they really are."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -59,19 +60,27 @@ def relocate(account: Account, heap: Heap, to: Location, t: float, turn: str | N
         else:
             piles[to] = piles.get(to, ()) + cards
     draw = {name: max(0, had + gains[name]) for name, had in state.draw.items() if gains.get(name) and had is not None}
-    own = {name: piles[Location("pile", name)] for name in state.players}
-    pots = tuple(pile for location, pile in piles.items() if location.kind == "pot" and pile)
-    centre = piles[Location("pile")]
-    recount = Recount(
+    after = replace(
+        state,
+        draw={**state.draw, **draw},
+        piles={name: piles[Location("pile", name)] for name in state.players},
+        pots=tuple(pile for location, pile in piles.items() if location.kind == "pot" and pile),
+        centre=piles[Location("pile")],
+    )
+    return account.logging(replace(recount_to(state, after, t), turn=turn))
+
+
+def recount_to(before: State, after: State, t: float) -> Recount:
+    """The recount that names just what differs between two states."""
+    return Recount(
         t,
-        draw=draw,
-        piles={name: pile for name, pile in own.items() if pile != state.piles[name]},
-        pots=None if pots == state.pots else pots,
-        centre=None if centre == state.centre else centre,
-        turn=turn,
+        draw={name: draw for name, draw in after.draw.items() if draw is not None and draw != before.draw[name]},
+        piles={name: pile for name, pile in after.piles.items() if pile != before.piles[name]},
+        pots=None if after.pots == before.pots else after.pots,
+        centre=None if after.centre == before.centre else after.centre,
+        turn=None if after.turn == before.turn else after.turn,
         source="seen",
     )
-    return account.logging(recount)
 
 
 def _is_at(source: Location, to: Location) -> bool:

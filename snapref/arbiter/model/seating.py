@@ -1,9 +1,14 @@
-"""Who sits where, and where their piles lie: from the table's file, and learned from play."""
+"""Who sits where, and where their piles lie: from the table's file, and learned from play.
 
+An arm is judged by its direction from the pile that it reaches for. It points back at a shoulder, or an elbow, that
+lies outside the picture and to one side of its owner's seat.
+"""
+
+import cmath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import atan2, pi, radians, tau
+from math import pi, radians, tau
 from statistics import median
 
 from calibration.table import PicturePoint, Seat, Table
@@ -12,18 +17,22 @@ from vision.evidence import TablePoint
 USUAL_PILE = 0.35
 """How far a player's pile usually lies along the way from their seat to the middle of the table."""
 FOLLOW = 0.4
-"""How far a learned place moves towards each new observation of it."""
+"""How far a pile's place moves towards each card that lands on it."""
+BEHIND_SEAT = 0.5
+"""How far behind the picture's edge an arm is hinged, as a share of the picture's shorter side."""
+FURTHEST_ARM = radians(75)
+"""A forearm that swings in from the elbow points up to this far from its seat."""
 ARMS_KEPT = 9
-FURTHEST_ARM = radians(80)
-"""A forearm that swings in from the elbow enters the picture up to this far from its seat."""
-SEAT_SPREAD = radians(25)
-"""How far from its seat an arm usually enters, until it has been seen. It is less where seats are close."""
+SEAT_SPREAD = radians(22)
+"""How far from its seat an arm points until it has been seen, at a table of four. Less where seats are closer."""
 FLIPPING_ARM = 0.75
 """The share of a player's reaches that are made with the arm that flips."""
-OTHER_ARM_SPREAD = radians(12)
-"""How far the other arm enters from the mirror image of that one."""
+OTHER_ARM_SPREAD = radians(9)
+"""How far the other arm points from the mirror image of that one."""
 UNLEARNED = 2.0
-"""The spread of an arm's place is greater by this many times, over the number of flips that it is known from."""
+"""An arm's spread is greater by this many times, over the number of flips that it is known from."""
+STRAYED = 0.02
+"""Of arms: the camera traces it into a neighbour's or a shadow, so that it may point anywhere."""
 GUESSED_SPREAD = radians(30)
 """How far from an even spacing a player may sit who has not flipped yet."""
 SEAT_WIDTH = radians(28)
@@ -40,7 +49,7 @@ class Seating:
     size: tuple[int, int]
     seats: Mapping[str, TablePoint] = field(default_factory=dict)
     arms: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    """How far to the side of their seat each player's arm entered the picture at their latest flips, in radians."""
+    """How far to the side of their seat each player's arm was hinged at their latest flips, in pixels."""
     piles: Mapping[str | None, TablePoint] = field(default_factory=dict)
     """Where flipped cards land: on each player's own pile, or with None on the centre pile."""
 
@@ -68,32 +77,39 @@ class Seating:
             return self.piles.get(owner, self.middle)
         return _towards(self.seats[owner], self.middle, USUAL_PILE) if owner in self.seats else None
 
-    def arm_odds(self, arm: TablePoint | None, spread: float) -> dict[str, float]:
-        """For each player, how much likelier their arm is to enter the picture here than an arm from anywhere."""
+    def arm_odds(self, arm: TablePoint | None, at: TablePoint, spread: float) -> dict[str, float]:
+        """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere."""
         if arm is None:
             return dict.fromkeys(self.players, 1.0)
-        angle, odds = self._angle(arm), {}
-        for player, (seat, side, known) in self._angles.items():
-            aside = _turn(seat, angle)
-            arms = FLIPPING_ARM * _peak(aside - side, spread * (1 + UNLEARNED / (known + 0.5)))
-            arms += (1 - FLIPPING_ARM) * _peak(aside + side, OTHER_ARM_SPREAD)
-            trust = 0.95 * known / (known + 0.5)
-            odds[player] = trust * arms + (1 - trust) * _peak(aside, self._seat_spread)
+        hand, odds = complex(*at), {}
+        way = complex(*arm) - hand
+        for player, (behind, aside, known) in self._hinges.items():
+            seen = FLIPPING_ARM * _peak(way, behind + aside - hand, spread * (1 + UNLEARNED / (known + 0.5)))
+            seen += (1 - FLIPPING_ARM) * _peak(way, behind - aside - hand, OTHER_ARM_SPREAD)
+            unseen = _peak(way, behind - hand, SEAT_SPREAD * min(1.0, 4 / len(self.players)))
+            odds[player] = STRAYED + unseen + 0.97 * known / (known + 0.3) * (seen - unseen)
         if len(odds) < len(self.players):
-            taken = any(abs(_turn(seat, angle)) < SEAT_WIDTH for seat, _, _ in self._angles.values())
+            way = complex(*arm) - complex(*self.middle)
+            crowded = any(
+                _between(way, complex(*at) - complex(*self.middle)) < SEAT_WIDTH for at in self.seats.values()
+            )
             for player in self.players:
                 guess = self._guesses.get(player)
-                unseated = 1.0 if guess is None else _peak(_turn(guess, angle), GUESSED_SPREAD)
-                odds.setdefault(player, unseated * (CROWDED if taken else 1))
+                unseated = 1.0 if guess is None else _peak(way, guess, GUESSED_SPREAD)
+                odds.setdefault(player, unseated * (CROWDED if crowded else 1))
         return odds
 
     def after_flip(self, player: str, owner: str | None, at: TablePoint, arm: TablePoint | None) -> "Seating":
-        """With what a flip shows: where that player sits, and where the pile lies now."""
+        """With what a flip shows: where that player sits, which way their arm comes, and where the pile lies now."""
         seats, arms = self.seats, self.arms
         if player not in seats and (seat := arm or (self._edge_behind(at) if owner else None)):
             seats = {**seats, player: seat}
-        if arm and abs(side := _turn(self._angle(seats[player]), self._angle(arm))) < FURTHEST_ARM:
-            arms = {**arms, player: (*arms.get(player, ()), side)[-ARMS_KEPT:]}
+        if arm:
+            behind, outward = self._behind(seats[player])
+            way, hinge = (complex(*arm) - complex(*at)) / outward, (behind - complex(*at)) / outward
+            if way.real > 0 and abs(cmath.phase(way)) < FURTHEST_ARM:
+                aside = way.imag * hinge.real / way.real - hinge.imag
+                arms = {**arms, player: (*arms.get(player, ()), aside)[-ARMS_KEPT:]}
         piles = {**self.piles, owner: _towards(self.piles.get(owner, at), at, FOLLOW)}
         return Seating(self.players, self.size, seats, arms, piles)
 
@@ -113,30 +129,31 @@ class Seating:
         return replace(given or Table(()), seats=placed, centre=piles.get(None))
 
     @cached_property
-    def _angles(self) -> dict[str, tuple[float, float, int]]:
-        """For each known seat: its direction, how far aside its flipping arm is, and from how many flips."""
-        sides = {player: self.arms.get(player, ()) for player in self.seats}
-        return {
-            name: (self._angle(at), median(sides[name] or [0]), len(sides[name])) for name, at in self.seats.items()
-        }
-
-    @property
-    def _seat_spread(self) -> float:
-        return SEAT_SPREAD * min(1.0, 4 / len(self.players))
+    def _hinges(self) -> dict[str, tuple[complex, complex, int]]:
+        """For each known seat: the point behind it, the way from there to its flipping arm, and from how many flips."""
+        hinges = {}
+        for player, seat in self.seats.items():
+            (behind, outward), sides = self._behind(seat), self.arms.get(player, ())
+            hinges[player] = behind, outward * 1j * median(sides or [0.0]), len(sides)
+        return hinges
 
     @cached_property
-    def _guesses(self) -> dict[str, float]:
+    def _guesses(self) -> dict[str, complex]:
         """Those who have not flipped yet are taken to share the rest of the table evenly, in the order of play."""
-        known = [angles[0] for angles in self._angles.values()]
+        known = [cmath.phase(complex(*seat) - complex(*self.middle)) for seat in self.seats.values()]
         unseated = [player for player in self.players if player not in self.seats]
         if len(known) < 2:
             return {}
         way = 1 if (known[1] - known[0]) % tau <= pi else -1
         gap = way * ((way * (known[0] - known[-1])) % tau) / (len(unseated) + 1)
-        return {player: known[-1] + gap * place for place, player in enumerate(unseated, 1)}
+        return {player: cmath.rect(1, known[-1] + gap * place) for place, player in enumerate(unseated, 1)}
 
-    def _angle(self, point: TablePoint) -> float:
-        return atan2(point[1] - self.middle[1], point[0] - self.middle[0])
+    def _behind(self, seat: TablePoint) -> tuple[complex, complex]:
+        """The point behind a seat, and the direction in which it lies: mostly straight out of the nearest edge."""
+        across, down = seat[0] / self.size[0] - 0.5, seat[1] / self.size[1] - 0.5
+        normal = complex(across, 0) if abs(across) > abs(down) else complex(0, down)
+        outward = _unit(_unit(normal) + 0.3 * _unit(complex(across * self.size[0], down * self.size[1])))
+        return complex(*seat) + outward * BEHIND_SEAT * min(self.size), outward
 
     def _edge_behind(self, point: TablePoint) -> TablePoint:
         """Where somebody sits whose pile lies at a point: on the picture's edge, straight out from the middle."""
@@ -149,13 +166,17 @@ class Seating:
         return _towards(middle, point, min(reaches, default=0.0))
 
 
-def _turn(start: float, end: float) -> float:
-    return (end - start + pi) % tau - pi
+def _unit(way: complex) -> complex:
+    return way / abs(way) if way else 1
 
 
-def _peak(angle: float, spread: float) -> float:
-    """Student's t with four degrees of freedom, over the uniform density on a circle."""
-    return float(tau * 0.375 / spread * (1 + (angle / spread) ** 2 / 4) ** -2.5)
+def _between(first: complex, second: complex) -> float:
+    return abs(cmath.phase(first * second.conjugate()))
+
+
+def _peak(way: complex, expected: complex, spread: float) -> float:
+    """The density of a direction, by Student's t with four degrees of freedom, over that of a uniform one."""
+    return float(tau * 0.375 / spread * (1 + (_between(way, expected) / spread) ** 2 / 4) ** -2.5)
 
 
 def _towards(start: TablePoint, end: TablePoint, share: float) -> TablePoint:

@@ -1,6 +1,6 @@
 """Pictures and sound on one clock, from files and from live devices."""
 
-from snapref.capture.audio.microphones import Input, inputs_for, list_microphones
+from snapref.capture.audio.microphones import MicChannel, inputs_for, list_microphones
 from snapref.capture.awake import keep_awake
 from snapref.capture.events import Device, DeviceFailed, Dropped, Recovered, Slept, SourceEvent
 from snapref.capture.files.source import FileSource
@@ -13,8 +13,8 @@ __all__ = [
     "DeviceFailed",
     "Dropped",
     "FileSource",
-    "Input",
     "LiveSource",
+    "MicChannel",
     "Recovered",
     "Slept",
     "SourceEvent",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from snapref.capture.audio.microphone_reader import MicrophoneReader
-from snapref.capture.audio.microphones import Input
+from snapref.capture.audio.microphones import MicChannel
 from snapref.capture.event_queue import EventQueue
 from snapref.capture.events import Device, DeviceFailed, Dropped, Recovered, Slept, SourceEvent
 from snapref.capture.files.file_reader import FileReader
@@ -58,7 +58,7 @@ class LiveSource:
     def __init__(
         self,
         camera: str | None = None,
-        mics: Sequence[Input] = (Input(),),
+        mics: Sequence[MicChannel] = (MicChannel(),),
         *,
         start: float = 0.0,
         sharp: bool = False,
@@ -123,7 +123,7 @@ class LiveSource:
             if video or had_video:
                 self._replace("microphone", self._sound_reader())
 
-    def use_mics(self, mics: Sequence[Input]) -> None:
+    def use_mics(self, mics: Sequence[MicChannel]) -> None:
         """Changes to other microphones. The clock runs on."""
         with self._switching:
             self._inputs = tuple(mics)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from snapref.capture import Device, Input, LiveSource, SourceStatus, list_cameras, list_microphones
+from snapref.capture import Device, LiveSource, MicChannel, SourceStatus, list_cameras, list_microphones
 from snapref.capture.health import PATIENCE_S
 from snapref.capture.meters import SILENCE_DB
 from snapref.errors import Problem
 from snapref.setup.finding import Finding
-from snapref.setup.steps.camera import CameraReport, CameraStep, judge_camera
+from snapref.setup.steps.camera import CameraCheck, CameraStep, judge_camera
 from snapref.setup.table_cards import LoadReader
 from snapref.sound import Block
 from vision.frame import Frame
@@ -24,7 +24,7 @@ _CLIPPED_SHARE = 0.01
 
 
 def check_devices(
-    camera: str | None, mics: Sequence[Input], reader: LoadReader | None, *, sharp: bool
+    camera: str | None, mics: Sequence[MicChannel], reader: LoadReader | None, *, sharp: bool
 ) -> Iterator[Finding]:
     """Checks the camera, the microphone, the light and the cards' size. With no `reader`, the last two are skipped."""
     with LiveSource(camera, mics, sharp=sharp) as live:
@@ -32,7 +32,7 @@ def check_devices(
         status, frame = live.status(), live.frame
     problems = {problem.part: problem for problem in status.problems}
     seen = frame if "camera" not in problems or problems["camera"].kind == "slow" else None
-    report = _look(reader, seen) if reader and seen else CameraReport()
+    report = _look(reader, seen) if reader and seen else CameraCheck()
     cards, light, rate = judge_camera(report, status.fps)
     yield _with_facts(_camera(status, problems.get("camera"), seen, rate), found=list_cameras())
     yield _with_facts(_microphone(status, problems.get("microphone"), blocks), found=list_microphones())
@@ -64,7 +64,7 @@ def _run_devices(live: LiveSource) -> list[Block]:
     return blocks
 
 
-def _look(reader: LoadReader, frame: Frame) -> CameraReport:
+def _look(reader: LoadReader, frame: Frame) -> CameraCheck:
     step = CameraStep(reader)
     step.see(frame)
     step.look(frame)

@@ -4,7 +4,7 @@ import threading
 import traceback
 from collections.abc import Sequence
 
-from snapref.capture import Input, LiveSource
+from snapref.capture import LiveSource, MicChannel
 from snapref.engine.camera import VIEW_FAULTS
 from snapref.errors import BadInput, Problem
 from snapref.setup.table_cards import TableCards
@@ -53,7 +53,7 @@ class SeeingStep(Step):
 class DeviceLoop:
     """Opens the devices, and feeds the current step from a thread of its own until it is closed."""
 
-    def __init__(self, camera: str | None, mics: Sequence[Input], sharp: bool = False) -> None:
+    def __init__(self, camera: str | None, mics: Sequence[MicChannel], sharp: bool = False) -> None:
         self.source = LiveSource(camera, mics, sharp=sharp)
         self._step = Step()
         self._failure: Problem | None = None

@@ -12,7 +12,7 @@ from snapref.rules.names import check_players
 from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft
 from snapref.setup.steps.av_sync import AvSyncStep
-from snapref.setup.steps.camera import CameraReport, CameraStep
+from snapref.setup.steps.camera import CameraCheck, CameraStep
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import VoiceStep
@@ -36,7 +36,7 @@ class Wizard:
         """The step that the page shows."""
         self.step = Step()
         """What is using the devices for it."""
-        self.camera_report = CameraReport()
+        self.camera_report = CameraCheck()
         self.alike: list[tuple[str, str]] = []
         """Pairs of players whose voices cannot be told apart."""
         self._given_camera = draft.table.camera
@@ -141,7 +141,7 @@ class Wizard:
             case DeckStep():
                 self._take_deck(self.step)
 
-    def _take_camera_report(self, report: CameraReport) -> None:
+    def _take_camera_report(self, report: CameraCheck) -> None:
         self.camera_report = report
         if report.card_px is None:
             return

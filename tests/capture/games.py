@@ -1,4 +1,4 @@
-"""The filmed games in fixtures/, for tests that go through the whole pipeline."""
+"""The simulated videos in fixtures/, for tests that go through the whole pipeline."""
 
 import json
 from pathlib import Path
@@ -16,6 +16,6 @@ def truth(folder):
 
 
 def soundtrack(folder):
-    """Mono samples from the film's start, and their rate."""
+    """Mono samples from the video's start, and their rate."""
     source = FileSource(folder / "game.mp4", pictures=False)
     return np.concatenate([block.samples[:, 0] for block in source]), source.rate

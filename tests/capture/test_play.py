@@ -1,4 +1,4 @@
-"""`snapref play` through the real OpenCV and PortAudio rules as `snapref replay` does on the same film."""
+"""`snapref play` through the real OpenCV and PortAudio rules as `snapref replay` does on the same video."""
 
 import json
 import signal
@@ -48,14 +48,14 @@ def rulings(text):
 
 @cache
 def jpegs(folder):
-    """The film, and then its quiet end backwards, which gives the last ruling time to come out."""
+    """The video, and then its quiet end backwards, which gives the last ruling time to come out."""
     source = FileSource(folder / "game.mp4")
     pictures = [jpeg(frame.image) for frame in source.frames()]
     return pictures + pictures[: -round(TAIL_S * source.fps) : -1]
 
 
 class Show:
-    """A film as a camera app and a room would give it, from when somebody first looks."""
+    """A video as a camera app and a room would give it, from when somebody first looks."""
 
     def __init__(self, folder, phone, sound_server):
         source = FileSource(folder / "game.mp4")

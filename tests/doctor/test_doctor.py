@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 
 from snapref import doctor
-from snapref.capture import Input
+from snapref.capture import MicChannel
 from snapref.capture.audio import portaudio
 from snapref.cli import main
 from snapref.doctor import computer, devices
 from snapref.hearing import Engine
 from snapref.setup.table_cards import lazy_reader
-from tests.capture.films import Kind, room, write_film
+from tests.capture.videos import Kind, room, write_video
 from training.drawn.deck import Brand, draw_card
 
 CHECKS = ["camera", "microphone", "light", "cards", "models", "words", "speed", "storage"]
@@ -59,8 +59,10 @@ def test_a_person_is_offered_the_model_and_sees_their_text_as_typed(no_devices, 
     assert "Vosk" in asked[0]
 
 
-def test_the_demo_film_passes_as_a_camera(no_devices):
-    found = list(doctor.check_devices(str(files("snapref.demo") / "game.mp4"), [Input()], lazy_reader(), sharp=False))
+def test_the_demo_video_passes_as_a_camera(no_devices):
+    found = list(
+        doctor.check_devices(str(files("snapref.demo") / "game.mp4"), [MicChannel()], lazy_reader(), sharp=False)
+    )
     assert [finding.status for finding in found[:3]] == ["ok", "ok", "ok"]
 
 
@@ -84,8 +86,8 @@ def table_with_a_queen(width, light):
 def test_what_the_devices_give_is_judged(no_devices, tmp_path, monkeypatch, width, light, fps, noise, statuses):
     monkeypatch.setattr(devices, "_TRIAL_S", 1.0)
     kind, picture = Kind("a.mp4", size=(640, 360), fps=fps), table_with_a_queen(width, light)
-    film = write_film(tmp_path / "a.mp4", kind, [(t, picture) for t in kind.times(3)], room(3, click_at=3) * noise)
-    found = list(doctor.check_devices(str(film), [Input()], lazy_reader(), sharp=False))
+    video = write_video(tmp_path / "a.mp4", kind, [(t, picture) for t in kind.times(3)], room(3, click_at=3) * noise)
+    found = list(doctor.check_devices(str(video), [MicChannel()], lazy_reader(), sharp=False))
     assert [finding.status for finding in found] == statuses
     assert all(finding.remedy for finding in found if finding.status != "ok")
     assert found[0].facts["fps"] == fps

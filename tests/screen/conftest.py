@@ -63,37 +63,37 @@ def puppet(monkeypatch):
 
 
 @contextmanager
-def running(host):
-    thread = threading.Thread(target=host.run)
+def running(ui):
+    thread = threading.Thread(target=ui.run)
     thread.start()
     try:
         yield
     finally:
-        host.soon(host.quit)
+        ui.soon(ui.quit)
         thread.join()
 
 
 @pytest.fixture
 def serve():
-    """Starts a server on loopback, with the first screen that `begin(host)` shows."""
+    """Starts a server on loopback, with the first screen that `begin(ui)` shows."""
     with ExitStack() as stack:
 
         def start(begin):
-            host = stack.enter_context(serve_page(Access(browser=False)))
-            begin(host)
-            stack.enter_context(running(host))
-            return host
+            ui = stack.enter_context(serve_page(Access(browser=False)))
+            begin(ui)
+            stack.enter_context(running(ui))
+            return ui
 
         yield start
 
 
-class Night:
-    """An evening as `snapref play` hosts it, at the puppet's table."""
+class App:
+    """The page as `snapref play` serves it, at the puppet's table."""
 
-    def __init__(self, serve, wishes):
+    def __init__(self, serve, launch):
         self.session = None
-        self.host = serve(lambda host: Navigation(host, wishes, self._start, self._resume).begin())
-        self.url = self.host.address.url
+        self.ui = serve(lambda ui: Navigation(ui, launch, self._start, self._resume).begin())
+        self.url = self.ui.address.url
 
     def _start(self, game, table, camera, mic, table_path=None):
         self.session = play_live(game, table, self._options(camera, mic, table_path))
@@ -108,5 +108,5 @@ class Night:
 
 
 @pytest.fixture
-def night(puppet, serve):
-    return lambda **wishes: Night(serve, LaunchOptions(**wishes))
+def open_app(puppet, serve):
+    return lambda **launch: App(serve, LaunchOptions(**launch))

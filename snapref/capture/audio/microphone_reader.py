@@ -8,7 +8,7 @@ from typing import Any
 
 from snapref.capture import messages
 from snapref.capture.audio import portaudio
-from snapref.capture.audio.microphones import Input, load_library, recording, route
+from snapref.capture.audio.microphones import MicChannel, load_library, recording, route
 from snapref.capture.audio.mixer import Mixer
 from snapref.capture.events import DeviceError
 from snapref.capture.health import PATIENCE_S, MicrophoneHealth
@@ -27,7 +27,7 @@ class MicrophoneReader(Reader):
 
     device = "microphone"
 
-    def __init__(self, inputs: Sequence[Input], now: Clock, deliver: Deliver) -> None:
+    def __init__(self, inputs: Sequence[MicChannel], now: Clock, deliver: Deliver) -> None:
         super().__init__(now, deliver)
         self._inputs = inputs
         self._healths: list[tuple[str, MicrophoneHealth]] = []

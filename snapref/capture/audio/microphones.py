@@ -23,7 +23,7 @@ _BUSY = ("busy", "in_use", "in use", "allocated")
 
 
 @dataclass(frozen=True)
-class Input:
+class MicChannel:
     """Where one channel of the sound comes from."""
 
     mic: str | None = None
@@ -32,7 +32,7 @@ class Input:
     """Counted from 1; None is the first."""
 
 
-def inputs_for(table: Table | None, mic: str | None = None) -> tuple[Input, ...]:
+def inputs_for(table: Table | None, mic: str | None = None) -> tuple[MicChannel, ...]:
     """The inputs that a table needs, one for each channel of the sound.
 
     If any seat has its own microphone, each seat gets an input. Otherwise they are the channels of `mic`, up to the
@@ -41,9 +41,9 @@ def inputs_for(table: Table | None, mic: str | None = None) -> tuple[Input, ...]
     seats = table.seats if table else ()
     mic = mic or (table.mic if table else None)
     if any(seat.mic for seat in seats):
-        return tuple(Input(seat.mic or mic, seat.channel) for seat in seats)
+        return tuple(MicChannel(seat.mic or mic, seat.channel) for seat in seats)
     channels = max((seat.channel or 0 for seat in seats), default=0)
-    return tuple(Input(mic, channel + 1) for channel in range(channels)) or (Input(mic),)
+    return tuple(MicChannel(mic, channel + 1) for channel in range(channels)) or (MicChannel(mic),)
 
 
 def list_microphones() -> list[str]:
@@ -80,7 +80,7 @@ def find_microphone(wanted: str | None) -> ListedMicrophone:
     return replace(found[place], name=names[place])
 
 
-def route(inputs: Sequence[Input]) -> tuple[list[ListedMicrophone], list[tuple[int, int]]]:
+def route(inputs: Sequence[MicChannel]) -> tuple[list[ListedMicrophone], list[tuple[int, int]]]:
     """The devices to open, and for each input its device's place among them and its column there."""
     found = [find_microphone(wanted.mic) for wanted in inputs]
     devices = list(dict.fromkeys(found))

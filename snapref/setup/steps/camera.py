@@ -21,7 +21,7 @@ OTHER_SIZE = 0.15
 
 
 @dataclass(frozen=True)
-class CameraReport:
+class CameraCheck:
     """What the camera step measured at its last look."""
 
     cards: tuple[CardInPicture, ...] = ()
@@ -54,7 +54,7 @@ class CameraStep(SeeingStep):
     """
 
     def __init__(self, reader: LoadReader, table: Table | None = None) -> None:
-        self.report = CameraReport()
+        self.report = CameraCheck()
         self._reader = reader
         self.table = TableCards(reader, table)
 
@@ -71,15 +71,15 @@ class CameraStep(SeeingStep):
             readings = [reading for reading in reader.read_picture(frame.image) if reading.top]
             cards = [CardInPicture.of(reading, frame) for reading in readings]
             self._follow_at_size_of(cards)
-        self.report = CameraReport(tuple(cards), _light(frame, readings), reader.mirrored)
+        self.report = CameraCheck(tuple(cards), _light(frame, readings), reader.mirrored)
 
     def _follow_at_size_of(self, cards: Sequence[CardInPicture]) -> None:
-        width, expected = CameraReport(tuple(cards)).card_width, self.table.card_width
+        width, expected = CameraCheck(tuple(cards)).card_width, self.table.card_width
         if width and (expected is None or abs(width / expected - 1) > OTHER_SIZE):
             self.table.restart(width)
 
 
-def judge_camera(report: CameraReport, fps: float) -> tuple[Finding, Finding, Finding]:
+def judge_camera(report: CameraCheck, fps: float) -> tuple[Finding, Finding, Finding]:
     """Grades the card size, the light and the frame rate. Each message is short enough for a gauge."""
     return _judge_cards(report), _judge_light(report.light), _judge_rate(fps)
 
@@ -92,7 +92,7 @@ def _grade(value: float, good: float, least: float) -> Grade:
     return "ok" if value >= good else "warning" if value >= least else "problem"
 
 
-def _judge_cards(report: CameraReport) -> Finding:
+def _judge_cards(report: CameraCheck) -> Finding:
     if (width := report.card_px) is None:
         return Finding("cards", "skipped", "No card yet")
     grade = _grade(width, GOOD_CARD_PX, SMALL_CARD_PX)

@@ -13,7 +13,7 @@ from snapref.screen.game.announcer import Announcer
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.views.wording import speech_view
 from snapref.sound import Block, load_sound
-from tests.screen.test_commands import DEMO
+from tests.screen.test_entry import DEMO
 
 SCENARIOS = sorted((DEMO.parent / "scenarios").glob("*.jsonl"))
 MENAGERIE = Rules(call="noise", animals={"south": "cat"})
@@ -45,11 +45,11 @@ def test_a_call_word_in_a_sentence_is_left_out():
 def announcements():
     """All that is said in the worked examples of the rules, with their games."""
     for log in (log for path in SCENARIOS for log in read_log(path)):
-        story, announcer = GameViewModel(log.game), Announcer(log.game)
+        model, announcer = GameViewModel(log.game), Announcer(log.game)
         for line in judge(log.game, log.observations).lines:
-            story.add([line])
-            if story.moment:
-                yield log.game, speech_view(story.moment, announcer)
+            model.add([line])
+            if model.moment:
+                yield log.game, speech_view(model.moment, announcer)
 
 
 def test_no_ruling_is_spoken_with_a_call_word_or_with_a_gap_where_one_was():
@@ -80,7 +80,7 @@ def test_spoken_rulings_are_not_heard_as_calls(tmp_path):
 
 
 def test_the_tunes_are_heard_as_neither_calls_nor_impacts(page, serve):
-    page.goto(serve(lambda host: None).address.url)
+    page.goto(serve(lambda ui: None).address.url)
     samples = page.evaluate(
         """async () => {
           const { TUNES, chime } = await import("/_/static/js/game/chimes.js");

@@ -71,7 +71,7 @@ def driver(tmp_path, monkeypatch):
     return driver
 
 
-def watching(camera=None, **options):
+def opened(camera=None, **options):
     live = LiveSource(camera, mics=(), **options)
     wait_for(live, lambda event: isinstance(event, Frame))
     return live
@@ -84,7 +84,7 @@ def test_the_camera_over_the_table_is_listed_first_and_twins_are_told_apart(driv
 
 @pytest.mark.parametrize(("wanted", "index"), [(None, 2), ("0", 0), ("c920", 2), (" Integrated Camera ", 0)])
 def test_a_camera_is_chosen_by_number_or_name(driver, wanted, index):
-    with watching(wanted) as live:
+    with opened(wanted) as live:
         assert live.status().camera == driver.cameras[index]
     assert driver.opened[-1].index == index
     assert driver.opened[-1].released
@@ -92,7 +92,7 @@ def test_a_camera_is_chosen_by_number_or_name(driver, wanted, index):
 
 @pytest.mark.parametrize(("sharp", "height"), [(False, 720), (True, 1080)])
 def test_it_asks_for_mjpg_and_takes_the_size_that_it_gets(driver, sharp, height):
-    with watching(sharp=sharp) as live:
+    with opened(sharp=sharp) as live:
         assert (live.frame.width, live.frame.height) == (320, 180)
     asked = driver.opened[-1].settings
     assert asked[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
@@ -132,12 +132,12 @@ def test_windows_other_back_end_is_tried_when_the_first_fails(driver, monkeypatc
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(cameras, "_windows_forbids_cameras", lambda: False)
     monkeypatch.setattr(Capture, "isOpened", lambda capture: capture.backend == cv2.CAP_MSMF)
-    with watching():
+    with opened():
         assert [capture.backend for capture in driver.opened] == [cv2.CAP_DSHOW, cv2.CAP_MSMF]
 
 
 def test_an_unplugged_camera_is_found_under_its_new_number_and_no_other_stands_in(driver):
-    with watching() as live:
+    with opened() as live:
         name = driver.cameras.pop(2)
         assert name in wait_for_fault(live, "unplugged").message
         driver.cameras[5] = name
@@ -146,7 +146,7 @@ def test_an_unplugged_camera_is_found_under_its_new_number_and_no_other_stands_i
 
 
 def test_a_camera_that_repeats_then_fails_then_blocks_comes_back(driver):
-    with watching() as live:
+    with opened() as live:
         driver.opened[-1].hung = True
         wait_for_fault(live, "frozen")
         wait_for_recovery(live)

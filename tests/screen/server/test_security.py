@@ -83,7 +83,7 @@ def test_the_token_moves_from_the_address_into_a_cookie(tablet):
     assert way["qr"].startswith("data:image/svg+xml")
 
 
-def test_the_door_is_loopback_only_unless_the_network_is_asked_for(monkeypatch):
+def test_the_server_is_loopback_only_unless_the_network_is_asked_for(monkeypatch):
     bound, create = [], socket.create_server
     monkeypatch.setattr(socket, "create_server", lambda at: bound.append(at[0]) or create(("127.0.0.1", 0)))
     monkeypatch.setattr(door, "lan_addresses", lambda: ("192.168.1.5",))
@@ -119,10 +119,10 @@ def test_a_port_in_use_is_one_line():
     ],
     ids=range(9),
 )
-def test_a_command_that_makes_no_sense_is_refused_and_the_host_goes_on(name, body):
-    host = UiLoop(Address(8000))
-    client = TestClient(build_app(host), base_url=HOME, headers={"Origin": HOME})
-    with running(host):
+def test_a_command_that_makes_no_sense_is_refused_and_the_server_goes_on(name, body):
+    ui = UiLoop(Address(8000))
+    client = TestClient(build_app(ui), base_url=HOME, headers={"Origin": HOME})
+    with running(ui):
         for _ in range(2):
             answer = client.post(f"/_/do/{name}", content=body)
             assert answer.status_code == 400

@@ -8,7 +8,7 @@ import pytest
 
 from snapref.capture import FileSource
 from snapref.errors import BadInput
-from tests.capture.films import CLICK_AT, Kind, chart, click_time, room, time_shown, write_chart, write_film
+from tests.capture.videos import CLICK_AT, Kind, chart, click_time, room, time_shown, write_chart, write_video
 
 KEEP_TAGS = {"movflags": "use_metadata_tags"}
 
@@ -17,7 +17,7 @@ def slow_motion(folder, tag, slowdown, sound_slowdown, fps=30):
     """Two seconds of life."""
     kind = Kind("a.mov", fps=fps, sound="pcm_s16le", container=KEEP_TAGS, tags={"com.android.capture.fps": tag})
     pictures = [(t, chart(t / slowdown)) for t in kind.times(2 * slowdown)]
-    return FileSource(write_film(folder / kind.name, kind, pictures, room(2, kind.rate * sound_slowdown)))
+    return FileSource(write_video(folder / kind.name, kind, pictures, room(2, kind.rate * sound_slowdown)))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 
 from snapref.capture import DeviceFailed, LiveSource, public_name
 from snapref.capture.video.streams import Stream
-from tests.capture.films import Kind, chart, write_film
 from tests.capture.rigs import (
     STILL,
     STREAM_FAULTS,
@@ -20,6 +19,7 @@ from tests.capture.rigs import (
     wait_for_fault,
     wait_for_recovery,
 )
+from tests.capture.videos import Kind, chart, write_video
 from vision.frame import Frame
 
 
@@ -46,7 +46,7 @@ def test_a_busy_computer_drops_pictures_rather_than_fall_behind_the_sound(phone)
 
 def test_a_still_table_in_h264_joined_between_key_frames_is_not_frozen(phone, tmp_path):
     kind = Kind("a.ts", sound=None, options={"g": "90"})
-    video = write_film(tmp_path / "a.ts", kind, [(t, chart(0)) for t in kind.times(40)], None).read_bytes()
+    video = write_video(tmp_path / "a.ts", kind, [(t, chart(0)) for t in kind.times(40)], None).read_bytes()
     pieces = np.array_split(np.frombuffer(video, np.uint8).reshape(-1, 188), 40 * 30)[60:]
     phone.multipart, phone.picture = False, lambda n: pieces[n % len(pieces)].tobytes()
     with LiveSource(phone.url, mics=()) as live:

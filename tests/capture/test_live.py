@@ -13,8 +13,8 @@ from snapref.capture import live as live_module
 from snapref.capture.event_queue import EventQueue
 from snapref.errors import BadInput
 from snapref.sound import Block
-from tests.capture.films import PATCHES, Kind, chart, colour_at, room, write_chart
 from tests.capture.rigs import jpeg, until, wait_for
+from tests.capture.videos import PATCHES, Kind, chart, colour_at, room, write_chart
 from vision.frame import Frame
 
 
@@ -26,14 +26,14 @@ def source_of_the_chart(kind, request, folder):
         request.getfixturevalue("sound_server").play(room(60))
         with LiveSource(phone.url) as live:
             yield live
-    elif kind == "film as camera":
+    elif kind == "video as camera":
         with LiveSource(str(write_chart(folder, Kind("a.mp4")))) as live:
             yield live
     else:
         yield FileSource(write_chart(folder, Kind("a.mp4")))
 
 
-@pytest.mark.parametrize("kind", ["file", "film as camera", "devices"])
+@pytest.mark.parametrize("kind", ["file", "video as camera", "devices"])
 def test_every_source_gives_the_same_sort_of_thing(kind, request, tmp_path):
     frames, blocks = [], []
     with source_of_the_chart(kind, request, tmp_path) as source:
@@ -62,7 +62,7 @@ def test_a_file_comes_in_time_order(tmp_path):
     assert times == sorted(times)
 
 
-def test_a_film_as_camera_keeps_its_own_times_is_never_early_and_ends(tmp_path):
+def test_a_video_as_camera_keeps_its_own_times_is_never_early_and_ends(tmp_path):
     path = write_chart(tmp_path, Kind("a.mp4"), 1.0)
     with LiveSource(str(path), start=100.0) as live:
         taken = [(event, live.now()) for event in live]
@@ -71,7 +71,7 @@ def test_a_film_as_camera_keeps_its_own_times_is_never_early_and_ends(tmp_path):
     assert all(now >= event.t - 0.02 for event, now in taken)
 
 
-def test_a_silent_film_has_no_microphone_but_its_pictures_come(tmp_path):
+def test_a_silent_video_has_no_microphone_but_its_pictures_come(tmp_path):
     with LiveSource(str(write_chart(tmp_path, Kind("a.mp4", sound=None), 1.0))) as live:
         events = list(live)
     [fault] = [event.problem for event in events if isinstance(event, DeviceFailed)]
@@ -79,7 +79,7 @@ def test_a_silent_film_has_no_microphone_but_its_pictures_come(tmp_path):
     assert sum(isinstance(event, Frame) for event in events) == 30
 
 
-def test_a_film_that_is_not_there_is_bad_input():
+def test_a_video_that_is_not_there_is_bad_input():
     with pytest.raises(BadInput, match="no such file"):
         LiveSource("our game.MP4")
 
@@ -93,17 +93,17 @@ def test_a_closed_lid_is_reported(phone, monkeypatch):
 
 
 def test_a_full_queue_drops_the_oldest_and_counts_them():
-    inbox, picture, second = EventQueue(), np.zeros((720, 1280, 3), np.uint8), np.zeros((8000, 1), np.float32)
-    inbox.put(Slept(0, 9))
+    queue, picture, second = EventQueue(), np.zeros((720, 1280, 3), np.uint8), np.zeros((8000, 1), np.float32)
+    queue.put(Slept(0, 9))
     for t in range(100):
-        inbox.put(Frame.of(t, picture))
-        inbox.put(Block(t, second, 8000))
-    inbox.close()
-    dropped, slept, *kept = iter(lambda: inbox.get(None), None)
+        queue.put(Frame.of(t, picture))
+        queue.put(Block(t, second, 8000))
+    queue.close()
+    dropped, slept, *kept = iter(lambda: queue.get(None), None)
     frames = [event.t for event in kept if isinstance(event, Frame)]
     assert dropped == Dropped(0, frames=100 - len(frames), sound_s=90)
     assert slept == Slept(0, 9)
-    assert frames == list(range(inbox.frames_dropped, 100))
+    assert frames == list(range(queue.frames_dropped, 100))
     assert 30 < len(frames) < 60
 
 

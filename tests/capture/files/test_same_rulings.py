@@ -1,4 +1,4 @@
-"""A few seconds of a game, saved as phones and webcams save it, are ruled as the clean film is."""
+"""A few seconds of a game, saved as phones and webcams save it, are ruled as the clean video is."""
 
 from dataclasses import replace
 from functools import cache
@@ -11,8 +11,8 @@ import pytest
 import snapref
 from snapref.capture import FileSource
 from snapref.formats.log import make_game
-from tests.capture.films import Kind, write_film
 from tests.capture.games import SLAPJACK, SNAP, soundtrack, truth
+from tests.capture.videos import Kind, write_video
 
 HD = 1280, 720
 CLEAN = Kind("clean.mp4", size=HD)
@@ -29,7 +29,7 @@ WAYS = [
 
 
 def first_win(folder):
-    """The true ruling, and the stretch of film from just before the cards that made it."""
+    """The true ruling, and the stretch of video from just before the cards that made it."""
     lines = truth(folder)
     win = next(line for line in lines if line.get("kind") == "win")
     flips = [line["t"] for line in lines if line["type"] == "flip" and line["t"] < win["t"]]
@@ -57,12 +57,12 @@ def save(folder, kind, into):
     _, start, end = first_win(folder)
     samples, rate = soundtrack(folder)
     samples = np.interp(np.arange(start, end, 1 / kind.rate), np.arange(len(samples)) / rate, samples)
-    return write_film(into / kind.name, kind, pictures(folder, kind, start, end), samples.astype(np.float32))
+    return write_video(into / kind.name, kind, pictures(folder, kind, start, end), samples.astype(np.float32))
 
 
-def rulings(folder, film):
+def rulings(folder, video):
     game = replace(make_game(truth(folder)[0]), mid_game=True)
-    return snapref.replay(film, game, table=folder / "table.toml").rulings
+    return snapref.replay(video, game, table=folder / "table.toml").rulings
 
 
 @pytest.fixture(scope="module")
@@ -72,10 +72,10 @@ def clean(tmp_path_factory):
 
 @pytest.mark.parametrize(("folder", "kind"), WAYS, ids=[kind.name for _, kind in WAYS])
 def test_the_way_it_is_saved_changes_no_ruling(folder, kind, clean, tmp_path, recwarn):
-    film = save(folder, kind, tmp_path)
+    video = save(folder, kind, tmp_path)
     if is_cut := "cut off" in kind.name:
-        film.write_bytes(film.read_bytes()[: round(film.stat().st_size * 0.9)])
-    [ruling], [expected] = rulings(folder, film), clean(folder)
+        video.write_bytes(video.read_bytes()[: round(video.stat().st_size * 0.9)])
+    [ruling], [expected] = rulings(folder, video), clean(folder)
     assert (ruling.kind, ruling.player) == (expected.kind, expected.player) == ("win", first_win(folder)[0]["player"])
     assert ruling.t == pytest.approx(expected.t, abs=0.07)
     assert any("cut off at" in str(warning.message) for warning in recwarn) == is_cut

@@ -7,7 +7,7 @@ from calibration.seats import spread
 from calibration.table import Seat, Table
 from snapref.recording import recordings
 from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, Slap, judge
-from tests.screen.steps import expect_counts, expect_verdict, press
+from tests.screen.browser import expect_counts, expect_verdict, press
 
 BUZZERS = Table((Seat("north", (0.5, 0.0), (0.5, 0.2), key="a"), Seat("south", (0.5, 1.0), (0.5, 0.8), key="l")))
 SPEECH = """
@@ -23,20 +23,20 @@ SPEECH = """
 
 
 @pytest.fixture
-def start(page, night, puppet):
-    def start(table=BUZZERS, **wishes):
-        evening = night(table=table, **wishes)
+def start(page, open_app, puppet):
+    def start(table=BUZZERS, **launch):
+        app = open_app(table=table, **launch)
 
         def flip(*cards):
             for player, card in cards:
                 puppet.wait(1.2)
-                evening.session.tell(Flip(0, player, card and Card.parse(card)))
+                app.session.tell(Flip(0, player, card and Card.parse(card)))
             puppet.wait(0.5)
 
         page.add_init_script(SPEECH)
-        page.goto(evening.url)
+        page.goto(app.url)
         expect(page.locator(".verdict.turn")).to_be_visible()
-        return evening, flip
+        return app, flip
 
     return start
 
@@ -47,7 +47,7 @@ def logged(kind):
 
 
 def test_each_correction_takes_two_taps_at_most_and_stays(page, start, puppet):
-    evening, flip = start()
+    app, flip = start()
     flip(("north", "6H"), ("south", "9S"))
     page.keyboard.press("a")
     expect_verdict(page, "Oops, north!")
@@ -68,7 +68,7 @@ def test_each_correction_takes_two_taps_at_most_and_stays(page, start, puppet):
     expect_verdict(page, "north wins 2 cards!")
 
     flip(("north", "2H"), ("south", "2S"))
-    evening.session.tell(Call(0, None))
+    app.session.tell(Call(0, None))
     expect_verdict(page, "Who was first?")
     page.locator(".verdict").get_by_role("button", name="south").click()
     expect_verdict(page, "south wins 2 cards!")
@@ -112,14 +112,14 @@ def test_each_correction_takes_two_taps_at_most_and_stays(page, start, puppet):
 
 
 def test_a_match_is_kept_from_the_page_unless_hints_are_on(page, start):
-    evening, flip = start()
+    app, flip = start()
     flip(("north", "7H"), ("south", "8S"), ("north", "2H"), ("south", "9S"))
     expect(page.get_by_role("button", name="9 of spades: correct it")).to_be_visible()
     plain = page.locator("main").inner_text()
     flip(("north", "3H"), ("south", "3S"))
     expect(page.get_by_role("button", name="3 of spades: correct it")).to_be_visible()
     assert page.locator("main").inner_text() == plain.replace("2\n♥", "3\n♥").replace("9\n♠", "3\n♠")
-    assert evening.host.view["hint"] is None
+    assert app.ui.view["hint"] is None
 
     press(page, "Menu")
     page.get_by_role("switch", name="Show matches").click()
@@ -146,36 +146,36 @@ def test_only_the_corrected_ruling_is_spoken_and_by_a_local_voice(page, start):
 
 def test_a_close_race_replays_by_itself_and_never_leaves_the_game_paused(page, start, puppet, monkeypatch):
     monkeypatch.setattr("snapref.screen.game.photo_finish_controller.SHOWING_S", 600)
-    evening, flip = start()
+    app, flip = start()
     flip(("north", "7H"), ("south", "7S"))
-    puppet.then(lambda: evening.session.buzz("south"), None, None, lambda: evening.session.buzz("north"))
+    puppet.then(lambda: app.session.buzz("south"), None, None, lambda: app.session.buzz("north"))
     expect(page.get_by_role("dialog", name="Photo finish")).to_contain_text("120 ms")
     expect(page.locator(".order li")).to_have_text(["southfirst", "north+120 ms"])
-    assert evening.session.snapshot().paused == {"replay"}
+    assert app.session.snapshot().paused == {"replay"}
 
     page.close()
-    while evening.session.snapshot().paused:
+    while app.session.snapshot().paused:
         puppet.wait(0.2)
-    assert [line.reason for line in evening.session.lines if isinstance(line, Pause)] == ["replay"]
+    assert [line.reason for line in app.session.lines if isinstance(line, Pause)] == ["replay"]
 
 
 def test_a_race_too_close_to_call_is_answered_from_its_photo_finish(page, start, puppet, monkeypatch):
     monkeypatch.setattr("snapref.screen.game.photo_finish_controller.SHOWING_S", 600)
-    evening, flip = start(game="slapjack", rules={"counting": True})
+    app, flip = start(game="slapjack", rules={"counting": True})
     expect(page.locator(".counted")).to_have_text("Count fromAce")
     flip(("north", "5H"), ("south", "2S"))
     expect(page.locator(".counted")).to_have_text("Count2then 3")
-    puppet.then(lambda: evening.session.tell(Slap(0, "north")), lambda: evening.session.tell(Slap(0, "south")))
+    puppet.then(lambda: app.session.tell(Slap(0, "north")), lambda: app.session.tell(Slap(0, "south")))
     photo = page.get_by_role("dialog", name="Photo finish")
     expect(photo).to_contain_text("Too close to call")
     expect(photo.locator(".order li")).to_have_text(["north", "south+40 ms"])
     photo.get_by_role("button", name="south").click()
     expect_verdict(page, "south wins 2 cards!")
-    assert not evening.session.snapshot().paused
+    assert not app.session.snapshot().paused
 
 
-def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, night, puppet):
-    evening, flip = start(rules={"deck": 4})
+def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, open_app, puppet):
+    app, flip = start(rules={"deck": 4})
     flip(("north", "7H"))
     puppet.then(puppet.unplug)
     expect(page.locator(".verdict")).to_contain_text("The camera has gone.Plug it in again.")
@@ -187,12 +187,12 @@ def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, night, pupp
     press(page, "Quit")
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
 
-    again = night()
+    again = open_app()
     page.goto(again.url)
     expect(page.get_by_text("not finished")).to_be_visible()
     press(page, "Carry on")
     expect(page.get_by_role("button", name="7 of hearts: correct it")).to_be_visible()
-    evening.session = again.session
+    app.session = again.session
     flip(("south", "8S"), ("north", "9H"), ("south", "9S"))
     page.keyboard.press("l")
     expect(page.locator(".winner h1")).to_have_text("south wins the game!")
@@ -227,10 +227,10 @@ def test_hostile_names_stay_text_and_eight_players_fit_a_phone(page, start):
         "نور",
         "W" * 100,
     ]
-    evening, flip = start(Table(tuple(Seat(name, at) for name, at in zip(names, spread(8), strict=True))))
+    app, flip = start(Table(tuple(Seat(name, at) for name, at in zip(names, spread(8), strict=True))))
     expect(page.locator(".seat-tile .name")).to_have_text(names)
     flip((names[0], "7H"), (names[1], "7S"))
-    evening.session.tell(Call(0, None))
+    app.session.tell(Call(0, None))
     expect(page.locator(".verdict .player-button .name")).to_have_text(names)
     page.keyboard.press("1")
     expect_verdict(page, f"{names[0]} wins 2 cards!")

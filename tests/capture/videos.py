@@ -1,4 +1,4 @@
-"""Writes small films and sounds in the ways that phones and webcams do."""
+"""Writes small videos and sounds in the ways that phones and webcams do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -86,10 +86,10 @@ def click_time(blocks, channel=0):
 
 def write_chart(folder, kind, seconds=2.0):
     pictures = ((t, chart(t, kind.size)) for t in kind.times(seconds))
-    return write_film(folder / kind.name, kind, pictures, room(seconds, kind.rate))
+    return write_video(folder / kind.name, kind, pictures, room(seconds, kind.rate))
 
 
-def write_film(path, kind, pictures, samples):
+def write_video(path, kind, pictures, samples):
     """`pictures` are (time, upright image), or None for sound alone; `samples` are mono at `kind.rate`."""
     with av.open(f"file:{path}", "w", options=kind.container) as container:
         container.metadata.update(kind.tags)

@@ -9,7 +9,7 @@ from PIL import Image
 from snapref.capture import FileSource
 from snapref.errors import BadInput
 from snapref.sound import Block
-from tests.capture.films import (
+from tests.capture.videos import (
     CLICK_AT,
     PATCHES,
     Kind,
@@ -19,7 +19,7 @@ from tests.capture.films import (
     room,
     time_shown,
     write_chart,
-    write_film,
+    write_video,
 )
 from vision.frame import Frame
 
@@ -56,7 +56,7 @@ def by_name(kind):
 
 @pytest.fixture(scope="module", params=VIDEOS, ids=by_name)
 def video(request, tmp_path_factory):
-    return request.param, FileSource(write_chart(tmp_path_factory.mktemp("film"), request.param))
+    return request.param, FileSource(write_chart(tmp_path_factory.mktemp("video"), request.param))
 
 
 def test_every_picture_has_its_own_time(video):
@@ -124,7 +124,7 @@ def test_oblong_pixels_are_made_square(tmp_path):
 def test_small_is_the_average_of_the_picture(tmp_path, small):
     grain = np.random.default_rng(1).integers(0, 256, (90, 160, 1), np.uint8).repeat(3, axis=2)
     kind = Kind("a.mp4", size=(1280, 720), sound=None)
-    frame = FileSource(write_film(tmp_path / "a.mp4", kind, [(0, cv2.resize(grain, kind.size))], None)).frame_at(0)
+    frame = FileSource(write_video(tmp_path / "a.mp4", kind, [(0, cv2.resize(grain, kind.size))], None)).frame_at(0)
     averaged = cv2.resize(frame.image, small, interpolation=cv2.INTER_AREA)
     assert np.abs(frame.small(*small).astype(int) - averaged).mean() < 6
 
@@ -142,7 +142,7 @@ SOUNDS = [
 
 @pytest.mark.parametrize("kind", SOUNDS, ids=by_name)
 def test_sound_files(tmp_path, kind):
-    source = FileSource(write_film(tmp_path / kind.name, kind, None, room(2, kind.rate)), pictures=False)
+    source = FileSource(write_video(tmp_path / kind.name, kind, None, room(2, kind.rate)), pictures=False)
     blocks = list(source)
     assert click_time(blocks) == pytest.approx(CLICK_AT, abs=0.002)
     assert max(block.samples.max() for block in blocks) == pytest.approx(0.6, abs=0.15)
@@ -162,18 +162,18 @@ def test_sound_files(tmp_path, kind):
 )
 def test_sound_follows_its_stamps_but_not_their_jitter(tmp_path, stamps, click, gaps):
     kind = Kind("a.mkv", sound="pcm_f32le", sound_stamps=stamps)
-    blocks = list(FileSource(write_film(tmp_path / "a.mkv", kind, None, room(2)), pictures=False))
+    blocks = list(FileSource(write_video(tmp_path / "a.mkv", kind, None, room(2)), pictures=False))
     assert click_time(blocks) == pytest.approx(click, abs=0.002)
     assert sum(abs(later.t - block.end) > 1e-6 for block, later in pairwise(blocks)) == gaps
 
 
-def test_a_films_sound_can_be_read_alone(tmp_path):
+def test_a_videos_sound_can_be_read_alone(tmp_path):
     assert {type(item) for item in FileSource(write_chart(tmp_path, Kind("a.mp4")), pictures=False)} == {Block}
 
 
 def test_sound_that_outlasts_the_picture_is_not_a_cut(tmp_path):
     kind = Kind("a.mkv")
-    source = FileSource(write_film(tmp_path / "a.mkv", kind, [(t, chart(t)) for t in kind.times(1)], room(3)))
+    source = FileSource(write_video(tmp_path / "a.mkv", kind, [(t, chart(t)) for t in kind.times(1)], room(3)))
     assert list(source)[-1].t > 2.9
     assert source.warnings == []
 
@@ -194,7 +194,7 @@ def cut(path, share):
     ],
     ids=by_name,
 )
-def test_a_cut_off_film_is_read_as_far_as_it_goes(tmp_path, kind):
+def test_a_cut_off_video_is_read_as_far_as_it_goes(tmp_path, kind):
     source = FileSource(cut(write_chart(tmp_path, kind, 4.0), 0.6))
     assert 1.5 < max(item.t for item in source if isinstance(item, Frame)) < 3
     [warning] = source.warnings
@@ -204,7 +204,7 @@ def test_a_cut_off_film_is_read_as_far_as_it_goes(tmp_path, kind):
 
 @pytest.mark.parametrize("kind", [SOUNDS[0], SOUNDS[3], SOUNDS[4]], ids=by_name)
 def test_a_cut_off_sound_is_read_as_far_as_it_goes(tmp_path, kind):
-    source = FileSource(cut(write_film(tmp_path / kind.name, kind, None, room(4, kind.rate)), 0.6), pictures=False)
+    source = FileSource(cut(write_video(tmp_path / kind.name, kind, None, room(4, kind.rate)), 0.6), pictures=False)
     assert click_time(list(source)) == pytest.approx(CLICK_AT, abs=0.002)
     assert "cut off" in source.warnings[0]
 
@@ -254,7 +254,7 @@ BAD = {
     "photograph": lambda folder: written(folder / "a.jpg", cv2.imencode(".jpg", chart(0))[1].tobytes()),
     "a photograph, not": lambda folder: photograph(folder / "a.avif"),
     "not a video": lambda folder: written(folder / "IMG_1.mov", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"),
-    "no video": lambda folder: write_film(folder / "a.wav", SOUNDS[0], None, room(2, 8000)),
+    "no video": lambda folder: write_video(folder / "a.wav", SOUNDS[0], None, room(2, 8000)),
     "limit is 8192": lambda folder: write_chart(folder, Kind("a.mkv", "mjpeg", "yuvj420p", size=(8200, 16)), 0.1),
 }
 
@@ -269,6 +269,6 @@ def test_what_cannot_be_used_is_refused_in_one_line(tmp_path, cause, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_a_silent_film_is_refused_as_sound(tmp_path):
+def test_a_silent_video_is_refused_as_sound(tmp_path):
     with pytest.raises(BadInput, match="no sound"):
         FileSource(write_chart(tmp_path, Kind("a.mp4", sound=None), 0.1), pictures=False)

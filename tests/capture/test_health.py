@@ -15,15 +15,15 @@ def moving(n):
     return image
 
 
-def film(watch, *scenes):
+def video(health, *scenes):
     """Each scene is (seconds, fps, picture for n); returns each change of verdict as (t, fault)."""
     changes, start, verdict = [], 0, None
     for seconds, fps, picture in scenes:
         for tick in range(round(seconds * 60)):
             t = (start + tick) / 60
             if fps and tick % (60 // fps) == 0:
-                watch.note(t, picture((start + tick) // (60 // fps)))
-            if (fault := watch.fault(t)) != verdict:
+                health.note(t, picture((start + tick) // (60 // fps)))
+            if (fault := health.fault(t)) != verdict:
                 changes.append((t, verdict := fault))
         start += round(seconds * 60)
     return changes
@@ -40,7 +40,7 @@ def film(watch, *scenes):
     ],
 )
 def test_each_picture_fault_is_named_within_two_seconds_each_time(fps, picture, kind):
-    changes = film(CameraHealth(), *[(3, 30, grainy), (4, fps, picture)] * 2, (3, 30, grainy))
+    changes = video(CameraHealth(), *[(3, 30, grainy), (4, fps, picture)] * 2, (3, 30, grainy))
     assert [fault for _, fault in changes] == [kind, None, kind, None]
     for (t, _), began in zip(changes, (3, 7, 10, 14), strict=True):
         assert began <= t <= began + 2
@@ -59,29 +59,29 @@ def test_each_picture_fault_is_named_within_two_seconds_each_time(fps, picture, 
     ids=["ten a second", "dim light", "doubled pictures", "a hiccup", "a dark cloth", "a feed without noise"],
 )
 def test_what_is_no_fault(scenes):
-    assert film(CameraHealth(), *scenes) == []
+    assert video(CameraHealth(), *scenes) == []
 
 
 def test_a_feed_without_noise_is_doubted_only_once():
-    changes = film(CameraHealth(), *[(5, 30, lambda n: STILL), (1, 30, moving)] * 3)
+    changes = video(CameraHealth(), *[(5, 30, lambda n: STILL), (1, 30, moving)] * 3)
     assert [fault for _, fault in changes] == ["frozen", None]
 
 
 def test_compressed_video_may_stand_still_between_key_frames_but_not_for_ever():
-    watch = CameraHealth()
-    watch.compressed = True
-    [(t, fault)] = film(watch, (30, 30, lambda n: grainy(n // 300)), (20, 30, lambda n: STILL))
+    health = CameraHealth()
+    health.compressed = True
+    [(t, fault)] = video(health, (30, 30, lambda n: grainy(n // 300)), (20, 30, lambda n: STILL))
     assert (fault, t > 40) == ("frozen", True)
 
 
 def sound(*scenes):
     """Each scene is (seconds, level, blocks of 20 ms a second)."""
-    watch, rng, changes, verdict = MicrophoneHealth(48000), np.random.default_rng(0), [], None
+    health, rng, changes, verdict = MicrophoneHealth(48000), np.random.default_rng(0), [], None
     ticks = [(level, pace) for seconds, level, pace in scenes for _ in range(round(seconds * 50))]
     for tick, (level, pace) in enumerate(ticks):
         if pace and tick % (50 // pace) == 0:
-            watch.note(tick / 50, np.round(rng.normal(0, level, (960, 1))).astype(np.float32) / 32768)
-        if (fault := watch.fault(tick / 50)) != verdict:
+            health.note(tick / 50, np.round(rng.normal(0, level, (960, 1))).astype(np.float32) / 32768)
+        if (fault := health.fault(tick / 50)) != verdict:
             changes.append((tick / 50, verdict := fault))
     return changes
 
@@ -108,6 +108,6 @@ def test_noise_suppression_between_words_is_not_taken_for_a_dead_microphone():
     ids=["awake", "busy", "clocks go back", "Linux and macOS", "Windows"],
 )
 def test_a_sleep_is_noticed_once(ours, wall, slept):
-    watch = SleepDetector(0, 0)
-    assert watch.slept(ours, wall) == slept
-    assert watch.slept(ours + 0.05, wall + 0.05) == 0
+    health = SleepDetector(0, 0)
+    assert health.slept(ours, wall) == slept
+    assert health.slept(ours + 0.05, wall + 0.05) == 0

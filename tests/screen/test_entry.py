@@ -1,4 +1,4 @@
-"""The commands that open the page, as processes, on real films and through the whole pipeline."""
+"""The commands that open the page, as processes, on real videos and through the whole pipeline."""
 
 import re
 import signal
@@ -14,7 +14,7 @@ from snapref.cli import main
 from snapref.formats.log import read_log
 from snapref.formats.table_file import load_table
 from snapref.screen.views.wording import headline
-from tests.screen.steps import centre_of, expect_verdict, press
+from tests.screen.browser import centre_of, expect_verdict, press
 
 DEMO = Path(__file__).parents[2] / "fixtures" / "demo"
 (TRUTH,) = read_log(DEMO / "truth.jsonl")
@@ -108,9 +108,9 @@ def test_calibrate_writes_the_table_file_and_ends(page, tmp_path):
     assert load_table(path).players == ("north", "south")
 
 
-def test_calibrate_refuses_a_missing_film_or_folder_before_any_page_opens(tmp_path, capsys):
+def test_calibrate_refuses_a_missing_video_or_folder_before_any_page_opens(tmp_path, capsys):
     assert main(["calibrate", "--no-browser", "--camera", str(tmp_path / "gone.mp4")]) == 2
     assert main(["calibrate", "--no-browser", "--table", str(tmp_path / "gone" / "table.toml")]) == 2
-    film, folder = capsys.readouterr().err.splitlines()
-    assert "gone.mp4" in film
+    video, folder = capsys.readouterr().err.splitlines()
+    assert "gone.mp4" in video
     assert "no folder" in folder

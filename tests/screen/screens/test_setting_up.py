@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from calibration.table import Seat, Table
-from snapref.capture import Input
+from snapref.capture import MicChannel
 from snapref.formats.table_file import load_table
 from snapref.hearing import Engine
 from snapref.rules import Game
@@ -15,8 +15,8 @@ from snapref.screen.navigation import Navigation
 from snapref.screen.server.address import Address
 from snapref.screen.ui_loop import UiLoop
 from snapref.setup import tables
+from tests.screen.browser import centre_of, press
 from tests.screen.puppet import CARD_PX, WIDTH
-from tests.screen.steps import centre_of, press
 
 NORTH, SOUTH = Seat("north", (0.5, 0.0), (0.5, 0.2)), Seat("south", (0.5, 1.0), (0.5, 0.8))
 
@@ -29,9 +29,9 @@ def name_players(page, names):
         page.keyboard.type(name)
 
 
-def change_table(page, night, step):
+def change_table(page, open_app, step):
     path = tables.keep(Table((NORTH, SOUTH)))
-    page.goto(night().url)
+    page.goto(open_app().url)
     press(page, "Change the table")
     page.get_by_role("navigation").get_by_role("button", name=step).click()
     return path
@@ -43,9 +43,9 @@ def finish(page):
     expect(page.get_by_role("heading", name="What shall we play?")).to_be_visible()
 
 
-def test_a_family_sets_up_and_the_second_evening_is_one_click(page, night, puppet):
-    evening = night()
-    page.goto(evening.url)
+def test_a_family_sets_up_and_the_second_time_is_one_click(page, open_app, puppet):
+    app = open_app()
+    page.goto(app.url)
     press(page, "Set up our table")
     page.get_by_label("Camera", exact=True).select_option(label="Table camera")
     puppet.lay("QH", (0.5, 0.52))
@@ -98,7 +98,7 @@ def test_a_family_sets_up_and_the_second_evening_is_one_click(page, night, puppe
     assert east.at == pytest.approx((0.95, 0.8), abs=0.02)
     assert [sum(file.is_file() for file in seat.voice) for seat in table.seats] == [3, 3, 3]
 
-    again = night()
+    again = open_app()
     page.goto(again.url)
     expect(page.get_by_role("heading", name="Ready for a game?")).to_be_visible()
     press(page, "Play")
@@ -106,8 +106,8 @@ def test_a_family_sets_up_and_the_second_evening_is_one_click(page, night, puppe
     assert puppet.opened_with[-1][0] == "Table camera"
 
 
-def test_voices_that_are_too_alike_lead_to_buzzers_or_a_microphone_each(page, night, puppet):
-    path = change_table(page, night, "Voices")
+def test_voices_that_are_too_alike_lead_to_buzzers_or_a_microphone_each(page, open_app, puppet):
+    path = change_table(page, open_app, "Voices")
     for name, takes in [("north", (0, 1, 2)), ("south", (0, 1, 2))]:
         expect(page.locator(".prompt .tag")).to_have_text(name)
         puppet.shout(0, takes)
@@ -116,7 +116,7 @@ def test_voices_that_are_too_alike_lead_to_buzzers_or_a_microphone_each(page, ni
 
     press(page, "A mic each")
     expect(page.get_by_label("Microphone of south")).to_be_visible()
-    assert puppet.opened_with[-1][1] == (Input("Laptop microphone"), Input("Table microphone"))
+    assert puppet.opened_with[-1][1] == (MicChannel("Laptop microphone"), MicChannel("Table microphone"))
 
     press(page, "Buzzers")
     page.get_by_role("button", name="Change").last.click()
@@ -128,8 +128,8 @@ def test_voices_that_are_too_alike_lead_to_buzzers_or_a_microphone_each(page, ni
     assert [(seat.key, seat.mic) for seat in load_table(path).seats] == [("a", None), ("space", None)]
 
 
-def test_a_deck_is_learned_from_one_suit_and_kept_with_the_table(page, night, puppet):
-    path = change_table(page, night, "Deck")
+def test_a_deck_is_learned_from_one_suit_and_kept_with_the_table(page, open_app, puppet):
+    path = change_table(page, open_app, "Deck")
     press(page, "Show one suit")
     names = ["Ace", *map(str, range(2, 11)), "Jack", "Queen", "King"]
     for name in names:
@@ -142,9 +142,9 @@ def test_a_deck_is_learned_from_one_suit_and_kept_with_the_table(page, night, pu
     assert load_table(path).deck.parent.parent == path.parent
 
 
-def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, night, puppet):
-    evening = night()
-    page.goto(evening.url)
+def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, open_app, puppet):
+    app = open_app()
+    page.goto(app.url)
     press(page, "Set up our table")
     press(page, "Next")
     name_players(page, ["north", " North "])
@@ -174,7 +174,7 @@ def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, night, p
     expect(page.get_by_role("heading", name="south starts")).to_be_visible()
     expect(page.get_by_role("timer")).to_have_text("5:00")
     expect(page.locator(".animal")).to_have_text(["🦆quack", "🐶woof"])
-    rules = evening.session.game.rules
+    rules = app.session.game.rules
     assert (rules.minutes, rules.warn_only, rules.handicap_ms) == (5, True, {"south": 300})
 
 
@@ -187,11 +187,11 @@ def test_the_lobby_checks_an_animal_with_the_engine_that_was_chosen(monkeypatch)
     assert checked == [chosen]
 
 
-def test_the_speech_model_is_fetched_only_when_asked_for(page, night, monkeypatch):
+def test_the_speech_model_is_fetched_only_when_asked_for(page, open_app, monkeypatch):
     fetched = []
     monkeypatch.setattr("snapref.setup.vosk_offer.vosk_model_folder", lambda: None)
     monkeypatch.setattr("snapref.setup.vosk_offer.fetch_vosk_model", lambda progress: fetched.append(progress(1, 2)))
-    page.goto(night().url)
+    page.goto(open_app().url)
     expect(page.get_by_role("button", name="Download it")).to_be_visible()
     assert not fetched
     press(page, "Download it")

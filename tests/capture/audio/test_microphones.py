@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from calibration.table import Seat, Table
-from snapref.capture import Input, LiveSource, inputs_for, list_microphones
+from snapref.capture import LiveSource, MicChannel, inputs_for, list_microphones
 from snapref.capture.audio import portaudio
 from snapref.sound import Block
-from tests.capture.films import room
 from tests.capture.rigs import until, wait_for, wait_for_fault, wait_for_recovery
+from tests.capture.videos import room
 
 
 def tone(hz, seconds=60):
@@ -28,7 +28,7 @@ def wait_for_pitches(live, *wanted):
 
 
 def listening(*inputs):
-    return LiveSource(mics=inputs or (Input(),), pictures=False)
+    return LiveSource(mics=inputs or (MicChannel(),), pictures=False)
 
 
 def test_microphones_are_listed_even_while_one_is_open(sound_server):
@@ -44,7 +44,7 @@ def test_pitch_and_level_are_true_and_the_microphone_can_be_switched(sound_serve
     with listening() as live:
         wait_for_pitches(live, 1000)
         until(lambda: live.status().levels_db == pytest.approx((-12,), abs=1))
-        live.use_mics([Input("NORTH")])
+        live.use_mics([MicChannel("NORTH")])
         wait_for_pitches(live, 3000)
         assert live.status().mics == ("north_mic",)
     assert not portaudio.open_streams
@@ -53,7 +53,7 @@ def test_pitch_and_level_are_true_and_the_microphone_can_be_switched(sound_serve
 def test_a_microphone_or_channel_each_become_the_channels_of_one_stream(sound_server):
     sound_server.play(np.column_stack([tone(1000), tone(2000)]))
     sound_server.play(tone(3000), "north")
-    with listening(Input("north"), Input("table", 2), Input("table", 1)) as live:
+    with listening(MicChannel("north"), MicChannel("table", 2), MicChannel("table", 1)) as live:
         wait_for_pitches(live, 3000, 2000, 1000)
 
 
@@ -66,7 +66,7 @@ def test_exact_silence_names_the_permission_and_a_faint_room_ends_it(sound_serve
 
 def test_an_unplugged_microphone_comes_back(sound_server):
     sound_server.play(tone(1000))
-    with listening(Input("table")) as live:
+    with listening(MicChannel("table")) as live:
         before = wait_for_pitches(live, 1000)
         sound_server.stop()
         assert "table_mic" in wait_for_fault(live, "unplugged").message
@@ -86,7 +86,9 @@ def test_a_microphone_plugged_in_later_is_found(sound_server):
         wait_for_pitches(live, 1000)
 
 
-@pytest.mark.parametrize(("wanted", "words"), [(Input("south"), "north_mic"), (Input("north", 99), "no channel 99")])
+@pytest.mark.parametrize(
+    ("wanted", "words"), [(MicChannel("south"), "north_mic"), (MicChannel("north", 99), "no channel 99")]
+)
 def test_an_unknown_name_or_channel_is_named(sound_server, wanted, words):
     with listening(wanted) as live:
         assert words in str(wait_for_fault(live, "missing"))
@@ -124,7 +126,7 @@ def test_inputs_follow_the_table():
     def table(*seats):
         return Table(tuple(Seat(f"p{n}", (0, 0), **seat) for n, seat in enumerate(seats)), mic="kept")
 
-    assert inputs_for(None) == (Input(),)
-    assert inputs_for(table({}, {})) == (Input("kept"),)
-    assert inputs_for(table({"channel": 2}, {"channel": 1}), "desk") == (Input("desk", 1), Input("desk", 2))
-    assert inputs_for(table({"mic": "a"}, {"channel": 2})) == (Input("a"), Input("kept", 2))
+    assert inputs_for(None) == (MicChannel(),)
+    assert inputs_for(table({}, {})) == (MicChannel("kept"),)
+    assert inputs_for(table({"channel": 2}, {"channel": 1}), "desk") == (MicChannel("desk", 1), MicChannel("desk", 2))
+    assert inputs_for(table({"mic": "a"}, {"channel": 2})) == (MicChannel("a"), MicChannel("kept", 2))

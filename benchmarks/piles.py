@@ -16,7 +16,7 @@ from training.scenes.canvas import UNIT_SQUARE
 from training.scenes.paint import u8
 from training.scenes.stock import Stock, read_all
 from training.scenes.trials import Hardship, tall_pile
-from vision.cards import CardReader, Reading
+from vision.cards import RANKS, CardReader, Reading
 from vision.cards.reading import Floats
 from vision.frame import Image
 
@@ -92,7 +92,7 @@ def main() -> None:
                 if reading:
                     errors.append(corner_error(reading.outline, corners) / width)
                     floor = max(level for level in (0, 0.5, 0.8, 0.95, 0.99) if reading.confidence >= level)
-                    by_confidence[floor].append(reading.likeliest_rank == card[:-1])
+                    by_confidence[floor].append(RANKS[reading.rank_probs.argmax()] == card[:-1])
             print(f"{width:3} px  {name:14}{describe(total)}; corners off by {np.median(errors):.1%} of a width")
     for floor, rights in sorted(by_confidence.items()):
         print(f"confidence from {floor:.2f}: {len(rights):5} readings, {np.mean(rights):.1%} right")

@@ -11,21 +11,22 @@ from dataclasses import dataclass
 from math import dist
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from snapref.capture import FileSource
-from vision.evidence import Touch
+from vision.evidence import TablePoint, Touch
 from vision.frame import Frame
-from vision.geometry import Footprint, Outline, Point, centre_of, upright_card, width_of
+from vision.geometry import Footprint, Outline, PicturePixels, centre_of, upright_card, width_of
 from vision.hands.entry_point import arm_on
 from vision.hands.touch_detector import TouchDetector
+from vision.hands.verification import HandVerifier
 from vision.object_detector import ObjectDetector
-from vision.scene.background import BackgroundModel, SceneFrame
+from vision.scene.background import BackgroundModel
+from vision.scene.scene_frame import SceneFrame
 
 CARD_WIDTHS = {"chess": 0.085, "dice": 0.2, "blackjack": 0.1}
 """63 mm as a share of the picture's width, going by the palms in each scene."""
-LOOKS = 8
+FRAMES_TRACED = 8
 SLACK_S = 0.3
 SLAP_SPEED, SLAP_COVER = 20.0, 0.4
 """A touch of so many card widths a second, which hides this share of the card, looks like a slap."""
@@ -41,33 +42,33 @@ class Reach:
     slap: bool
 
 
-def side_of(entry: Point, shape: tuple[int, ...]) -> str:
+def side_of(entry: TablePoint, shape: tuple[int, ...]) -> str:
     gaps = {"left": entry[0], "right": shape[1] - entry[0], "top": entry[1], "bottom": shape[0] - entry[1]}
     return min(gaps, key=gaps.__getitem__)
 
 
 def traced_hands(
     seen: Sequence[tuple[Frame, SceneFrame]], card_width: float, table: Sequence[float]
-) -> Iterator[tuple[Outline, Point]]:
+) -> Iterator[tuple[Outline, TablePoint]]:
     """A card's place under each moving hand over the table, and where its arm enters the picture."""
-    for frame, glimpse in seen[:: max(1, len(seen) // LOOKS)]:
-        found = ObjectDetector().survey(frame.image, card_width * frame.width)
+    for frame, scene in seen[:: max(1, len(seen) // FRAMES_TRACED)]:
+        found = ObjectDetector().detect(frame.image, card_width * frame.width)
         for hand in (each for each in found if each.kind == "hand"):
             if not (table[0] <= hand.centre[0] <= table[2] and table[1] <= hand.centre[1] <= table[3]):
                 continue
-            x, y = cv2.invertAffineTransform(glimpse.to_picture) @ np.array([*hand.centre, 1])
-            place = upright_card((x, y), card_width * glimpse.arm_mask.shape[1])
-            moves = Footprint(place, glimpse.moving.shape).share(glimpse.moving) > 0
-            if moves and (entry := arm_on(glimpse, place)):
+            at = scene.registration.to_point(PicturePixels(np.array([hand.centre], np.float32)))
+            place = upright_card(at, card_width * scene.arm_mask.shape[1])
+            moves = Footprint(place, scene.moving.shape).share(scene.moving) > 0
+            if moves and (entry := arm_on(scene, place)):
                 yield place, entry
 
 
-def touches_on(pile: Outline, glimpses: Sequence[SceneFrame]) -> list[Touch]:
+def touches_on(pile: Outline, scenes: Sequence[SceneFrame]) -> list[Touch]:
     history: list[SceneFrame] = []
-    watcher, found = TouchDetector(history, lambda _: 1.0), []
-    for glimpse in glimpses:
-        history.append(glimpse)
-        found += watcher.update(pile, width_of(pile))
+    detector, found = TouchDetector(history, HandVerifier(lambda *_: ())), []
+    for scene in scenes:
+        history.append(scene)
+        found += detector.update(pile, width_of(pile))
     return [touch for touch in found if isinstance(touch, Touch)]
 
 
@@ -76,16 +77,16 @@ def measure(folder: Path) -> Iterator[Reach]:
         if row["kind"] != "clip":
             continue
         name, frames = Path(row["file"]).name, list(FileSource(folder / row["file"]).frames())
-        motion = BackgroundModel(frames[0])
-        seen = [(frame, motion.see(frame)) for frame in frames]
+        background = BackgroundModel(frames[0])
+        seen = [(frame, background.see(frame)) for frame in frames]
         for label in row["labels"]["hands"]:
             start, end = label["t"]
             during = [each for each in seen if start <= each[0].t <= end]
             table = np.multiply(row["labels"]["regions"][label["region"]], frames[0].width / row["labels"]["size"][0])
             hands = list(traced_hands(during, CARD_WIDTHS[name.split("_")[0]], table.tolist()))
-            sides = Counter(side_of(entry, motion.size[::-1]) for _, entry in hands)
+            sides = Counter(side_of(entry, background.size[::-1]) for _, entry in hands)
             furthest = max(hands, key=lambda hand: dist(centre_of(hand[0]), hand[1]), default=None)
-            around = [glimpse for _, glimpse in seen if start - SLACK_S <= glimpse.t <= end + SLACK_S]
+            around = [scene for _, scene in seen if start - SLACK_S <= scene.t <= end + SLACK_S]
             touches = touches_on(furthest[0], around) if furthest else []
             fastest = max((touch.speed for touch in touches), default=0.0)
             slap = any(touch.speed >= SLAP_SPEED and touch.cover >= SLAP_COVER for touch in touches)

@@ -89,7 +89,7 @@ def composite(rng: Random, stock: Stock, name: str) -> Image:
 def report(trials: list[Trial]) -> None:
     surveyor, best = ObjectDetector(), defaultdict[tuple[Kind, str], list[float]](list)
     for name, kind, image in trials:
-        found = [thing.confidence for thing in surveyor.survey(image, CARD_PX) if thing.kind == kind]
+        found = [thing.confidence for thing in surveyor.detect(image, CARD_PX) if thing.kind == kind]
         best[kind, name].append(max(found, default=0))
     print(f"{'found at confidence':50}" + "".join(f"{level:6}" for level in THRESHOLDS))
     for (kind, name), confidences in sorted(best.items()):

@@ -26,17 +26,23 @@ class Frame:
 
     @staticmethod
     def of(t: float, image: Image) -> "Frame":
+        """A frame of a picture that is already made."""
         return Frame(t, image.shape[1], image.shape[0], lambda: image)
 
     @cached_property
     def image(self) -> Image:
+        """The whole picture."""
         return self._make_image()
 
     @cached_property
     def thumbnail(self) -> Image:
-        """What motion is watched in. A thread that has time to spare may ask for it ahead."""
+        """The small picture that motion is watched in. A thread that has time to spare may ask for it ahead."""
         scale = min(1.0, (THUMBNAIL_PIXELS / (self.width * self.height)) ** 0.5)
         return self.small(max(16, 2 * round(self.width * scale / 2)), max(16, 2 * round(self.height * scale / 2)))
+
+    def at_size(self, size: tuple[int, int]) -> Image:
+        """The thumbnail, remade if it has not this width and height: a camera may come back in another mode."""
+        return self.thumbnail if self.thumbnail.shape[1::-1] == size else self.small(*size)
 
     def small(self, width: int, height: int) -> Image:
         """The picture shrunk by averaging. A source overrides this where it has a cheaper way."""

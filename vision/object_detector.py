@@ -14,12 +14,14 @@ KINDS: tuple[Kind, ...] = ("face", "back", "hand")
 CARD_PX = 28
 """The card width that the model works at. It was trained on 0.7 to 1.45 times this."""
 STRIDE = 32
-LEAST_CONFIDENCE = 0.25
-SAME_THING_IOU = 0.5
+LEAST_CONFIDENCE = 0.25  # the default of ultralytics
+SAME_THING_IOU = 0.5  # intersection over union from which two boxes are of one thing
 
 
 @dataclass(frozen=True)
-class Found:
+class BoxedObject:
+    """One thing in a picture, with the model's confidence from 0 to 1."""
+
     kind: Kind
     box: tuple[float, float, float, float]
     """Left, top, right and bottom in pixels, round what shows of a whole pile, or of a hand without its forearm."""
@@ -27,15 +29,18 @@ class Found:
 
     @property
     def centre(self) -> tuple[float, float]:
+        """The middle of the box."""
         left, top, right, bottom = self.box
         return (left + right) / 2, (top + bottom) / 2
 
 
 class ObjectDetector:
+    """Runs the model `survey.onnx` on a picture."""
+
     def __init__(self) -> None:
         self._net = shipped("survey")
 
-    def survey(self, image: Image, card_px: float, least: float = LEAST_CONFIDENCE) -> list[Found]:
+    def detect(self, image: Image, card_px: float, least: float = LEAST_CONFIDENCE) -> list[BoxedObject]:
         """What is in a picture or a crop whose cards are about `card_px` wide, surest first."""
         scale = CARD_PX / card_px
         batch = cv2.dnn.blobFromImage(prepared(image, scale, STRIDE), 1 / 255, swapRB=True)
@@ -47,5 +52,5 @@ class ObjectDetector:
             for row in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), least, SAME_THING_IOU):
                 ends = np.clip([boxes[row, :2], boxes[row, :2] + sizes[row]], 0, limit)
                 left, top, right, bottom = ends.ravel().tolist()
-                found.append(Found(kind, (left, top, right, bottom), float(scores[row])))
+                found.append(BoxedObject(kind, (left, top, right, bottom), float(scores[row])))
         return sorted(found, key=lambda thing: -thing.confidence)

@@ -1,24 +1,22 @@
 """The entry point of vision: frames in, evidence out."""
 
 from collections.abc import Iterable
-from math import dist, inf
-
-import numpy as np
+from math import inf
 
 from vision import rounding
+from vision.advisor import Advisor
 from vision.cards import CardReader
-from vision.evidence import Evidence, Scale
+from vision.evidence import Evidence, Scale, TablePoint, ViewFault, Visibility
 from vision.frame import Frame
-from vision.geometry import Outline, Point, upright_card
 from vision.hands.centre_pile import CentrePile
-from vision.hands.touch_detector import TouchDetector
 from vision.piles.detector import CropDetector
-from vision.piles.scheduler import DetectionScheduler
-from vision.piles.survey import SurveySchedule
 from vision.scene.background import BackgroundModel
+from vision.scene.stabiliser import Stabiliser
+from vision.scene.visibility import VisibilityMonitor, scene_fault
+from vision.tracking import TableTracking
 
 _NEW_SCALE = 0.03  # share by which the card width must change to be reported again
-_HAND_NEAR = 1.8  # card widths from the pile to the middle of a hand on it
+_MAYBE_LARGER = 2.0  # times the usual width that cards may have, when nobody has said and none has been measured
 
 
 class TablePerception:
@@ -26,6 +24,9 @@ class TablePerception:
 
     `card_width` is a share of the picture's width, and `centre` the centre pile's place in shares of its width and
     height. Touches and hovering are reported only with `watch_hands`. Tracks are numbered from `first_track`.
+
+    While the picture is faulty, evidence is held back. It is released if the fault passes within half a second.
+    Otherwise it is dropped with every track, and tracking starts afresh when the picture is good again.
     """
 
     def __init__(
@@ -37,77 +38,107 @@ class TablePerception:
         watch_hands: bool,
         first_track: int = 1,
     ) -> None:
-        self._reader, self._card_width, self._given_centre = reader, card_width, centre or (0.5, 0.5)
-        self._watch_hands, self._first_track = watch_hands, first_track
+        self._reader, self._given_width, self._given_centre = reader, card_width, centre or (0.5, 0.5)
+        self._watch_hands, self._next_track = watch_hands, first_track
+        self._stabiliser, self._monitor, self._advisor = Stabiliser(), VisibilityMonitor(), Advisor()
+        self._tracking: TableTracking | None = None
+        self._centre: CentrePile | None = None
         self._scale: Scale | None = None
-        self._now = -inf
+        self._reported_fault: ViewFault | None = None
+        self._held: list[Evidence] = []
+        self._now = self._until = -inf
 
     @property
     def until(self) -> float:
         """The watermark: nothing that happened before this is still to be reported, unless a hand hides it."""
-        return rounding.seconds(min(self._piles.until, self._touches.until)) if self._scale else -inf
+        return rounding.seconds(self._until)
 
     @property
     def advice(self) -> tuple[str, ...]:
         """What the players could do to make the cards easier to read."""
-        return self._detector.advice if self._scale else ()
+        return self._advisor.advice
 
     @property
     def next_track(self) -> int:
         """The lowest track number that has not been used."""
-        return self._piles.tops.next_track if self._scale else self._first_track
+        return self._tracking.tracker.next_track if self._tracking else self._next_track
 
     def see(self, frame: Frame) -> list[Evidence]:
         """Takes the next frame, and returns what has become known with it. One that is no later is ignored."""
         if frame.t <= self._now:
             return []
-        self._now = frame.t
-        if self._scale:
-            self._detector.focus(frame, self._background.see(frame))
-        else:
-            self._begin(frame)
-        changes = self._piles.update()
-        found: list[Evidence] = [*self._new_scale(), *changes]
-        if self._watch_hands:
-            self._centre.follow(changes, self._detector.card_width)
-            found += self._touches.update(self._centre_outline(), self._detector.card_width)
-        if places := self._piles.tops.take_changed_places():
-            self._surveys.request(frame.t, places)
-        tracks = (*self._piles.tops.known, *self._piles.tops.new)
-        return found + list(self._surveys.update(self._background.history[-1], [track.at for track in tracks]))
+        if self._scale is None:
+            self._size = frame.thumbnail.shape[1], frame.thumbnail.shape[0]
+            self._detector = CropDetector(self._reader, self._size, self._given_width)
+        self._now, self._picture_size = frame.t, (frame.width, frame.height)
+        known_width = self._given_width or self._detector.measured
+        width = self._detector.card_width * (1 if known_width else _MAYBE_LARGER)
+        fault = self._monitor.picture_fault(frame.t, frame.at_size(self._size), width)
+        evidence = self._track(self._tracking, frame, fault) if self._tracking else self._wait(frame, fault)
+        if not self._monitor.fault or not self._scale:
+            evidence = [*self._new_scale(), *evidence]
+        return evidence
 
-    def to_fractions(self, points: Iterable[Point]) -> tuple[tuple[float, float], ...]:
+    def to_fractions(self, points: Iterable[TablePoint]) -> tuple[tuple[float, float], ...]:
         """Where points of the working frame lie in the newest picture, in shares of its width and height."""
-        corners = np.array(list(points), np.float32).reshape(-1, 2)
-        if not self._scale:
+        if self._scale is None:
             return ()
-        return tuple((x, y) for x, y in (self._detector.in_picture(corners) / self._detector.picture_size).tolist())
+        pixels = self._stabiliser.registration(self._picture_size, self._size).to_picture(list(points))
+        return tuple((x, y) for x, y in (pixels / self._picture_size).tolist())
 
-    def _begin(self, first: Frame) -> None:
-        self._background = BackgroundModel(first)
-        width, height = self._background.size
-        self._detector = CropDetector(self._reader, (width, height), self._card_width)
-        self._detector.focus(first, self._background.see(first))
-        self._piles = DetectionScheduler(self._background.history, self._detector, self._first_track)
-        self._touches = TouchDetector(self._background.history, self._hand_prob)
-        self._centre = CentrePile((self._given_centre[0] * width, self._given_centre[1] * height))
-        self._surveys = SurveySchedule(self._detector)
-        self._surveys.request(first.t)
+    def _track(self, tracking: TableTracking, frame: Frame, fault: ViewFault | None) -> list[Evidence]:
+        if fault != "dark":  # such a frame would only spoil the history
+            scene = tracking.background.see(frame, learn=fault is None)
+            self._detector.set_frame(frame, scene.registration)
+            fault = scene_fault(self._stabiliser.lost, tracking.background.normaliser.flicker.depth) or fault
+            self._held += tracking.update(readable=fault is None)
+        self._monitor.note(frame.t, fault)
+        if self._monitor.is_lasting(frame.t):
+            self._next_track, self._tracking, self._held = self.next_track, None, []
+            return self._report_fault()
+        if self._monitor.fault:
+            return []
+        self._advisor.update(frame, tracking.take_clear_view())
+        evidence, self._held, self._until = self._held, [], tracking.until
+        return evidence
+
+    def _wait(self, frame: Frame, fault: ViewFault | None) -> list[Evidence]:
+        """Takes a frame while nothing is tracked: the first, or one since the table could last be seen."""
+        monitor = self._monitor
+        if not monitor.fault:
+            monitor.note(frame.t, fault)
+        if not monitor.fault or monitor.has_recovered(frame.t, frame.at_size(self._size), fault):
+            return self._start_tracking(frame)
+        if self._reported_fault:
+            self._until = frame.t
+            return []
+        return self._report_fault() if monitor.is_lasting(frame.t) else []
+
+    def _report_fault(self) -> list[Evidence]:
+        self._reported_fault, self._until = self._monitor.fault, self._now
+        return [Visibility(rounding.seconds(self._monitor.since), self._reported_fault)]
+
+    def _start_tracking(self, frame: Frame) -> list[Evidence]:
+        same_coordinates = self._stabiliser.resume(frame.at_size(self._size))
+        if self._centre and same_coordinates:
+            self._centre.forget_top()
+        elif self._watch_hands:
+            self._centre = CentrePile(
+                TablePoint(*(share * side for share, side in zip(self._given_centre, self._size, strict=True)))
+            )
+        background = BackgroundModel(frame, self._stabiliser, self._size)
+        self._detector.set_frame(frame, background.see(frame).registration)
+        self._tracking = TableTracking(background, self._detector, self._centre, self._next_track)
+        recovery = [Visibility(rounding.seconds(frame.t), None)] if self._reported_fault else []
+        self._reported_fault = None
+        evidence = self._tracking.update(readable=True)
+        self._until = self._tracking.until
+        return [*recovery, *evidence]
 
     def _new_scale(self) -> list[Scale]:
         width, measured = round(float(self._detector.card_width), 1), self._detector.measured
         last = self._scale
         if last and last.measured == measured and abs(width / last.card_width - 1) < _NEW_SCALE:
             return []
-        self._scale = Scale(rounding.seconds(self._now), self._background.size, width, measured)
+        self._scale = Scale(rounding.seconds(self._now), self._size, width, measured)
         return [self._scale]
-
-    def _hand_prob(self, at: Point) -> float:
-        confidence = self._detector.confidence_near(at, _HAND_NEAR, "hand")
-        return float(np.interp(confidence, (0, 0.1, 0.35, 0.6), (0.25, 0.6, 0.92, 0.98)))
-
-    def _centre_outline(self) -> Outline:
-        centre, width = self._centre.at, self._detector.card_width
-        tracks = (*self._piles.tops.known, *self._piles.tops.new)
-        near = [track.outline for track in tracks if dist(track.at, centre) < width]
-        return near[-1] if near else upright_card(centre, width)

@@ -4,7 +4,6 @@ import numpy as np
 
 from vision.cards.probs import ProbGrid, card_name
 from vision.evidence import CardProbs, TablePoint
-from vision.geometry import Point
 
 _LEAST_LISTED = 1e-3
 _MOST_LISTED = 8
@@ -20,7 +19,7 @@ def probability(value: float) -> float:
     return float(f"{value:.4g}")
 
 
-def point(at: Point) -> TablePoint:
+def point(at: TablePoint | np.ndarray) -> TablePoint:
     """A place, to 0.1 px."""
     return TablePoint(round(float(at[0]), 1), round(float(at[1]), 1))
 

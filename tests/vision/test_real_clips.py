@@ -7,8 +7,8 @@ from vision.perception import TablePerception
 
 def test_four_dealt_cards_are_reported_once_each_and_in_order(shared):
     source = FileSource(shared / "data/cards/clips/deal_four.mp4")
-    watcher = TablePerception(CardReader(), watch_hands=False)
-    landings = [each for frame in source.frames() for each in watcher.see(frame) if isinstance(each, Landing)]
+    perception = TablePerception(CardReader(), watch_hands=False)
+    landings = [each for frame in source.frames() for each in perception.see(frame) if isinstance(each, Landing)]
     assert [next(iter(landing.top.probs)) for landing in landings] == ["AS", "3C", "9S", "6D"]
 
 

@@ -11,7 +11,7 @@ from training.scenes.paint import Random, any_colour, clouds, pick, resized, u8
 from training.scenes.stock import Stock
 from vision.cards.reading import Floats
 from vision.frame import Image
-from vision.scene.log_image import level_table
+from vision.scene.log_image import lookup_table
 
 SIZE = 96
 CARD_PX = (9, 42)
@@ -125,7 +125,7 @@ class Reaches:
         uneven = 1 + clouds(rng, SIZE, SIZE, 2)[..., None] * rng.random() ** 3 * 0.15
         stray = np.exp(rng.normal(0, 0.03) + rng.normal(0, 0.012, 3))
         picture = _shifted(picture, rng.normal(0, pick(rng, [0, 0, 0.2, 0.6]), 2), cv2.BORDER_REPLICATE)
-        noise, softness, levels = rng.random() ** 2 * 4, rng.uniform(0.2, 0.7), level_table(np.ones(3, np.float32))
+        noise, softness, levels = rng.random() ** 2 * 4, rng.uniform(0.2, 0.7), lookup_table(np.ones(3, np.float32))
         filmed = []
         for each in (picture * uneven * (gain * stray).astype(np.float32), table * gain.astype(np.float32)):
             grain = rng.standard_normal((SIZE, SIZE, 1), np.float32) * noise

@@ -10,8 +10,8 @@ from training.scenes.canvas import UNIT_SQUARE, Canvas, Laid, turned
 from training.scenes.layouts import Dealer, Place, heap
 from training.scenes.paint import Random, pick
 from training.scenes.stock import Stock
-from vision.cards.finder import overlap
 from vision.cards.reading import Floats
+from vision.geometry import overlap
 
 SCENE_WIDTHS = 4.2
 

@@ -20,11 +20,12 @@ BAND_PX, BAND_OVERLAP_PX = 768, 96
 
 
 def cell_centres(rows: int, columns: int) -> Floats:
+    """The x and y, in the net's input, of each cell of its output."""
     return (np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))) * STRIDE + (STRIDE - 1) / 2).astype(np.float32)
 
 
 def find_outlines(image: Image, card_px: float) -> list[FoundCard]:
-    """Surest first. Rival outlines of one pile are all kept."""
+    """The outlines of cards about `card_px` wide, surest first. Rival outlines of one pile are all kept."""
     scale = CARD_PX / card_px
     cells = _run_in_bands(prepared(image, scale, 2 * STRIDE))
     scores = 1 / (1 + np.exp(-cells[..., 0].clip(-30, 30)))
@@ -33,12 +34,6 @@ def find_outlines(image: Image, card_px: float) -> list[FoundCard]:
     corners = (cells.reshape(-1, 9)[chosen, 1:].reshape(-1, 4, 2) * CARD_PX + origins + 0.5) / scale - 0.5
     outlines = _vote(corners.astype(np.float32), scores.ravel()[chosen])
     return [outline for outline in outlines if is_card_shaped(outline.corners)]
-
-
-def find_turned(image: Image, card_px: float) -> list[FoundCard]:
-    """The same search in the picture flipped about its diagonal and seen a little larger."""
-    found = find_outlines(np.ascontiguousarray(image.swapaxes(0, 1)), card_px / 1.15)
-    return [FoundCard(np.ascontiguousarray(each.corners[::-1, ::-1]), each.score) for each in found]
 
 
 def _run_in_bands(image: Image) -> Floats:
@@ -66,12 +61,21 @@ def _vote(corners: Floats, scores: Floats) -> list[FoundCard]:
 
 
 def is_card_shaped(corners: Floats) -> bool:
+    """Whether four corners are convex, clockwise and not too long for their width."""
     sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
     clockwise = cv2.contourArea(corners, oriented=True) > 0
     return bool(clockwise and cv2.isContourConvex(corners) and sides.max() < 3 * sides.min())
 
 
-def overlap(first: Floats, second: Floats) -> float:
-    """The share of the smaller outline that lies in the other."""
-    shared, _ = cv2.intersectConvexConvex(first, second)
-    return float(shared / max(1, min(cv2.contourArea(first), cv2.contourArea(second))))
+def quarter_turns(corners: Floats) -> list[Floats]:
+    """The squares at each end of an outline, each taken as a card that lies across it.
+
+    From a low camera a card looks square. On a pile whose edges are washed out, the finder may then take it to lie
+    sideways, and add a strip of the pile to make it long enough.
+    """
+    share = min(1.0, FoundCard(corners, 1).width / float(np.linalg.norm(corners[:2] - corners[:1:-1], axis=1).mean()))
+    squares = []
+    for ends in (corners, np.roll(corners, 2, axis=0)):
+        near, far = ends[:2], ends[:1:-1]
+        squares.append(np.roll(np.concatenate([near, (near + share * (far - near))[::-1]]), 1, axis=0))
+    return squares

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import cv2
 
-from vision.cards.finder import overlap
 from vision.cards.reading import Reading
+from vision.geometry import overlap
 
 # Shares of an outline: neighbours' outlines may overlap by the first, and two of one card overlap by the second.
 TOUCHING, SAME_CARD = 0.08, 0.8

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
+SURE = 0.8
+"""The probability from which a rank, a suit or a card counts as read. On real photographs little changes near it."""
 
 Floats = NDArray[np.float32]
 
@@ -21,6 +23,7 @@ class FoundCard:
 
     @property
     def centre(self) -> Floats:
+        """The mean of the corners."""
         return np.asarray(self.corners.mean(axis=0), np.float32)
 
     @property
@@ -49,12 +52,10 @@ class Reading:
 
     @property
     def centre(self) -> Floats:
+        """The mean of the corners."""
         return np.asarray(self.outline.mean(axis=0), np.float32)
 
     @property
     def width(self) -> float:
+        """The mean short side, in pixels."""
         return FoundCard(self.outline, self.top_prob).width
-
-    @property
-    def likeliest_rank(self) -> str:
-        return RANKS[self.rank_probs.argmax()]

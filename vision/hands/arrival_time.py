@@ -20,24 +20,26 @@ _TIP_SIGMA_PER_WIDTH = 0.07  # and more for each width still to go, as no real h
 _SPEEDS = np.geomspace(2, 70, 40)  # card widths a second: 0.13 to 4.4 m/s
 _MOMENT_STEP_S = 0.002
 _SHIFTS = np.arange(0, 26)  # in steps along the arm
-_WRIST = 1.0  # nearer than this to the pile, cards confuse the arm's look
+_WRIST = 1.0  # nearer than this to the pile, cards confuse the arm's appearance
 _MIN_COMMON = 6  # steps of arm that two frames must both show to be compared
-_LOOK_NOISE = 0.012  # the mismatch of one arm with itself a frame later
+_APPEARANCE_NOISE = 0.012  # the mismatch of one arm with itself a frame later
 _FAIR_MATCH = 0.07  # the mismatch of an arm with its blurred self
-_LOOK_WEIGHT = 2.0
+_APPEARANCE_WEIGHT = 2.0
 _SPREAD = 0.8  # the real errors against those that the weights foretell, on 160 simulated slaps
 _LEAST_SIGMA_S = 0.004  # blur and rolling shutters allow no better
 
 
 @dataclass(frozen=True)
 class Arrival:
+    """When a hand stopped, the standard deviation of that, and its speed in card widths a second."""
+
     t: float
     sigma_s: float
     speed: float
 
 
 def time_arrival(times: Sequence[float], profiles: Sequence[Profile]) -> Arrival:
-    """The last profile is of the hand at rest."""
+    """Fits the profiles of one arm in the frames at these times. The last is of the hand at rest."""
     rest = profiles[-1]
     moments = np.arange(times[0], times[-1] + _MOMENT_STEP_S, _MOMENT_STEP_S)
     to_go = np.maximum(moments[:, None, None] - np.array(times), 0) * _SPEEDS[:, None]
@@ -64,7 +66,7 @@ def _tips_cost(to_go: NDArray[np.float64], profiles: Sequence[Profile]) -> NDArr
     for frame, profile in enumerate(profiles):
         if profile.tip is None:  # then it was out of the picture, or already among the other hands
             place = best + to_go[..., frame]
-            out_of_view = np.isnan(profile.look[(profile.front + 2 * STEP) < ALONG, 0]).all()
+            out_of_view = np.isnan(profile.appearance[(profile.front + 2 * STEP) < ALONG, 0]).all()
             wrong_side = profile.front - place if out_of_view else place - profile.front
             cost += np.log1p((np.maximum(wrong_side, 0) / (0.6 if out_of_view else 0.25)) ** 2)
     return np.asarray(cost)
@@ -73,16 +75,18 @@ def _tips_cost(to_go: NDArray[np.float64], profiles: Sequence[Profile]) -> NDArr
 def _mismatches(profile: Profile, rest: Profile) -> NDArray[np.float64]:
     """The cost of each shift of the resting arm, outwards, onto the arm in an earlier frame."""
     start = int(np.searchsorted(ALONG, _WRIST))
-    resting = rest.look[start:]
+    resting = rest.appearance[start:]
     errors = np.full(len(_SHIFTS), np.nan)
     for shift in _SHIFTS:
-        earlier = profile.look[start + shift :]
+        earlier = profile.appearance[start + shift :]
         gaps = ((earlier - resting[: len(earlier)]) ** 2).mean(axis=1)
         gaps = gaps[~np.isnan(gaps)]
         if len(gaps) >= _MIN_COMMON:
             errors[shift] = gaps.mean()
     if np.isnan(errors).all():
         return np.zeros(len(_SHIFTS))
-    costs = _LOOK_WEIGHT * np.log(errors + _LOOK_NOISE)
+    costs = _APPEARANCE_WEIGHT * np.log(errors + _APPEARANCE_NOISE)
     # A shift that cannot be checked is as likely as a fair match.
-    return np.asarray(np.where(np.isnan(costs), min(np.nanmedian(costs), _LOOK_WEIGHT * np.log(_FAIR_MATCH)), costs))
+    return np.asarray(
+        np.where(np.isnan(costs), min(np.nanmedian(costs), _APPEARANCE_WEIGHT * np.log(_FAIR_MATCH)), costs)
+    )

@@ -6,8 +6,7 @@ from math import dist
 
 import numpy as np
 
-from vision.evidence import Clearing, Evidence, Found, Landing, Resighting, TopCard
-from vision.geometry import Point
+from vision.evidence import Clearing, Evidence, Found, Landing, Resighting, TablePoint, TopCard
 
 # In card widths, by judgement.
 _BESIDE = 2.4  # from the pile to a card that has slid off it
@@ -19,14 +18,14 @@ _PLACES_KEPT = 7  # flips whose median place is where the next pile is expected
 class CentrePile:
     """The place of the one pile that everybody flips onto. It follows flips, but not a pile that is dragged away."""
 
-    def __init__(self, expected: Point) -> None:
+    def __init__(self, expected: TablePoint) -> None:
         self._expected = expected
-        self._flips: deque[Point] = deque(maxlen=_PLACES_KEPT)
+        self._flips: deque[TablePoint] = deque(maxlen=_PLACES_KEPT)
         self._top: TopCard | None = None
         self._recent: deque[str] = deque(maxlen=_PLACES_KEPT)
 
     @property
-    def at(self) -> Point:
+    def at(self) -> TablePoint:
         """The middle of its top card, or with no card there the place where one is expected."""
         return self._top.at if self._top else self._home
 
@@ -49,9 +48,9 @@ class CentrePile:
                     self._land(each, own in each.covers, card_width)
 
     @property
-    def _home(self) -> Point:
+    def _home(self) -> TablePoint:
         x, y = np.median(self._flips, axis=0) if self._flips else self._expected
-        return float(x), float(y)
+        return TablePoint(float(x), float(y))
 
     def _land(self, landing: Landing, on_top: bool, card_width: float) -> None:
         top = landing.top
@@ -69,8 +68,8 @@ class CentrePile:
         elif on_top:
             self._top = None
 
-    def _is_in_reach(self, at: Point, card_width: float) -> bool:
+    def _is_in_reach(self, at: TablePoint, card_width: float) -> bool:
         return dist(at, self.at) <= _BESIDE * card_width or dist(at, self._expected) <= _FIRST_CARD * card_width
 
-    def _is_nearer(self, at: Point) -> bool:
+    def _is_nearer(self, at: TablePoint) -> bool:
         return self._top is None or dist(at, self._home) < dist(self._top.at, self._home)

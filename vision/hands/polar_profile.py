@@ -1,4 +1,7 @@
-"""The arms that reach for a pile, seen as spokes round it. Lengths are in card widths from the pile's middle."""
+"""Samples the arm mask in polar coordinates round a pile, to tell apart the arms that reach for it.
+
+Lengths are in card widths from the pile's middle, and angles in radians. The limits come from the sizes of hands.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.evidence import TablePoint
 from vision.frame import Image
-from vision.geometry import Mask, Point
+from vision.geometry import Mask
 from vision.hands.entry_point import to_edge
-from vision.scene.background import SceneFrame
+from vision.scene.scene_frame import SceneFrame
 
 STEP = 0.1
 ALONG = np.arange(-3.0, 6.0, STEP, dtype=np.float32)
@@ -33,6 +37,7 @@ _BACK = cv2.WARP_INVERSE_MAP
 
 
 def turn_between(first: float, second: float) -> float:
+    """The smaller angle between two directions."""
     return float(abs((first - second + np.pi) % (2 * np.pi) - np.pi))
 
 
@@ -44,12 +49,14 @@ class Profile:
     """Where it ends; None if it is not in view, or ends among other hands."""
     front: float
     """Where it ends or meets other hands."""
-    look: NDArray[np.float32]
+    appearance: NDArray[np.float32]
     """Its width and colour at each of ALONG; not a number outside the picture and among other hands."""
 
 
 class PolarProfiler:
-    def __init__(self, centre: Point, card_width: float, shape: tuple[int, ...]) -> None:
+    """Finds the arms round one place in a working frame of this `shape`, and how far each has come."""
+
+    def __init__(self, centre: TablePoint, card_width: float, shape: tuple[int, ...]) -> None:
         self.centre, self.card_width = centre, card_width
         self._shape = shape
         self._x = (centre[0] + card_width * np.outer(np.cos(_ANGLES), _RADII)).astype(np.float32)
@@ -76,7 +83,7 @@ class PolarProfiler:
             parts = [part for part in parts if leaving[part % len(_ANGLES)].any()]
         return [float(part.mean() * _ANGLES[1]) % (2 * np.pi) for part in parts]
 
-    def entry(self, scene: SceneFrame, angle: float) -> Point:
+    def entry(self, scene: SceneFrame, angle: float) -> TablePoint:
         """Follows an arm outwards, round its elbow, to the edge of the picture."""
         polar = self._polar(scene.arm_mask)
         for ring in np.flatnonzero(_RING[1] <= _RADII):
@@ -106,22 +113,22 @@ class PolarProfiler:
         arm &= ~theirs
         crowded = theirs[:, len(_ACROSS) // 2]
         widths = arm.sum(axis=1) * STEP
-        look = np.column_stack([widths, (colours * arm[..., None]).sum(axis=1) * (STEP / 64)]).astype(np.float32)
-        look[~in_view | crowded] = np.nan
+        appearance = np.column_stack([widths, (colours * arm[..., None]).sum(axis=1) * (STEP / 64)]).astype(np.float32)
+        appearance[~in_view | crowded] = np.nan
         front = _front(widths >= _FINGER, in_view, _OUTSIDE)
         free = front < ALONG[in_view].max(initial=0) - STEP and not crowded[np.abs(ALONG - front) < 2.5 * STEP].any()
-        return Profile(front if free else None, front, look)
+        return Profile(front if free else None, front, appearance)
 
     def _strip(self, scene: SceneFrame, angle: float) -> tuple[NDArray[np.bool_], Image, NDArray[np.bool_]]:
         """The band along an arm's line: where the arm is, its colours, and which of ALONG the picture shows."""
         along = self.card_width * np.array([np.cos(angle), np.sin(angle)])
         across = np.array([-along[1], along[0]])
         corner = self.centre + ALONG[0] * along + _ACROSS[0] * across
-        to_plan, size = np.column_stack([across * STEP, along * STEP, corner]), (len(_ACROSS), len(ALONG))
-        colours = np.asarray(cv2.warpAffine(scene.levels, to_plan, size, flags=cv2.INTER_LINEAR | _BACK), np.uint8)
-        covered = cv2.warpAffine(scene.arm_mask, to_plan, size, flags=cv2.INTER_NEAREST | _BACK)
+        to_frame, size = np.column_stack([across * STEP, along * STEP, corner]), (len(_ACROSS), len(ALONG))
+        colours = np.asarray(cv2.warpAffine(scene.levels, to_frame, size, flags=cv2.INTER_LINEAR | _BACK), np.uint8)
+        arm_mask = cv2.warpAffine(scene.arm_mask, to_frame, size, flags=cv2.INTER_NEAREST | _BACK)
         in_view = self._inside(self.centre[0] + ALONG * along[0], self.centre[1] + ALONG * along[1])
-        return covered > 0, colours, in_view
+        return arm_mask > 0, colours, in_view
 
     def _polar(self, mask: Mask) -> NDArray[np.bool_]:
         return np.asarray(cv2.remap(mask, self._x, self._y, cv2.INTER_NEAREST) > 0)

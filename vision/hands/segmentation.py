@@ -1,4 +1,4 @@
-"""Marks the pixels of the plan that are arm or head, with a tiny net that is run only where something has changed."""
+"""Marks the pixels of the working frame that are arm or head, with a tiny net."""
 
 import cv2
 import numpy as np
@@ -15,17 +15,20 @@ _CELLS_AROUND = np.ones((3, 3), np.uint8)
 
 
 class ArmSegmenter:
-    def __init__(self, first: Image) -> None:
-        self.arms: Mask = np.zeros(first.shape[:2], np.uint8)
-        self._marked = first.copy()
-        """How each part of the plan looked when the net last saw it."""
+    """Keeps the arm mask, and runs the net again only on the parts of the picture that have changed."""
 
-    def update(self, levels: Image, table: Image, least_change: float) -> Mask:
-        height, width = self.arms.shape
+    def __init__(self, first: Image) -> None:
+        self.arm_mask: Mask = np.zeros(first.shape[:2], np.uint8)
+        self._marked = first.copy()
+        """How each part of the working frame looked when the net last saw it."""
+
+    def update(self, levels: Image, background: Image, least_change: float) -> Mask:
+        """The mask for a new picture. `least_change` is in levels."""
+        height, width = self.arm_mask.shape
         changed = _padded(differs(levels, self._marked, least_change), cv2.BORDER_CONSTANT)
         cells = over(cv2.resize(changed, None, None, 1 / _STRIDE, 1 / _STRIDE, cv2.INTER_AREA), _CHANGED_CELL)
         contours = cv2.findContours(cv2.dilate(cells, _CELLS_AROUND), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        self.arms = self.arms.copy() if contours else self.arms
+        self.arm_mask = self.arm_mask.copy() if contours else self.arm_mask
         for contour in contours:
             left, top, columns, rows = (_STRIDE * each for each in cv2.boundingRect(contour))
             window = np.s_[top : top + rows, left : left + columns]
@@ -33,15 +36,15 @@ class ArmSegmenter:
                 _RIM if top else 0 : -_RIM if top + rows < height else None,
                 _RIM if left else 0 : -_RIM if left + columns < width else None,
             ]
-            self.arms[window][inner] = _run(levels[window], table[window])[inner]
+            self.arm_mask[window][inner] = _run(levels[window], background[window])[inner]
             self._marked[window][inner] = levels[window][inner]
-        return self.arms
+        return self.arm_mask
 
 
 def _padded(picture: np.ndarray, border: int) -> np.ndarray:
     return cv2.copyMakeBorder(picture, 0, -picture.shape[0] % _STRIDE, 0, -picture.shape[1] % _STRIDE, border)
 
 
-def _run(levels: Image, table: Image) -> Mask:
-    logits = shipped("arms")(_padded(cv2.merge([levels, table]), cv2.BORDER_REPLICATE)[None])[0][0]
+def _run(levels: Image, background: Image) -> Mask:
+    logits = shipped("arms")(_padded(cv2.merge([levels, background]), cv2.BORDER_REPLICATE)[None])[0][0]
     return over(cv2.resize(logits, None, None, 2, 2)[: levels.shape[0], : levels.shape[1]], 0)

@@ -1,6 +1,6 @@
 """Reports each hand that arrives on the centre pile: when, from where, how fast, and how much it hides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import dist
@@ -9,16 +9,18 @@ import cv2
 import numpy as np
 
 from vision import rounding
-from vision.evidence import Hovering, Touch
-from vision.geometry import Footprint, Outline, Point
-from vision.geometry import centre_of as middle_of
+from vision.evidence import Hovering, TablePoint, Touch
+from vision.geometry import Footprint, Outline, centre_of
 from vision.hands.arrival_time import USUAL_REST, time_arrival
+from vision.hands.hovering import HoverTimer
 from vision.hands.polar_profile import PolarProfiler, turn_between
-from vision.scene.background import SceneFrame
+from vision.hands.verification import HandVerifier
+from vision.scene.scene_frame import SceneFrame
 
+# These were set on simulated slaps and on real clips of ordinary reaches.
 _SAME_ARM = 0.35  # radians that an arm turns between frames; less than half the gap between eight seats
 _ON_PILE = 0.5  # card widths from the middle that fingertips reach
-_OFF_PILE = 0.9
+_OFF_PILE = 0.9  # and from which they have left it
 _THRUST = 0.8  # card widths that a hand already at the pile's edge goes on to slap it
 _THRUST_S = 0.15
 _PAST_THE_PILE = -2.7  # a hand that goes this far is reaching for something else
@@ -32,9 +34,7 @@ _BLUR_ALLOWANCE = 1.15  # blurred fingertips are seen early, so they seem slower
 _REPEAT = 0.05  # of the motion that follows it, which compression leaves in a repeated frame
 _FASTEST = 80.0  # card widths a second: no hand does 5 m/s
 _WHOLE_PATH = 2.5  # card widths: a slap from 10 cm away; a shorter path shows less of any speed
-_GONE_S = 0.12
-_HOVER_S = 1.5
-_HOVER_RADIUS = 1.0
+_GONE_S = 0.12  # for which an arm may go unseen
 
 
 @dataclass
@@ -46,16 +46,18 @@ class _Reach:
     on_pile: bool = False
     arriving: float | None = None
     """The last frame before it came onto the pile, until that touch has been reported."""
-    entry: Point = (0.0, 0.0)
+    entry: TablePoint = field(default=TablePoint(0.0, 0.0))
     """Traced as it comes onto the pile, before a neighbour's arm can run into it."""
     due: float = 0.0
     reported: float = -np.inf
-    near_since: float | None = None
+    hover: HoverTimer = field(default_factory=HoverTimer)
 
 
 class TouchDetector:
-    def __init__(self, history: Sequence[SceneFrame], hand_prob: Callable[[Point], float]) -> None:
-        self._history, self._hand_prob = history, hand_prob
+    """Follows each arm that points at the pile from frame to frame. The newest of `history` is now."""
+
+    def __init__(self, history: Sequence[SceneFrame], verifier: HandVerifier) -> None:
+        self._history, self._verifier = history, verifier
         self._profiler: PolarProfiler | None = None
         self._reaches: list[_Reach] = []
 
@@ -65,7 +67,7 @@ class TouchDetector:
         soonest = (max(each.arriving, each.due - _EARLY_S) for each in self._reaches if each.arriving is not None)
         return min([self._history[-1].t, *soonest])
 
-    def update(self, pile: Outline, card_width: float) -> list[Touch | Hovering]:
+    def update(self, pile: Outline, card_width: float, has_card: bool = True) -> list[Touch | Hovering]:
         """Takes in the newest frame of the history, with the top card's outline or where one is expected."""
         now = self._history[-1]
         profiler = self._profiler_round(pile, card_width)
@@ -77,14 +79,13 @@ class TouchDetector:
             if reach.arriving is not None and self._has_arrived(reach):
                 found += self._measure(reach, reach.arriving, profiler, pile)
                 reach.arriving, reach.reported = None, now.t
-            if reach.near_since is not None and now.t - reach.near_since >= _HOVER_S:
-                entry, hand = profiler.entry(now, reach.angle), self._hand_prob(profiler.centre)
+            if reach.seen == now.t and reach.fronts and reach.hover.update(now.t, reach.fronts[-1][1]) and has_card:
+                entry, hand = profiler.entry(now, reach.angle), self._verifier.waiting(now, pile)
                 found.append(Hovering(rounding.seconds(now.t), rounding.point(entry), rounding.probability(hand)))
-                reach.near_since = np.inf
         return found
 
     def _profiler_round(self, pile: Outline, card_width: float) -> PolarProfiler:
-        profiler, centre = self._profiler, middle_of(pile)
+        profiler, centre = self._profiler, centre_of(pile)
         stale = not profiler or dist(profiler.centre, centre) + abs(profiler.card_width - card_width) > 0.1 * card_width
         if not profiler or (stale and not any(reach.arriving is not None for reach in self._reaches)):
             profiler = self._profiler = PolarProfiler(centre, card_width, self._history[-1].arm_mask.shape)
@@ -112,7 +113,6 @@ class TouchDetector:
             reach.entry = profiler.entry(now, reach.angle)
             reach.due = self._expected(reach, now.t) + _SETTLE_S
         reach.on_pile = front <= (_OFF_PILE if reach.on_pile else _ON_PILE)
-        reach.near_since = (reach.near_since or now.t) if front <= _HOVER_RADIUS else None
         reach.fronts = [*reach.fronts[-8:], (now.t, front)]
 
     @staticmethod
@@ -154,10 +154,10 @@ class TouchDetector:
             sigma_s=rounding.seconds(arrival.sigma_s),
             at=rounding.point(profiler.centre),
             arm=rounding.point(reach.entry),
-            speed=round(float(speed), 1),
+            speed=round(max(0.0, float(speed)), 1),
             cover=rounding.probability(cover),
             on_hands=bool(others),
-            hand=rounding.probability(self._hand_prob(profiler.centre)),
+            hand=rounding.probability(self._verifier.touching(now, pile)),
         )
         return [touch]
 

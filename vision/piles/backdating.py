@@ -5,17 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vision.evidence import TablePoint
 from vision.frame import Image
-from vision.geometry import Footprint, Outline, Point
+from vision.geometry import Footprint, Outline
 from vision.hands.entry_point import arm_on
-from vision.scene.background import SceneFrame
 from vision.scene.log_image import MOVED
+from vision.scene.scene_frame import SceneFrame
 
+# These were set on simulated games.
 _IN_PLACE = 0.45  # share of a card's new pixels that show once it is down, with a hand still on it
 _MIN_NEW = 0.02  # share of a card's pixels; fewer tell nothing
-_STIRRED = 0.1  # share of a card that is covered once something has come over it
-SAME_PATTERN = 0.85  # correlation
-_ARM_LOOKS = 3
+_DISTURBED = 0.1  # share of a card that is covered once something has come over it
+SAME_PATTERN = 0.85  # correlation of two views of one thing
+_ARM_FRAMES = 3  # in which an arm is traced
 
 
 def _alike(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -37,16 +39,16 @@ def correlation(place: Footprint, levels: Image, other: Image) -> float:
     return float(np.corrcoef(first, second)[0, 1]) if patterned else 0.0
 
 
-def stirred_since(history: Sequence[SceneFrame], place: Footprint) -> SceneFrame:
+def last_undisturbed(history: Sequence[SceneFrame], place: Footprint) -> SceneFrame:
     """The last frame before whatever has now come to a place began to."""
-    maybe_occluded = False
+    disturbed = False
     for scene in reversed(history):
-        busy = place.share(scene.arm_mask) > _STIRRED or place.share(scene.moving) > _STIRRED
-        if maybe_occluded and not busy:
+        busy = place.share(scene.arm_mask) > _DISTURBED or place.share(scene.moving) > _DISTURBED
+        if disturbed and not busy:
             if correlation(place, history[-1].levels, scene.levels) < SAME_PATTERN:
                 return scene
-            maybe_occluded = False  # that was only a hand going by
-        maybe_occluded |= busy
+            disturbed = False  # that was only a hand going by
+        disturbed |= busy
     return history[0]
 
 
@@ -67,15 +69,15 @@ def in_place_since(history: Sequence[SceneFrame], place: Footprint, before: Imag
 def left_at(history: Sequence[SceneFrame], place: Footprint) -> float:
     """When the last hand left a place from which a card has gone."""
     for scene in reversed(history):
-        if place.share(scene.arm_mask) > _STIRRED or place.share(scene.moving) > 2 * _STIRRED:
+        if place.share(scene.arm_mask) > _DISTURBED or place.share(scene.moving) > 2 * _DISTURBED:
             return scene.t
     return history[-1].t
 
 
-def arm_between(history: Sequence[SceneFrame], outline: Outline, start: float, end: float) -> Point | None:
+def arm_between(history: Sequence[SceneFrame], outline: Outline, start: float, end: float) -> TablePoint | None:
     """Where the arm that was most often on a card in that time enters the picture."""
     scenes = [scene for scene in history if start <= scene.t <= end]
-    step = max(1, len(scenes) // _ARM_LOOKS)
+    step = max(1, len(scenes) // _ARM_FRAMES)
     entries = [entry for scene in scenes[::step] if (entry := arm_on(scene, outline))]
     if not entries:
         return None

@@ -15,17 +15,22 @@ _TINTS = np.array([[0, 1, 0, 0], [0, -1, 1, 128], [-0.7, 0.35, 0.35, 128]], np.f
 
 
 class PaperColour:
+    """The range of colours in which the last few cards' paper has been seen."""
+
     def __init__(self) -> None:
         self._colours: list[NDArray[np.float32]] = []
 
     @property
     def known(self) -> bool:
+        """Whether any card has been learned from."""
         return bool(self._colours)
 
     def forget(self) -> None:
+        """Starts again, as when the light may have changed."""
         self._colours = []
 
     def learn(self, levels: Image, card: Footprint) -> None:
+        """Takes the brightest pixels of a card as a sample of paper."""
         pixels = card.pixels(levels)
         if len(pixels):
             whiteness = pixels.min(axis=1)

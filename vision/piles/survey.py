@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 from math import dist, inf
 
 from vision import rounding
-from vision.evidence import Detection, Survey
-from vision.geometry import Footprint, Point
+from vision.evidence import Detection, Survey, TablePoint
+from vision.geometry import Footprint
+from vision.object_detector import LEAST_CONFIDENCE
 from vision.piles.detector import CropDetector
-from vision.scene.background import SceneFrame
+from vision.scene.scene_frame import SceneFrame
 
+# By judgement.
 _EVERY_S = 0.5  # at most: a survey costs as much as ten frames
 _WAIT_S = 0.5  # for the arm to leave
 _ARM_LEFT = 0.1  # share of a card's place that is still under an arm
-_LEAST_CONFIDENCE = 0.25
 
 
 class SurveySchedule:
@@ -28,7 +29,7 @@ class SurveySchedule:
         self._changed += places
         self._due = min(self._due, t + _WAIT_S)
 
-    def update(self, scene: SceneFrame, tracked: Sequence[Point]) -> list[Survey]:
+    def update(self, scene: SceneFrame, tracked: Sequence[TablePoint]) -> list[Survey]:
         """The survey of this frame, if one is due. Face-up cards at the `tracked` places are left out."""
         if self._due == inf or scene.t - self._last < _EVERY_S:
             return []
@@ -36,10 +37,10 @@ class SurveySchedule:
             return []
         self._changed, self._due, self._last = [], inf, scene.t
         decks, faces = [], []
-        for kind, at, confidence in self._detector.all_objects(_LEAST_CONFIDENCE):
-            found = Detection(rounding.point(at), rounding.probability(confidence))
-            if kind == "back":
+        for each in self._detector.all_objects(LEAST_CONFIDENCE):
+            found = Detection(rounding.point(each.at), rounding.probability(each.confidence))
+            if each.kind == "back":
                 decks.append(found)
-            elif kind == "face" and all(dist(at, other) > self._detector.card_width for other in tracked):
+            elif each.kind == "face" and all(dist(each.at, other) > self._detector.card_width for other in tracked):
                 faces.append(found)
         return [Survey(rounding.seconds(scene.t), tuple(decks), tuple(faces))]

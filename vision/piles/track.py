@@ -5,32 +5,25 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vision import rounding
-from vision.cards.probs import ProbGrid
-from vision.evidence import TopCard
-from vision.geometry import Footprint, Outline, Point, centre_of, displacement, overlap
+from vision.cards.probs import ProbGrid, could_be_same, is_sure
+from vision.evidence import TablePoint, TopCard
+from vision.geometry import Footprint, Outline, centre_of, displacement, overlap
 from vision.piles.detector import CardDetection
-from vision.scene.background import SceneFrame
+from vision.scene.scene_frame import SceneFrame
 
-TOP = 0.5  # the reader's probability that no card lies on this one
-SURE = 0.9  # of a card, or of its rank
+TOP = 0.5
+"""The reader's probability that no card lies on a card, from which it counts as a top card."""
+
+# These were set on simulated games.
 _SAME_PLACE = 0.1  # card widths that the finder's corners stray by between views of a card that has not moved
 _SAME_PILE = 0.15  # share of a card that another overlaps when it lies on it, and not just beside it
-_SAME_CARD = 0.35  # chance that two readings name one card; a doubt between two suits gives 0.5
-_LEANS = 0.2  # a reading with no likelier card than this says nothing
-_LEAST = 1e-4  # no single view may rule a card out
-_CLEAR_VIEW_WEIGHT = 3
-_BURIED_KEPT = 60
-
-
-def rank_is_sure(probs: ProbGrid) -> bool:
-    return bool(probs.sum(axis=1).max() >= SURE)
-
-
-def same_rank(first: ProbGrid, second: ProbGrid) -> bool:
-    return bool(first.sum(axis=1).argmax() == second.sum(axis=1).argmax())
+_LEAST_PROB = 1e-4  # no single view may rule a card out
+_CLEAR_VIEW_WEIGHT = 3  # against a view with a hand on the card
+_BURIED_KEPT = 60  # cards; more than a deck
 
 
 def same_pile(first: Outline, second: Outline) -> bool:
+    """Whether two cards overlap so much that one lies on the other."""
     return overlap(first, second) > _SAME_PILE
 
 
@@ -44,90 +37,102 @@ class BuriedCard:
 
 @dataclass(eq=False)
 class CardTrack:
+    """One top card, from its first detection until it is covered or taken. Times are in seconds."""
+
     id: int
     outline: Outline
     place: Footprint
-    look: SceneFrame
+    outlined_in: SceneFrame
     """The frame in which its outline was last taken."""
     landed: float
     before: SceneFrame | None
     """The last frame before it came; None if it was there from the start."""
     before_pile: SceneFrame | None
     """The same for the first card of its pile."""
-    buried: list["BuriedCard"] = field(default_factory=list)
-    seen: float = 0.0
-    """When it was last found."""
-    looked: float = 0.0
-    """When it was last looked for."""
+    buried: list[BuriedCard] = field(default_factory=list)
+    seen_in: SceneFrame = field(init=False)
+    """The frame in which it was last found."""
+    checked: float = 0.0
+    """When the networks were last asked for it."""
     views: int = 0
-    fruitless: int = 0
-    """Looks since it was last found or stirred."""
+    failed_checks: int = 0
+    """Checks since it was last found or occluded."""
     misses: int = 0
     """Those of them in which nothing hid its place."""
     clearly_seen: bool = False
     maybe_occluded: bool = False
     """Something has passed over it since it was last found."""
-    hidden: bool = False
+    obstructed: bool = False
     """Something that cannot be read rests on it."""
     weak: bool = False
     """It was taken for a top card only because it was new."""
-    reported: tuple[bool, bool] = (False, False)
-    """Whether it was last reported as occluded, and as obstructed."""
-    _evidence: ProbGrid = field(default_factory=lambda: np.zeros((13, 4), np.float32))
+    _log_probs: ProbGrid = field(default_factory=lambda: np.zeros((13, 4), np.float32))
     _weight: float = 0.0
 
+    def __post_init__(self) -> None:
+        self.seen_in = self.outlined_in
+
     @property
-    def at(self) -> Point:
+    def at(self) -> TablePoint:
+        """The card's middle."""
         return centre_of(self.outline)
+
+    @property
+    def seen(self) -> float:
+        """When it was last found."""
+        return self.seen_in.t
 
     @property
     def probs(self) -> ProbGrid:
         """A weighted mean of the views: they share their faults, so more of them must not mean more certainty."""
-        probs = np.exp(self._evidence / self._weight)
+        probs = np.exp(self._log_probs / self._weight)
         return np.asarray(probs / probs.sum(), np.float32)
 
     @property
     def sure(self) -> bool:
-        return bool(self.probs.max() >= SURE)
+        """Whether its rank and suit are known."""
+        return is_sure(self.probs)
 
     @property
     def top(self) -> TopCard:
+        """The card as it is reported."""
         return TopCard(self.id, tuple(map(rounding.point, self.outline)), rounding.card_probs(self.probs))
 
-    @property
-    def is_bared(self) -> bool:
-        return any(self.lies_at(old.outline) and self.could_be(old.probs) for old in self.buried)
-
     def add(self, scene: SceneFrame, detection: CardDetection, place: Footprint, clear: bool) -> None:
-        weight = detection.top_prob * float(detection.probs.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST
-        self._evidence += weight * np.log(detection.probs + _LEAST)
+        """Adds a view of the card. A `clear` one, with no hand on it, counts for more."""
+        weight = detection.top_prob * float(detection.probs.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST_PROB
+        self._log_probs += weight * np.log(detection.probs + _LEAST_PROB)
         self._weight += weight
         self.views += 1
         self.weak = detection.top_prob < TOP
-        if clear or not self.clearly_seen or detection.probs.max() >= SURE:
-            self.outline, self.place, self.look = detection.outline, place, scene
+        if clear or not self.clearly_seen or is_sure(detection.probs):
+            self.outline, self.place, self.outlined_in = detection.outline, place, scene
         self.clearly_seen |= clear
-        self.found(scene.t)
+        self.mark_found(scene)
 
-    def found(self, t: float) -> None:
-        self.seen = self.looked = t
-        self.maybe_occluded, self.hidden, self.fruitless, self.misses = False, False, 0, 0
+    def mark_found(self, scene: SceneFrame) -> None:
+        """It is still on top in this frame."""
+        self.seen_in, self.checked = scene, scene.t
+        self.maybe_occluded, self.obstructed, self.failed_checks, self.misses = False, False, 0, 0
 
-    def stir(self) -> None:
-        self.maybe_occluded, self.hidden, self.fruitless, self.misses = True, False, 0, 0
+    def mark_occluded(self) -> None:
+        """Something is moving over it."""
+        self.maybe_occluded, self.obstructed, self.failed_checks, self.misses = True, False, 0, 0
 
     def move_to(self, other: "CardTrack") -> None:
-        self.outline, self.place, self.look = other.outline, other.place, other.look
-        self.found(other.seen)
+        """Takes the place of a newer track that has turned out to be the same card, nudged."""
+        self.outline, self.place, self.outlined_in = other.outline, other.place, other.outlined_in
+        self.mark_found(other.seen_in)
 
     def bury(self, other: "CardTrack") -> None:
+        """Becomes the top card of another's pile."""
         self.buried = [*self.buried, *other.buried, BuriedCard(other.outline, other.probs)][-_BURIED_KEPT:]
         self.before_pile = other.before_pile
 
     def lies_at(self, outline: Outline) -> bool:
+        """Whether an outline is this card's, but for the finder's error."""
         return displacement(self.outline, outline) < _SAME_PLACE
 
     def could_be(self, probs: ProbGrid) -> bool:
-        """Whether two readings agree, for as much as either says: an unsure one agrees with what it leans to."""
-        least = min(float(self.probs.max()), float(probs.max()))
-        return least >= _LEANS and float((self.probs * probs).sum()) >= _SAME_CARD * least
+        """Whether a reading agrees with what is known of this card."""
+        return could_be_same(self.probs, probs)

@@ -1,127 +1,126 @@
-"""Keeps account of the top cards: one is reported once it has been seen at rest twice, and outlives a passing hand."""
+"""Tracks the top cards. One is confirmed once it has been seen at rest twice, and is kept while a hand hides it."""
 
 from collections.abc import Sequence
 from math import inf
 
-from vision import rounding
-from vision.cards.probs import likeliest
-from vision.evidence import Clearing, Found, Landing, Obstruction, Occlusion, Resighting
+from vision.cards.probs import rank_is_sure, same_rank
 from vision.frame import Image
 from vision.geometry import Footprint, Outline
 from vision.piles import backdating
+from vision.piles.bare_table import BareTable
 from vision.piles.detector import CardDetection, CropDetector
-from vision.piles.track import SURE, TOP, CardTrack, rank_is_sure, same_pile, same_rank
-from vision.scene.background import SceneFrame
+from vision.piles.landing_probs import laid_prob, on_table_prob
+from vision.piles.reporter import PileEvidence, PileReporter
+from vision.piles.track import TOP, CardTrack, same_pile
+from vision.scene.scene_frame import SceneFrame
 
-PileChange = Found | Landing | Occlusion | Obstruction | Resighting | Clearing
+PATIENCE_S = 1.2
+"""How long an unsure card may wait for the hand to leave."""
 
-# Shares of a card.
-_CLEAR = 0.12  # covered or moving, in a clear view
+# These were set on simulated games and real clips. First, shares of a card:
+_CLEAR = 0.12  # under an arm or moving, in a clear view
 _MOSTLY_HIDDEN = 0.4
 _GONE_BACK = 0.7  # of what a card changed, that looks as before once it has gone
-
+# Probabilities:
 _PLAIN = 0.98  # a card that reads so well is not under a hand, whatever the arm mask says
 _MAYBE_TOP = 0.1
-_FOUND = 0.35  # the object detector's confidence
-_PARTLY_SAME = 0.5  # correlation with the first frame, of a thing that has since had something laid across it
+_UNREAD = 0.45  # a reading whose likeliest card has less cannot tell two cards apart
+_OBSTRUCTION = 0.35  # the object detector's confidence in a card or a hand
+
+_PARTLY_SAME = 0.5  # correlation with the bare table, of a thing that has since had something laid across it
 _ON_IT = 1.0  # card widths from a card's middle to that of something on it
-_LOST_S = 0.25  # a new card that has not been seen again for so long has been covered, or was passing
+_LOST_S = 0.25  # a tentative card that has not been seen again for so long has been covered, or was passing
 _IN_THE_AIR_S = 0.25  # before it lands, a white card over a pile can look like a white table
-PATIENCE_S = 1.2  # how long an unsure card may wait for the hand to leave
-_LAYING_S, _TAKING_S = 0.1, 0.25  # how long before a landing or a leaving the arm that made it is looked for
 
 
 class CardTracker:
+    """Matches detections to tracks, and decides when a track begins and ends. The newest of `history` is now."""
+
     def __init__(self, history: Sequence[SceneFrame], detector: CropDetector, first_track: int = 1) -> None:
         self._history, self._detector = history, detector
-        self._first = history[-1].levels
+        self.bare_table = BareTable(self._now)
+        self.reporter = PileReporter(history)
         self.next_track = first_track
-        self._changed_places: list[Footprint] = []
-        self._revised: set[CardTrack] = set()
-        self._changes: list[PileChange] = []
-        self.known: list[CardTrack] = []
-        self.new: list[CardTrack] = []
+        self.confirmed: list[CardTrack] = []
+        self.tentative: list[CardTrack] = []
         """Seen, but not yet reported."""
+        self.clear_view: CardDetection | None = None
+        """The last view of a card at rest with no hand on it."""
 
     @property
-    def _now(self) -> SceneFrame:
-        return self._history[-1]
+    def tracks(self) -> list[CardTrack]:
+        """The tentative tracks, then the confirmed ones."""
+        return [*self.tentative, *self.confirmed]
 
-    def take_changes(self) -> list[PileChange]:
-        for track in list(self.new):
+    def finish_frame(self) -> list[PileEvidence]:
+        """Confirms or drops the tentative tracks that are due, and returns what has changed in this frame."""
+        for track in list(self.tentative):
             self._decide(track)
-        for track in self.known:
-            self._report_state(track)
-        self._revised.clear()
-        changes, self._changes = self._changes, []
-        return changes
+        self.bare_table.update(self._now, (track.outline for track in self.tracks))
+        return self.reporter.take_evidence(self.confirmed)
 
-    def take_changed_places(self) -> list[Footprint]:
-        """Where cards have come or gone since this was last called."""
-        places, self._changed_places = self._changed_places, []
-        return places
-
-    def _new_id(self) -> int:
-        self.next_track += 1
-        return self.next_track - 1
-
-    def _report_state(self, track: CardTrack) -> None:
-        t, (occluded, obstructed) = rounding.seconds(self._now.t), track.reported
-        if (occluded and not track.maybe_occluded) or track in self._revised:
-            self._changes.append(Resighting(t, track.top))
-            occluded = False
-        if track.maybe_occluded and not occluded:
-            self._changes.append(Occlusion(t, track.id))
-        if track.hidden and not obstructed:
-            self._changes.append(Obstruction(t, track.id))
-        track.reported = track.maybe_occluded, track.hidden
-
-    def was_there(self, detection: CardDetection) -> None:
+    def add_initial(self, detection: CardDetection) -> None:
         """Takes a card of the first frame."""
         place = Footprint(detection.outline, self._now.arm_mask.shape)
         track = CardTrack(self._new_id(), detection.outline, place, self._now, self._now.t, None, None)
         track.add(self._now, detection, place, clear=True)
         self._confirm(track)
 
-    def saw(self, detection: CardDetection) -> bool:
-        """Adds a view of a resting card to what is known. False if it is no top card."""
+    def add_detection(self, detection: CardDetection) -> bool:
+        """Adds a view of a resting card to its track, which may be a new one. False if it is no top card."""
         place = Footprint(detection.outline, self._now.arm_mask.shape)
-        there = [track for track in (*self.new, *self.known) if same_pile(track.outline, detection.outline)]
+        there = [track for track in self.tracks if same_pile(track.outline, detection.outline)]
         if not self._is_top(detection, place, there):
             return False
         track = next((track for track in there if self._is_same(track, detection)), None)
-        self._add_view(track or self._begin(detection.outline, place), detection, place)
+        track, clear = track or self._begin(detection.outline, place), self.is_clear(place)
+        if clear and track.views:  # a first view may be of a card in the air
+            self.clear_view = detection
+        track.add(self._now, detection, place, clear)
         return True
 
-    def missed(self, track: CardTrack) -> None:
-        """A card was looked for and not found: it has gone, unless something hides it."""
-        track.looked = self._now.t
-        track.fruitless += 1
-        if (
-            track in self.new
-            or not track.maybe_occluded
-            or any(same_pile(track.outline, new.outline) for new in self.new)
-        ):
+    def add_miss(self, track: CardTrack) -> None:
+        """A card was sought and not found: it has gone, unless something hides it."""
+        track.checked = self._now.t
+        track.failed_checks += 1
+        if not track.maybe_occluded or any(same_pile(track.outline, new.outline) for new in self.tentative):
             return
         bare = self.is_bare(track)
         track.misses += bare or self.is_clear(track.place)
         if track.misses >= 2:
-            track.hidden = not bare and self._detector.confidence_near(track.at, _ON_IT, "face", "hand") >= _FOUND
-            if not track.hidden:
+            track.obstructed = not bare and self._is_obstructed(track)
+            if not track.obstructed:
                 self._clear(track, self._history)
 
     def is_clear(self, place: Footprint) -> bool:
+        """Whether a place is still, with no arm on it."""
         return place.share(self._now.arm_mask) < _CLEAR and place.share(self._now.moving) < _CLEAR
 
     def is_bare(self, track: CardTrack) -> bool:
-        tables = (track.before_pile.background, self._first) if track.before_pile else ()
+        """Whether the table shows where a card lay."""
+        tables = (track.before_pile.background, self.bare_table.levels) if track.before_pile else ()
         return any(_shows(track, self._now, table) for table in tables)
+
+    @property
+    def _now(self) -> SceneFrame:
+        return self._history[-1]
+
+    def _new_id(self) -> int:
+        self.next_track += 1
+        return self.next_track - 1
+
+    def _is_obstructed(self, track: CardTrack) -> bool:
+        if track.place.share(self._now.resting_arms) > _CLEAR:
+            return True
+        objects = self._detector.objects_near(track.at, _ON_IT)
+        return any(each.kind != "back" and each.confidence >= _OBSTRUCTION for each in objects)
 
     def _is_top(self, detection: CardDetection, place: Footprint, there: list[CardTrack]) -> bool:
         """The reader can doubt an odd-looking card. One that is plainly new to a pile is on top all the same."""
         unmoved = next((track for track in there if track.lies_at(detection.outline)), None)
         plain = min(detection.top_prob, detection.probs.max()) >= _PLAIN
-        if unmoved and unmoved in self.known and not plain and place.share(self._now.arm_mask) > _MOSTLY_HIDDEN:
+        hidden = max(place.share(self._now.arm_mask), place.share(self._now.resting_arms)) > _MOSTLY_HIDDEN
+        if unmoved and unmoved in self.confirmed and hidden and not plain:
             return detection.top_prob >= TOP and unmoved.could_be(detection.probs)
         if detection.top_prob >= TOP:
             return True
@@ -129,44 +128,32 @@ class CardTracker:
             return False
         if not there or (unmoved and unmoved.weak):
             return bool(there) or detection.top_prob >= _MAYBE_TOP
-        old = [probs for track in there for probs in (track.probs, *(card.probs for card in track.buried))]
-        return all(track.maybe_occluded for track in there) and not any(
-            same_rank(probs, detection.probs) for probs in old
-        )
+        return all(_has_new_rank(track, detection) for track in there)
 
     def _is_same(self, track: CardTrack, detection: CardDetection) -> bool:
         unmoved = track.lies_at(detection.outline)
-        if track in self.new:
+        if track in self.tentative:
             return unmoved
         still_in_hand = not track.clearly_seen and not track.sure and self._now.t - track.landed < PATIENCE_S
-        unread = min(track.probs.max(), detection.probs.max()) < SURE / 2
+        unread = min(track.probs.max(), detection.probs.max()) < _UNREAD
         return track.could_be(detection.probs) or (unmoved and (still_in_hand or unread or not track.maybe_occluded))
 
     def _begin(self, outline: Outline, place: Footprint) -> CardTrack:
         last_seen = max((old.seen for old in self._under(outline)), default=-inf)
         since = [scene for scene in self._history if scene.t >= last_seen]
-        before = backdating.stirred_since(since, place)
+        before = backdating.last_undisturbed(since, place)
         landed = backdating.in_place_since(since, place, before.levels)
         track = CardTrack(self._new_id(), outline, place, self._now, landed, before, before)
-        self.new = [*(other for other in self.new if not same_pile(other.outline, outline)), track]
+        self.tentative = [*(other for other in self.tentative if not same_pile(other.outline, outline)), track]
         return track
-
-    def _add_view(self, track: CardTrack, detection: CardDetection, place: Footprint) -> None:
-        was = (likeliest(track.probs), track.sure) if track in self.known else None
-        clear = self.is_clear(place)
-        if clear and track.views:  # a first view may be of a card in the air
-            self._detector.advise(detection)
-        track.add(self._now, detection, place, clear)
-        if was and was != (likeliest(track.probs), track.sure):
-            self._revised.add(track)
 
     def _decide(self, track: CardTrack) -> None:
         now = self._now
         if track.views >= 2 and (track.sure or (track.clearly_seen and track.views >= 3)):
-            self.new.remove(track)
+            self.tentative.remove(track)
             self._confirm(track)
         elif now.t - track.seen > _LOST_S or now.t - track.landed > PATIENCE_S:
-            self.new.remove(track)
+            self.tentative.remove(track)
             passed = track.before is not None and _shows(track, now, track.before.levels)
             if not passed and (track.views >= 4 or (track.sure and track.place.share(now.arm_mask) > _CLEAR)):
                 self._confirm(track)
@@ -177,40 +164,30 @@ class CardTracker:
         covered = self._under(track.outline)
         if nudged := next((old for old in covered if old.could_be(track.probs)), None):
             nudged.move_to(track)
-            self._revised.add(nudged)
+            self.reporter.nudged(nudged)
             return
-        as_at_start = 0.0 if covered else backdating.correlation(track.place, self._now.levels, self._first)
-        if as_at_start > _PARTLY_SAME and not rank_is_sure(track.probs):  # a coaster, or the cloth's pattern
+        as_before = 0.0 if covered else backdating.correlation(track.place, self._now.levels, self.bare_table.levels)
+        if as_before > _PARTLY_SAME and not rank_is_sure(track.probs):  # a coaster, or the cloth's pattern
             return
         for old in covered:
             track.bury(old)
-            self.known.remove(old)
-        self.known.append(track)
-        arm = backdating.arm_between(
-            self._history, track.outline, track.landed - _LAYING_S, track.landed + _LAYING_S / 2
-        )
-        hidden_since = max((old.seen for old in covered), default=(track.before or self._now).t)
-        self._changed_places.append(track.place)
-        t = rounding.seconds(track.landed)
-        if track.before is None or as_at_start > backdating.SAME_PATTERN:
-            self._changes.append(Found(t, track.top))
-            return
-        covers, since = tuple(old.id for old in covered), rounding.seconds(min(hidden_since, track.landed))
-        laid = 0.05 if track.is_bared else 0.5
-        self._changes.append(Landing(t, track.top, since, covers, arm and rounding.point(arm), laid))
+            self.confirmed.remove(old)
+        self.confirmed.append(track)
+        if track.before is None or as_before > backdating.SAME_PATTERN:
+            self.reporter.found(track)
+        else:
+            laid = laid_prob(track, covered, self._history)
+            self.reporter.landed(track, covered, laid, on_table_prob(track, self._now, self._detector))
 
     def _under(self, outline: Outline) -> list[CardTrack]:
-        return [track for track in self.known if same_pile(track.outline, outline)]
+        return [track for track in self.confirmed if same_pile(track.outline, outline)]
 
     def _clear(self, track: CardTrack, history: Sequence[SceneFrame]) -> None:
-        self.known.remove(track)
-        left = backdating.left_at(history, track.place)
-        taker = backdating.arm_between(history, track.outline, left - _TAKING_S, left)
-        self._changes.append(Clearing(rounding.seconds(left), track.id, taker and rounding.point(taker)))
-        self._changed_places.append(track.place)
+        self.confirmed.remove(track)
+        self.reporter.cleared(track, history)
 
     def _clear_if_it_left(self, old: CardTrack, until: float) -> None:
-        """A pile can be taken and a new card laid in its place before the gap has been looked at."""
+        """A pile can be taken and a new card laid in its place before the gap has been checked."""
         history = [scene for scene in self._history if old.seen < scene.t < until - _IN_THE_AIR_S][::2]
         if old.before_pile and old.maybe_occluded:
             bare = (index for index, scene in enumerate(history, 1) if _shows(old, scene, old.before_pile.background))
@@ -218,6 +195,12 @@ class CardTracker:
                 self._clear(old, history[:frames])
 
 
+def _has_new_rank(track: CardTrack, detection: CardDetection) -> bool:
+    """Whether something has come over a pile, and it now shows a rank that it did not hold."""
+    held = (track.probs, *(card.probs for card in track.buried))
+    return track.maybe_occluded and not any(same_rank(probs, detection.probs) for probs in held)
+
+
 def _shows(track: CardTrack, scene: SceneFrame, earlier: Image) -> bool:
     """Whether a card's place looks again as it did at an earlier time."""
-    return backdating.gone_back(track.place, scene, track.look.levels, earlier) > _GONE_BACK
+    return backdating.gone_back(track.place, scene, track.outlined_in.levels, earlier) > _GONE_BACK

@@ -21,13 +21,19 @@ MOVED = 9
 """Levels: more than compression changes from one frame to the next."""
 
 
-def level_table(gains: NDArray[np.float32]) -> Image:
+def lookup_table(gains: NDArray[np.float32]) -> Image:
     """The look-up table from a picture to its logarithms, with each channel's gain taken out."""
     table = np.log1p(_GREYS[:, None] / (gains * _FLOOR)) * _LEVELS_PER_LOG
     return np.asarray(np.minimum(table + 0.5, 255), np.uint8)[None]
 
 
+def to_picture(levels: Image) -> Image:
+    """From levels back to brightness."""
+    return np.asarray(cv2.LUT(levels, np.rint(LINEAR).astype(np.uint8)), np.uint8)
+
+
 def over(values: np.ndarray, limit: float) -> Mask:
+    """Where values exceed a limit."""
     return np.asarray(cv2.threshold(values, limit, 255, cv2.THRESH_BINARY)[1], np.uint8)
 
 

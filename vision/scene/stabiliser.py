@@ -1,113 +1,142 @@
-"""Undoes the shake of a slapped table and the drift of a hand-held camera."""
+"""Undoes the shake of a slapped table, the drift of a hand-held camera and a knock to its stand."""
+
+from collections import deque
+from math import inf
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.frame import Image
+from vision.geometry import Affine, Mask, Registration, transformed
+from vision.scene.landmarks import GRID, Landmarks
 
-Affine = NDArray[np.float64]
-
-_GRID = (8, 5)  # one landmark to a cell, so that no single pile or arm can outvote the table
-_MIN_CORNER = 2e-4  # smallest eigenvalue of a usable landmark; sensor noise on a bare table stays below it
-_MIN_LANDMARKS = 6
-_MIN_SPREAD = 0.25  # of the picture's diagonal: more than any one pile that is being dragged
+_UNMOVED: Affine = np.eye(2, 3)
+# These were set on simulated games with shake and drift, and on real hand-held clips.
 _SLIPPED, _SLIPPED_LEVELS = 0.4, 7  # so many of the landmarks changing by so much is more than arms do
+_SLIP_PX = 0.15  # a smaller shift changes too little to be taken for motion
+_MOST_OUT_OF_VIEW = 0.3  # share of the working frame; beyond it the camera points somewhere else
+_TEXTURED = 0.5  # share of the grid's cells with a landmark, which arms cannot all hide
+_SEARCH_EVERY_S = 0.1
+_JOLT_S = 0.1  # between the two frames that are compared to see whether the camera is moving
 _AROUND = np.mgrid[-2:3, -2:3]
-_SLIP_PX = 0.3  # a smaller shift changes too little to be taken for motion
-_MAX_TURN = 0.25  # change of scale or angle (radians) beyond which a fit is a mistake
-
-
-def _grey(picture: Image) -> Image:
-    """Local contrast alone, which a change of exposure leaves as it was."""
-    green = cv2.extractChannel(picture, 1)
-    around = cv2.add(cv2.blur(green, (15, 15)), (8, 0, 0, 0))
-    return np.asarray(cv2.divide(green, around, scale=128), np.uint8)
 
 
 class Stabiliser:
-    """Finds where the picture lies on the plan, by landmarks of the resting table."""
+    """Finds where the working frame lies in each thumbnail, by landmarks of the background."""
 
     def __init__(self) -> None:
-        self.to_picture: Affine = np.eye(2, 3)
-        self._grey: Image | None = None
-        self._landmarks = np.empty((0, 2), np.float32)
+        self.to_thumbnail = _UNMOVED
+        self.lost = False
+        """Whether the camera has moved in a way that could not be followed, or has turned away from the table."""
+        self._landmarks: Landmarks | None = None
+        self._recent: deque[tuple[float, Image]] = deque()
+        self._searched_at = -inf
 
     @property
     def shifted(self) -> bool:
-        return not np.array_equal(self.to_picture, np.eye(2, 3))
+        """Whether the working frame differs from the thumbnail."""
+        return self.to_thumbnail is not _UNMOVED
 
-    def learn(self, plan: Image) -> None:
-        self._grey = _grey(plan)
-        corners = cv2.cornerMinEigenVal(self._grey, 5)
-        height, width = corners.shape
-        found = []
-        for rows in np.array_split(np.arange(6, height - 6), _GRID[1]):
-            for columns in np.array_split(np.arange(6, width - 6), _GRID[0]):
-                if len(rows) and len(columns):
-                    _, best, _, (x, y) = cv2.minMaxLoc(corners[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
-                    if best >= _MIN_CORNER:
-                        found.append((columns[0] + x, rows[0] + y))
-        self._landmarks = np.array(found, np.float32).reshape(-1, 2)
-        self._columns = self._landmarks[:, :1].astype(int) + _AROUND[0].ravel()
-        self._rows = self._landmarks[:, 1:].astype(int) + _AROUND[1].ravel()
+    def learn(self, background: Image) -> None:
+        """Takes new landmarks from a picture of the background in the working frame."""
+        self._landmarks = Landmarks(background)
+        self._columns = self._landmarks.points[:, :1].astype(int) + _AROUND[0].ravel()
+        self._rows = self._landmarks.points[:, 1:].astype(int) + _AROUND[1].ravel()
 
-    def has_slipped(self, levels: Image, table: Image) -> bool:
-        """A cheap test: whether many landmarks look different at once."""
-        if len(self._landmarks) < _MIN_LANDMARKS:
+    def update(self, t: float, thumbnail: Image, levels: Image, background: Image) -> bool:
+        """Fits the thumbnail afresh if its `levels`, by the last fit, are off the background. True if it moved."""
+        self._recent.append((t, thumbnail))
+        while len(self._recent) > 2 and self._recent[1][0] <= t - _JOLT_S:
+            self._recent.popleft()
+        landmarks = self._landmarks
+        if landmarks is None or not landmarks.usable or not (self.lost or self._has_slipped(levels, background)):
+            self.lost = False
             return False
-        change = cv2.absdiff(levels[self._rows, self._columns, 1], table[self._rows, self._columns, 1])
+        match = landmarks.match(thumbnail, self.to_thumbnail)
+        fit = match.fit
+        if fit is None and not match.still and t - self._searched_at >= _SEARCH_EVERY_S:
+            fit, self._searched_at = landmarks.search(thumbnail), t
+        if fit is not None:
+            self.lost = not _keeps_the_table(fit, thumbnail.shape)
+            return not self.lost and self._adopt(fit, landmarks)
+        self.lost = not match.still and (self.lost or _has_jolted(self._recent[0][1], thumbnail))
+        return False
+
+    def resume(self, thumbnail: Image) -> bool:
+        """After a time without sight, keeps the old working frame if it can be found. False if a new one begins."""
+        landmarks, kept = self._landmarks, True
+        if landmarks is not None and landmarks.usable:
+            match = landmarks.match(thumbnail, self.to_thumbnail)
+            fit = match.fit if match.fit is not None or match.still else landmarks.search(thumbnail)
+            if fit is not None and _keeps_the_table(fit, thumbnail.shape):
+                self._adopt(fit, landmarks)
+            elif not match.still:
+                self.to_thumbnail, kept = _UNMOVED, False
+        self._landmarks, self.lost = None, False
+        self._recent.clear()
+        return kept
+
+    def registration(self, picture_size: tuple[int, int], size: tuple[int, int]) -> Registration:
+        """Where a working frame of this `size` lies in the whole picture. Sizes are a width and a height."""
+        scale = np.divide(picture_size, size)[:, None]
+        return Registration((self.to_thumbnail + np.array([[0, 0, 0.5]])) * scale)
+
+    def warp(self, thumbnail: Image) -> Image:
+        """The thumbnail in the working frame. Where it does not reach, its edge is repeated."""
+        if not self.shifted:
+            return thumbnail
+        flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, thumbnail.shape[1::-1]
+        warped = cv2.warpAffine(thumbnail, self.to_thumbnail, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(warped, np.uint8)
+
+    def out_of_view(self, shape: tuple[int, ...]) -> Mask:
+        """The margins of the working frame that the thumbnail does not reach."""
+        margins = np.full(shape[:2], 255, np.uint8)
+        cv2.fillConvexPoly(margins, np.rint(_corners_in_view(self.to_thumbnail, shape)).astype(np.int32), (0,))
+        return margins
+
+    def across_margins(self, mask: Mask) -> Mask:
+        """The mask with whatever reaches a margin carried on across it, so that arms still join the edge."""
+        if not self.shifted:
+            return mask
+        height, width = mask.shape
+        x, y = _corners_in_view(self.to_thumbnail, mask.shape).T
+        gaps = max(y[0], y[1]), height - 1 - min(y[2], y[3]), max(x[0], x[3]), width - 1 - min(x[1], x[2])
+        most = (height // 3,) * 2 + (width // 3,) * 2
+        top, bottom, left, right = np.clip(np.ceil(gaps), 0, most).astype(int).tolist()
+        inner = mask[top : height - bottom, left : width - right]
+        return np.asarray(cv2.copyMakeBorder(inner, top, bottom, left, right, cv2.BORDER_REPLICATE), np.uint8)
+
+    def _has_slipped(self, levels: Image, background: Image) -> bool:
+        """A cheap test: whether many landmarks look different at once."""
+        change = cv2.absdiff(levels[self._rows, self._columns, 1], background[self._rows, self._columns, 1])
         return bool((change.max(axis=1) > _SLIPPED_LEVELS).mean() > _SLIPPED)
 
-    def follow(self, picture: Image) -> bool:
-        """Fits the picture to the plan afresh. True if it has moved."""
-        if self._grey is None or len(self._landmarks) < _MIN_LANDMARKS:
+    def _adopt(self, fit: Affine, landmarks: Landmarks) -> bool:
+        placed = transformed(landmarks.points, fit)
+        if np.abs(placed - transformed(landmarks.points, self.to_thumbnail)).max() < _SLIP_PX:
             return False
-        expected = self._project(self.to_picture)
-        seen, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._grey,
-            _grey(picture),
-            self._landmarks,
-            expected.copy(),
-            winSize=(11, 11),
-            maxLevel=2,
-            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-        )
-        kept = found.ravel() == 1
-        fit = self._fit(self._landmarks[kept], seen[kept])
-        if fit is None or np.abs(self._project(fit) - expected).max() < _SLIP_PX / 2:
-            return False
-        home = np.abs(self._project(fit) - self._landmarks).max() < _SLIP_PX / 2
-        self.to_picture = np.eye(2, 3) if home else fit
+        self.to_thumbnail = _UNMOVED if np.abs(placed - landmarks.points).max() < _SLIP_PX else fit
         return True
 
-    def onto_plan(self, picture: Image) -> Image:
-        if not self.shifted:
-            return picture
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        size = picture.shape[1::-1]
-        return np.asarray(cv2.warpAffine(picture, self.to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
 
-    def margins(self, shape: tuple[int, ...]) -> tuple[int, int, int, int]:
-        """How many pixels at the plan's top, bottom, left and right the picture does not reach."""
-        height, width = shape[:2]
-        corners = np.array([[0, 0, 1], [width, 0, 1], [width, height, 1], [0, height, 1]])
-        x, y = (corners @ cv2.invertAffineTransform(self.to_picture).T).T
-        gaps = max(y[0], y[1]), height - min(y[2], y[3]), max(x[0], x[3]), width - min(x[1], x[2])
-        top, bottom, left, right = (int(np.clip(np.ceil(gap), 0, min(height, width) // 3)) for gap in gaps)
-        return top, bottom, left, right
+def _corners(shape: tuple[int, ...]) -> np.ndarray:
+    bottom, right = shape[0] - 1, shape[1] - 1
+    return np.array([[0, 0], [right, 0], [right, bottom], [0, bottom]], np.float32)
 
-    def _project(self, transform: Affine) -> NDArray[np.float32]:
-        return np.asarray(self._landmarks @ transform[:, :2].T + transform[:, 2], np.float32)
 
-    def _fit(self, landmarks: NDArray[np.float32], seen: NDArray[np.float32]) -> Affine | None:
-        if self._grey is None or len(landmarks) < _MIN_LANDMARKS:
-            return None
-        fit, agreed = cv2.estimateAffinePartial2D(landmarks, seen, ransacReprojThreshold=0.6, maxIters=100)
-        if fit is None or np.abs(fit[:, :2] - np.eye(2)).max() > _MAX_TURN:
-            return None
-        agreeing = landmarks[agreed.ravel() == 1]
-        if len(agreeing) < max(_MIN_LANDMARKS, len(self._landmarks) / 3):
-            return None
-        spread = np.hypot(*np.ptp(agreeing, axis=0)) / np.hypot(*self._grey.shape)
-        return np.asarray(fit, np.float64) if spread >= _MIN_SPREAD else None
+def _corners_in_view(to_thumbnail: Affine, shape: tuple[int, ...]) -> np.ndarray:
+    """The thumbnail's corners in the working frame, clockwise from the top left."""
+    return transformed(_corners(shape), np.asarray(cv2.invertAffineTransform(to_thumbnail), np.float64))
+
+
+def _keeps_the_table(fit: Affine, shape: tuple[int, ...]) -> bool:
+    in_view, _ = cv2.intersectConvexConvex(_corners(shape), _corners_in_view(fit, shape))
+    return bool(in_view >= (1 - _MOST_OUT_OF_VIEW) * shape[0] * shape[1])
+
+
+def _has_jolted(earlier: Image, thumbnail: Image) -> bool:
+    """Whether all of the picture has just moved. Lost landmarks alone prove nothing: arms may hide them, or be them."""
+    landmarks = Landmarks(earlier)
+    match = landmarks.match(thumbnail, _UNMOVED)
+    return not match.still and (match.fit is not None or len(landmarks.points) >= _TEXTURED * GRID[0] * GRID[1])

@@ -6,8 +6,9 @@ import pytest
 
 from training.scenes.frames import CONDITIONS, load_scenes
 from vision.cards import RANKS, CardReader, Reading
-from vision.cards.finder import BAND_PX, CARD_PX, overlap
+from vision.cards.finder import BAND_PX, CARD_PX
 from vision.cards.occlusion import settled
+from vision.geometry import overlap
 
 NAMELESS = ("back", "buried", "clutter", "joker")
 READABLE = [name for name in CONDITIONS if name not in (*NAMELESS, "slap")]
@@ -35,7 +36,7 @@ def test_no_top_card_is_named_where_there_is_none(condition):
 
 def test_card_under_a_whole_hand_is_never_confidently_wrong():
     seen = [(each, top) for image, card_px, top in load_scenes("slap") for each in tops(image, card_px)]
-    assert [top for each, top in seen if each.confidence > 0.9 and each.likeliest_rank != top[:-1]] == []
+    assert [top for each, top in seen if each.confidence > 0.9 and RANKS[each.rank_probs.argmax()] != top[:-1]] == []
 
 
 def test_joker_is_a_top_card_with_no_rank():

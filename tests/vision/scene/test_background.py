@@ -25,22 +25,22 @@ def arm_from_below(seed):
     return placed[..., :3], placed[..., 3:] / 255
 
 
-def last_glimpse(*pictures):
+def last_scene(*pictures):
     frames = [
         Frame.of(number / 30, np.clip(picture, 0, 255).astype(np.uint8)) for number, picture in enumerate(pictures)
     ]
-    motion = BackgroundModel(frames[0])
-    return [motion.see(frame) for frame in frames][-1]
+    background = BackgroundModel(frames[0])
+    return [background.see(frame) for frame in frames][-1]
 
 
 @pytest.mark.parametrize("top", ["pine", "walnut", "white", "gingham"])
 @pytest.mark.parametrize("person", range(4))
 def test_an_arm_is_found_and_traced_to_its_edge(top, person):
     table, (colour, alpha) = table_top(top), arm_from_below(person)
-    glimpse = last_glimpse(table, table * (1 - alpha) + colour * alpha)
-    arm, found = alpha[..., 0] > 0.5, glimpse.arm_mask > 0
+    scene = last_scene(table, table * (1 - alpha) + colour * alpha)
+    arm, found = alpha[..., 0] > 0.5, scene.arm_mask > 0
     assert (arm & found).sum() / (arm | found).sum() > 0.65
-    x, y = arm_on(glimpse, upright_card((160, 95), 21))
+    x, y = arm_on(scene, upright_card((160, 95), 21))
     assert abs(x - 160) < 20 and y > HEIGHT - 5
 
 
@@ -53,14 +53,14 @@ def test_light_and_shake_are_no_arm(change):
         "warm light": table * np.array([0.7, 0.9, 1.05]),
         "shake": cv2.warpAffine(table, np.float32([[1, 0, 3.4], [0, 1, -2.2]]), (WIDTH, HEIGHT), borderMode=1),
     }[change]
-    glimpse = last_glimpse(*[table] * 6, changed)
-    assert np.count_nonzero(glimpse.arm_mask) < 0.003 * WIDTH * HEIGHT
+    scene = last_scene(*[table] * 6, changed)
+    assert np.count_nonzero(scene.arm_mask) < 0.003 * WIDTH * HEIGHT
     if change == "shake":
-        assert glimpse.to_picture[:, 2] == pytest.approx((3.4, -2.2), abs=0.9)
+        assert scene.registration.matrix[:, 2] == pytest.approx((3.4, -2.2), abs=0.9)
 
 
 def test_an_arm_that_rests_becomes_part_of_the_table_but_not_during_a_slap():
     table, (colour, alpha) = table_top("baize"), arm_from_below(0)
     with_arm = table * (1 - alpha) + colour * alpha
-    assert last_glimpse(table, *[with_arm] * 60).covered.any()
-    assert not last_glimpse(table, *[with_arm] * 160).covered.any()
+    assert last_scene(table, *[with_arm] * 60).arm_mask.any()
+    assert not last_scene(table, *[with_arm] * 160).arm_mask.any()

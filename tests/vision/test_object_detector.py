@@ -7,7 +7,7 @@ from vision.object_detector import ObjectDetector
 
 
 def kinds(image, card_px):
-    return {found.kind for found in ObjectDetector().survey(image, card_px, least=0.5)}
+    return {found.kind for found in ObjectDetector().detect(image, card_px, least=0.5)}
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_things_are_told_apart(condition, expected):
 def test_slapping_hand_is_boxed_over_the_pile():
     for image, card_px, _ in load_scenes("slap"):
         left, top, right, bottom = next(
-            each.box for each in ObjectDetector().survey(image, card_px) if each.kind == "hand"
+            each.box for each in ObjectDetector().detect(image, card_px) if each.kind == "hand"
         )
         assert left < len(image) / 2 < right
         assert top < len(image) / 2 < bottom
@@ -32,7 +32,7 @@ def test_slapping_hand_is_boxed_over_the_pile():
 
 @pytest.mark.parametrize("shape", [(0, 0), (1, 1), (5, 700), (720, 1280)])
 def test_blank_picture_of_any_size_holds_nothing(shape):
-    assert ObjectDetector().survey(np.full((*shape, 3), 128, np.uint8), 60) == []
+    assert ObjectDetector().detect(np.full((*shape, 3), 128, np.uint8), 60) == []
 
 
 def test_real_hands_in_real_video(shared):

@@ -1,0 +1,34 @@
+"""Remembers how the table looks with no cards on it."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from vision.geometry import Footprint, Outline
+from vision.scene import log_image
+from vision.scene.scene_frame import SceneFrame
+
+_RENEW_S = 3.0  # by judgement: a card that can be read at all has a track well before this
+_UNCHANGED = 9  # levels
+_PILE = 2.0  # times the size of its top card that an untidy pile may cover
+
+
+class BareTable:
+    """Starts as the first frame, which may hold hands or a passing light, and takes in whatever then stays."""
+
+    def __init__(self, first: SceneFrame) -> None:
+        self.levels = first.levels.copy()
+        self._earlier = first
+
+    def update(self, scene: SceneFrame, tops: Iterable[Outline]) -> None:
+        """Takes in what has not changed for some seconds, and is neither an arm nor near one of these top cards."""
+        earlier = self._earlier
+        if scene.t - earlier.t < _RENEW_S:
+            return
+        self._earlier = scene
+        busy = log_image.differs(scene.levels, earlier.levels, _UNCHANGED) | scene.arm_mask | scene.resting_arms
+        for outline in tops:
+            pile = Footprint(outline, busy.shape, _PILE)
+            busy[pile.window][pile.inside] = 255
+        cv2.copyTo(scene.levels, ~np.asarray(cv2.dilate(busy, np.ones((3, 3), np.uint8)), np.uint8), self.levels)

@@ -1,0 +1,61 @@
+"""Takes out the dark bands that a lamp's mains flicker draws across the picture of a rolling shutter."""
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.geometry import Mask
+from vision.scene import log_image
+
+# These were set on simulated games with bands 10% to 50% deep.
+_ROW_STEP, _COLUMN_STEP = 3, 10  # pixels between samples
+_WELL_EXPOSED = (12, 250)  # outside this, a sample says nothing about the light
+_AGREES = 0.05  # natural logarithm of gain by which a sample may differ from the median of its row
+_ROW_AGREEMENT = 0.35  # share of a row's samples that must agree; arms and cards change the others
+_TRUSTED_ROWS = 0.5  # share of the rows
+_DEPTH_DECAY = 0.995  # for each frame: bands that roll slowly coincide with those of the background at times
+_FAINT = 0.04  # natural logarithm; shallower bands are not taken for motion
+
+
+class FlickerFilter:
+    """A band dims a whole row alike, which nothing on the table does. Each row is scaled to match the background."""
+
+    def __init__(self) -> None:
+        self.depth = 0.0
+        """How much of the light the darkest band in the last pictures took away, from 0 to 1."""
+        self._expected: np.ndarray | None = None
+
+    def expect(self, background: Image, arm_mask: Mask) -> None:
+        """Takes the background, in levels, and where arms hide it."""
+        expected = log_image.LINEAR[background[::_ROW_STEP, ::_COLUMN_STEP, 1]]
+        usable = (expected > _WELL_EXPOSED[0]) & (arm_mask[::_ROW_STEP, ::_COLUMN_STEP] == 0)
+        self._expected = np.where(usable, np.log(expected + 1), np.nan)
+
+    def take_out(self, picture: Image) -> Image:
+        """The picture with its rows lit as in the background, but for a gain that all of them share."""
+        gains = self._row_gains(picture)
+        spread = 0.0 if gains is None else float(np.ptp(gains))
+        self.depth = max(1 - float(np.exp(-spread)), _DEPTH_DECAY * self.depth)
+        if gains is None or spread < _FAINT:
+            return picture
+        rows = np.interp(np.arange(len(picture)), np.arange(len(gains)) * _ROW_STEP, gains - gains.mean())
+        evened = picture.reshape(len(picture), -1) * np.exp(-rows).astype(np.float32)[:, None]
+        return np.asarray(cv2.convertScaleAbs(evened), np.uint8).reshape(picture.shape)
+
+    def _row_gains(self, picture: Image) -> np.ndarray | None:
+        """The logarithm of each sampled row's gain, if most rows show one."""
+        if self._expected is None:
+            return None
+        samples = picture[::_ROW_STEP, ::_COLUMN_STEP, 1]
+        ratios = np.log(samples + np.float32(1)) - self._expected
+        ratios[(samples < _WELL_EXPOSED[0]) | (samples > _WELL_EXPOSED[1])] = np.nan
+        counts = np.count_nonzero(~np.isnan(ratios), axis=1)
+        medians = np.sort(ratios, axis=1)[np.arange(len(ratios)), counts // 2]  # what is not a number sorts last
+        agreeing = np.count_nonzero(np.abs(ratios - medians[:, None]) < _AGREES, axis=1)
+        trusted = np.flatnonzero(agreeing >= _ROW_AGREEMENT * samples.shape[1])
+        if len(trusted) < max(3, _TRUSTED_ROWS * len(samples)):
+            return None
+        # Bands are smooth, so a row that stands out from both neighbours has an arm or a shadow along it.
+        padded = np.pad(medians[trusted], 1, mode="edge")
+        smooth = np.sort([padded[:-2], padded[1:-1], padded[2:]], axis=0)[1]
+        return np.asarray(np.interp(np.arange(len(samples)), trusted, smooth))

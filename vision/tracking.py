@@ -1,0 +1,63 @@
+"""Tracks cards and hands for as long as the table can be seen without a break."""
+
+from math import dist
+
+from vision.cards import Reading
+from vision.evidence import Evidence
+from vision.geometry import Outline, upright_card
+from vision.hands.centre_pile import CentrePile
+from vision.hands.touch_detector import TouchDetector
+from vision.hands.verification import HandVerifier
+from vision.piles.detector import CropDetector
+from vision.piles.scheduler import DetectionScheduler
+from vision.piles.survey import SurveySchedule
+from vision.piles.tracker import CardTracker
+from vision.scene.background import BackgroundModel
+
+
+class TableTracking:
+    """The trackers that share one background. `background` has seen the first frame, which `detector` holds.
+
+    Hands are watched only if there is a `centre` pile.
+    """
+
+    def __init__(
+        self, background: BackgroundModel, detector: CropDetector, centre: CentrePile | None, first_track: int
+    ) -> None:
+        self.background, self._detector, self._centre = background, detector, centre
+        self.tracker = CardTracker(background.history, detector, first_track)
+        self._scheduler = DetectionScheduler(background.history, detector, self.tracker)
+        self._touches = TouchDetector(background.history, HandVerifier(detector.objects_near))
+        self._surveys = SurveySchedule(detector)
+        self._surveys.request(background.history[-1].t)
+
+    @property
+    def until(self) -> float:
+        """Nothing that happened before this is still to be reported, unless a hand hides it."""
+        return min(self._scheduler.until, self._touches.until)
+
+    def update(self, readable: bool) -> list[Evidence]:
+        """Takes in the background's newest frame. Unless it is `readable`, cards wait for a better one."""
+        now, width = self.background.history[-1], self._detector.card_width
+        evidence: list[Evidence] = [*self._scheduler.update(readable)]
+        if self._centre:
+            self._centre.follow(evidence, width)
+            top = self._centre_top(self._centre, width)
+            evidence += self._touches.update(
+                upright_card(self._centre.at, width) if top is None else top, width, top is not None
+            )
+        if places := self.tracker.reporter.take_changed_places():
+            self._surveys.request(now.t, places)
+        if readable:
+            evidence += self._surveys.update(now, [track.at for track in self.tracker.tracks])
+        return evidence
+
+    def take_clear_view(self) -> Reading | None:
+        """The reading of a card that has been in clear view since the last call."""
+        view, self.tracker.clear_view = self.tracker.clear_view, None
+        return view.reading if view else None
+
+    def _centre_top(self, centre: CentrePile, card_width: float) -> Outline | None:
+        tracks = (*self.tracker.confirmed, *self.tracker.tentative)
+        near = [track.outline for track in tracks if dist(track.at, centre.at) < card_width]
+        return near[-1] if near else None

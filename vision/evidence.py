@@ -52,7 +52,10 @@ class Scale:
 
 @dataclass(frozen=True, slots=True)
 class Visibility:
-    """The table cannot be seen from now on, or with no `fault` can be seen again. Nothing is reported in between."""
+    """The table cannot be seen from now on, or with no `fault` can be seen again.
+
+    Nothing is reported in between, but for another `Visibility` if the cause changes.
+    """
 
     t: float
     fault: ViewFault | None

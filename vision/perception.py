@@ -6,7 +6,7 @@ from math import inf
 from vision import rounding
 from vision.advisor import Advisor
 from vision.cards import CardReader
-from vision.evidence import Evidence, Scale, TablePoint, ViewFault, Visibility
+from vision.evidence import Evidence, Found, Landing, Scale, TablePoint, ViewFault, Visibility
 from vision.frame import Frame
 from vision.hands.centre_pile import CentrePile
 from vision.piles.detector import CropDetector
@@ -44,8 +44,8 @@ class TablePerception:
         self._tracking: TableTracking | None = None
         self._centre: CentrePile | None = None
         self._scale: Scale | None = None
-        self._reported_fault: ViewFault | None = None
         self._held: list[Evidence] = []
+        self._has_reported_cards = False
         self._now = self._until = -inf
 
     @property
@@ -76,7 +76,9 @@ class TablePerception:
         fault = self._monitor.picture_fault(frame.t, frame.at_size(self._size), width)
         evidence = self._track(self._tracking, frame, fault) if self._tracking else self._wait(frame, fault)
         if not self._monitor.fault or not self._scale:
-            evidence = [*self._new_scale(), *evidence]
+            place = int(bool(evidence) and isinstance(evidence[0], Visibility))  # sight comes back before all else
+            evidence[place:place] = self._new_scale()
+        self._has_reported_cards |= any(isinstance(each, Found | Landing) for each in evidence)
         return evidence
 
     def to_fractions(self, points: Iterable[TablePoint]) -> tuple[tuple[float, float], ...]:
@@ -95,7 +97,7 @@ class TablePerception:
         self._monitor.note(frame.t, fault)
         if self._monitor.is_lasting(frame.t):
             self._next_track, self._tracking, self._held = self.next_track, None, []
-            return self._report_fault()
+            return self._announce(tracks_lost=self._has_reported_cards)
         if self._monitor.fault:
             return []
         self._advisor.update(frame, tracking.take_clear_view())
@@ -109,14 +111,13 @@ class TablePerception:
             monitor.note(frame.t, fault)
         if not monitor.fault or monitor.has_recovered(frame.t, frame.at_size(self._size), fault):
             return self._start_tracking(frame)
-        if self._reported_fault:
-            self._until = frame.t
-            return []
-        return self._report_fault() if monitor.is_lasting(frame.t) else []
+        return self._announce()
 
-    def _report_fault(self) -> list[Evidence]:
-        self._reported_fault, self._until = self._monitor.fault, self._now
-        return [Visibility(rounding.seconds(self._monitor.since), self._reported_fault)]
+    def _announce(self, tracks_lost: bool = False) -> list[Evidence]:
+        said: list[Evidence] = [*self._monitor.announcement(self._now, tracks_lost)]
+        if self._monitor.announced:
+            self._until = self._now
+        return said
 
     def _start_tracking(self, frame: Frame) -> list[Evidence]:
         same_coordinates = self._stabiliser.resume(frame.at_size(self._size))
@@ -129,11 +130,9 @@ class TablePerception:
         background = BackgroundModel(frame, self._stabiliser, self._size)
         self._detector.set_frame(frame, background.see(frame).registration)
         self._tracking = TableTracking(background, self._detector, self._centre, self._next_track)
-        recovery = [Visibility(rounding.seconds(frame.t), None)] if self._reported_fault else []
-        self._reported_fault = None
-        evidence = self._tracking.update(readable=True)
+        evidence = [*self._announce(), *self._tracking.update(readable=True)]
         self._until = self._tracking.until
-        return [*recovery, *evidence]
+        return evidence
 
     def _new_scale(self) -> list[Scale]:
         width, measured = round(float(self._detector.card_width), 1), self._detector.measured

@@ -67,7 +67,7 @@ def on_table_prob(track: CardTrack, now: SceneFrame, detector: CropDetector) -> 
 
 
 def _came_unseen(track: CardTrack, history: Sequence[SceneFrame], since: float) -> float:
-    """From 0 for a card that came in with a hand, to 1 for one that showed as a hand left. `history` ends as it lands."""
+    """From 0 for a card that came in with a hand to 1 for one that showed as it left. `history` ends as it lands."""
     dwell_s = sum(
         later.t - scene.t
         for scene, later in pairwise(history)

@@ -6,7 +6,8 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.evidence import ViewFault
+from vision import rounding
+from vision.evidence import ViewFault, Visibility
 from vision.frame import Image
 from vision.scene import log_image
 from vision.scene.flicker import FlickerFilter
@@ -28,6 +29,7 @@ _FAULT_S = 0.5  # a fault that lasts so long is reported
 _RELAPSE_S = 0.15  # one that comes back within this never ended
 _RECOVERY_S, _LONGEST_RECOVERY_S = 0.4, 3.2  # the wait doubles each time that the fault is soon back
 _SOON_S = 5.0
+_NEW_CAUSE_S = 2.0  # another fault is named once it has stood for so long
 _WARM_UP_S = 2.5  # a camera that has just started may take so long to find its exposure and focus
 _STEADY_PX = 2.5  # how far the picture may drift during the wait
 _STEADY_LIGHT = 0.12  # and by what share its brightness may change
@@ -48,6 +50,9 @@ class VisibilityMonitor:
         """What is wrong now, or was a moment ago."""
         self.since = inf
         """When that began."""
+        self.announced: ViewFault | None = None
+        """The fault that the evidence has last named."""
+        self._agreed_at = -inf
         self._started_at = self._faulty_at = self._recovered_at = self._focus_at = -inf
         self._blurred = False
         self._recovery_s = _RECOVERY_S
@@ -71,13 +76,25 @@ class VisibilityMonitor:
             self.fault, self.since = None, inf
 
     def is_lasting(self, t: float) -> bool:
-        """Whether the fault has gone on for long enough to be reported."""
-        warming_up = self.since == self._started_at
-        return (
-            self.fault is not None
-            and self._faulty_at == t
-            and t - self.since >= (_WARM_UP_S if warming_up else _FAULT_S)
-        )
+        """Whether the fault has gone on for so long that tracking must stop."""
+        return self.fault is not None and self._faulty_at == t and t - self.since >= _FAULT_S
+
+    def announcement(self, t: float, tracks_lost: bool = False) -> list[Visibility]:
+        """What is to be said now about a spell without sight: its start, a new cause, or its end.
+
+        A camera that has only just started is given time, unless reported tracks have been lost.
+        """
+        if self.fault == self.announced:
+            self._agreed_at = t
+            return []
+        if self.fault is None or (self.announced and t - self._agreed_at >= _NEW_CAUSE_S):
+            since = t
+        elif not self.announced and self.is_lasting(t) and (tracks_lost or t - self._started_at >= _WARM_UP_S):
+            since = self.since
+        else:
+            return []
+        self.announced, self._agreed_at = self.fault, t
+        return [Visibility(rounding.seconds(since), self.fault)]
 
     def has_recovered(self, t: float, thumbnail: Image, fault: ViewFault | None) -> bool:
         """Takes a frame while nothing is tracked. True once the picture has been good and steady for a while."""

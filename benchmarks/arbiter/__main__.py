@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from benchmarks.arbiter.listing import listing
 from benchmarks.arbiter.marks import Marks, mark
 from benchmarks.arbiter.released import COMMIT, Released
-from benchmarks.arbiter.run import Run, run_arbiter
+from benchmarks.arbiter.run import ArbiterRun, run_arbiter
 from benchmarks.arbiter.tables import HEADING, details, row
 from training.evidence import VARIATIONS, Faults, SimulatedGame, options_for, simulate
 from training.evidence.options import variation_of
@@ -46,7 +46,7 @@ def _flags(arguments: list[str] | None) -> Namespace:
     return parser.parse_args(arguments)
 
 
-def _list(simulated: SimulatedGame, run: Run, marks: Marks, flags: Namespace) -> None:
+def _list(simulated: SimulatedGame, run: ArbiterRun, marks: Marks, flags: Namespace) -> None:
     listed_until = 0.0
     for mistake in marks.mistakes if flags.mistakes or flags.show else ():
         print(f"    {mistake.t:8.2f} s  {mistake.kind}: {mistake.detail}")
@@ -62,7 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
     faults = replace(Faults() if flags.only is None else Faults.only(**dict(flags.only)), **dict(flags.fault))
     one_game = flags.show or flags.between
     with ExitStack() as stack:
-        arbiters: dict[str, Callable[[SimulatedGame], Run]] = {"this arbiter": run_arbiter}
+        arbiters: dict[str, Callable[[SimulatedGame], ArbiterRun]] = {"this arbiter": run_arbiter}
         if flags.released:
             arbiters[f"released ({COMMIT})"] = stack.enter_context(Released()).run
         groups: dict[str, dict[str, Marks]] = {name: defaultdict(Marks) for name in arbiters}

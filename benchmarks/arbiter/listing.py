@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from benchmarks.arbiter.run import Run
+from benchmarks.arbiter.run import ArbiterRun
 from snapref.arbiter.inputs import Watermark
 from snapref.formats.log import to_json
 from snapref.rules import Recount, Ruling
@@ -10,7 +10,7 @@ from training.evidence import SimulatedGame
 from vision.evidence import Detection, TablePoint, TopCard
 
 
-def listing(simulated: SimulatedGame, run: Run, start: float, end: float) -> str:
+def listing(simulated: SimulatedGame, run: ArbiterRun, start: float, end: float) -> str:
     """In order of time. An input or a line of the log stands at the time at which it was recognised."""
     rows = [(act.t, f"DONE  {act.kind} {act.player or ''} {act.card or ''}") for act in simulated.acts]
     rows += [

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from benchmarks.arbiter.run import Run
+from benchmarks.arbiter.run import ArbiterRun
 from snapref.rules import Flip, Line, Observation, Pile, Referee, Retract, Ruling, State
 from training.evidence import SimulatedGame
 from training.evidence.truth import Snapshot
@@ -43,7 +43,7 @@ class Marks:
         self.cpu_s += other.cpu_s
 
 
-def mark(simulated: SimulatedGame, run: Run) -> Marks:
+def mark(simulated: SimulatedGame, run: ArbiterRun) -> Marks:
     """The log is judged again here, line by line as it was said, so nothing rests on the arbiter's own state."""
     referee, said = Referee(simulated.game), iter(run.said)
     flips = [line.t for line in simulated.truth if isinstance(line, Flip)]

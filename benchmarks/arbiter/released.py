@@ -9,7 +9,7 @@ import tarfile
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks.arbiter.run import Run
+from benchmarks.arbiter.run import ArbiterRun
 from snapref.formats.log import parse_observation, to_json
 from snapref.rules import Line, Retract, Ruling
 from training.evidence import SimulatedGame
@@ -46,7 +46,7 @@ class Released:
     def __exit__(self, *_: object) -> None:
         self._process.communicate()
 
-    def run(self, simulated: SimulatedGame) -> Run:
+    def run(self, simulated: SimulatedGame) -> ArbiterRun:
         """Only the time in the arbiter itself is counted."""
         assert self._process.stdin and self._process.stdout
         inputs = [(report.at, type(report.input).__name__, asdict(report.input)) for report in simulated.reports]
@@ -64,4 +64,4 @@ class Released:
                     record["t"], record["kind"], record["player"], record["cards"], tuple(record["players"])
                 )
                 said.append((at, Retract(at, ruling) if kind == "retract" else ruling))
-        return Run(said, cpu_s)
+        return ArbiterRun(said, cpu_s)

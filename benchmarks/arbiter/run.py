@@ -8,7 +8,7 @@ from snapref.rules import Line
 from training.evidence import SimulatedGame
 
 
-class Run(NamedTuple):
+class ArbiterRun(NamedTuple):
     """What an arbiter made of one game."""
 
     said: list[tuple[float, Line]]
@@ -16,9 +16,9 @@ class Run(NamedTuple):
     cpu_s: float
 
 
-def run_arbiter(simulated: SimulatedGame) -> Run:
+def run_arbiter(simulated: SimulatedGame) -> ArbiterRun:
     """Runs the arbiter of this checkout."""
     began = process_time()
     arbiter = Arbiter(simulated.game, simulated.table)
     said = [(report.at, line) for report in simulated.reports for line in arbiter.take(report.input)]
-    return Run(said, process_time() - began)
+    return ArbiterRun(said, process_time() - began)

@@ -8,6 +8,7 @@ from training.scoring import score_log
 GAME = Game("slapjack", ("north", "south"))
 END = Referee(GAME).state
 WIN = Ruling(5.0, "win", "north", 3)
+LOSS = Ruling(5.0, "win", "south", 3)
 ASK = Ruling(5.0, "ask", players=GAME.players)
 JACK = Flip(4.0, "north", Card("J", "S"))
 
@@ -59,3 +60,16 @@ def test_final_counts_and_the_listing_of_mistakes():
     score = score_log([JACK, WIN, Referee(GAME, [JACK]).state], [END])
     assert [mistake.kind for mistake in score.mistakes] == ["flips_missed", "missed", "counts_wrong"]
     assert not score.counts["counts_right"]
+
+
+@pytest.mark.parametrize(
+    ("log", "expected"),
+    [
+        ([WIN, Retract(6.0, WIN), Ruling(5.0, "win", "north", 4)], {"right": 1, "right_standing": 1}),
+        ([WIN, Retract(6.0, WIN)], {"right": 1}),
+        ([WIN, WIN], {"right": 1, "right_standing": 1, "wrong": 1, "wrong_standing": 1}),
+        ([LOSS, Retract(6.0, LOSS), WIN], {"right": 1, "right_standing": 1, "wrong": 1}),
+    ],
+)
+def test_withdrawn_rulings(log, expected):
+    assert tally([WIN], log, "right", "right_standing", "wrong", "wrong_standing") == expected

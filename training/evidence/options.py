@@ -22,8 +22,8 @@ class Faults:
     """Of flips: a hand or a head hides the card from the camera for a while, so it is reported late."""
     phantom_touches: float = 3.0
     """Touches a minute that no hand made."""
-    phantom_landing: float = 0.02
-    """Of races in the centre: the tracker takes what shows between the fingers for a new card."""
+    phantom_landing: float = 0.01
+    """Of slaps: the tracker takes what shows between the fingers for a new card."""
     unseen_slap: float = 0.003
     """Of slaps on a bare pile: there is no touch. A slap on other hands is missed more often."""
     lost_arm: float = 0.04

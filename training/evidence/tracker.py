@@ -84,7 +84,7 @@ class Tracker:
             if n >= 0 and times[n] <= t - _TWO_VIEWS_S and not hidden_during(t - _TWO_VIEWS_S, t):
                 yield t, watch, None, changes[n], hidden_during(times[n], t)
         for cover in covers:
-            if cover.act.kind == "slap" and dice.chance(self._faults.phantom_landing / 2):
+            if cover.act.kind == "slap" and dice.chance(self._faults.phantom_landing):
                 seen = changes[bisect_right(times, cover.start) - 1]
                 phantom = seen._replace(t=cover.start + 0.08, act=Act("phantom", round(cover.start + 0.08, 3)))
                 yield cover.start + 0.8 * (cover.end - cover.start), watch, None, phantom, True

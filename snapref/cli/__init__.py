@@ -9,7 +9,7 @@ import typer
 from snapref.cli.output import BAD_INPUT_STATUS, complain, prepare_streams
 from snapref.errors import BadInput, VisionError
 
-COMMANDS = ("play", "replay", "demo", "calibrate", "doctor", "recordings", "read", "hear", "judge")
+COMMANDS = ("play", "replay", "demo", "calibrate", "doctor", "recordings", "read", "hear", "judge", "explain", "export")
 FAILURE_STATUS, INTERRUPTED_STATUS = 1, 130
 
 

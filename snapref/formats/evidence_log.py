@@ -108,9 +108,13 @@ def read_evidence(path: Path, log: Sequence[Line] = ()) -> tuple[Run, ...]:
 
     If the game `log` goes on beyond the evidence, as a full disk can leave it, a last run holds the rest of it.
     """
-    data = read_bytes(path, _WHAT, MAX_BYTES)
+    return parse_evidence(read_bytes(path, _WHAT, MAX_BYTES), str(path), log)
+
+
+def parse_evidence(data: bytes, path: str, log: Sequence[Line] = ()) -> tuple[Run, ...]:
+    """As `read_evidence`, for a file's content. `path` is what messages call it."""
     drafts: list[tuple[Run, list[Input]]] = []
-    *whole, last = decode(data, str(path), _WHAT).split("\n")
+    *whole, last = decode(data, path, _WHAT).split("\n")
     for number, line in enumerate([*whole, last] if _is_json(last) else whole, 1):
         try:
             if line.strip():

@@ -107,7 +107,7 @@ def _chosen_frames(video: Video, index: EvidenceIndex, span: tuple[float, float]
 
 
 def _boxes(frame: Frame, card_px: float, index: EvidenceIndex, detector: ObjectDetector) -> list[tuple[Kind, Box]]:
-    boxes = [(each.kind, each.box) for each in detector.survey(frame.image, card_px, LEAST_CONFIDENCE)]
+    boxes = [(each.kind, each.box) for each in detector.detect(frame.image, card_px, LEAST_CONFIDENCE)]
     for lying in index.tops(frame.t):
         corners = np.clip(index.in_picture(lying.top.outline, frame), 0, (frame.width, frame.height))
         (left, top), (right, bottom), (x, y) = corners.min(axis=0), corners.max(axis=0), corners.mean(axis=0)

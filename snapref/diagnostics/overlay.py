@@ -53,7 +53,7 @@ class Overlay:
 
     def _hands(self, canvas: "_Canvas", frame: Frame) -> None:
         card_px = self._index.card_px(frame)
-        for found in self._detector.survey(frame.image, card_px, _LEAST_HAND) if card_px else ():
+        for found in self._detector.detect(frame.image, card_px, _LEAST_HAND) if card_px else ():
             if found.kind == "hand":
                 left, top, right, bottom = found.box
                 canvas.outline([(left, top), (right, top), (right, bottom), (left, bottom)], HAND)

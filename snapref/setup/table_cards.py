@@ -13,7 +13,7 @@ import numpy as np
 from calibration.table import PicturePoint, Table
 from snapref.formats.deck_file import load_card_reader
 from vision.cards import CardReader, Reading
-from vision.cards.reader import SURE_RANK, SURE_SUIT
+from  import SURE_RANK, SURE_SUIT
 from vision.evidence import (
     CardProbs,
     Clearing,

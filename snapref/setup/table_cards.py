@@ -13,7 +13,7 @@ import numpy as np
 from calibration.table import PicturePoint, Table
 from snapref.formats.deck_file import load_card_reader
 from vision.cards import CardReader, Reading
-from  import SURE_RANK, SURE_SUIT
+from vision.cards.reading import SURE
 from vision.evidence import (
     CardProbs,
     Clearing,
@@ -160,7 +160,7 @@ def card_name(probs: CardProbs) -> str | None:
     for card, prob in probs.items():
         ranks[card[:-1]] += prob
     rank = max(ranks, key=ranks.__getitem__, default=None)
-    if rank is None or ranks[rank] < SURE_RANK:
+    if rank is None or ranks[rank] < SURE:
         return None
     card = max((card for card in probs if card[:-1] == rank), key=probs.__getitem__)
-    return card if probs[card] >= SURE_SUIT * ranks[rank] else f"{rank}?"
+    return card if probs[card] >= SURE * ranks[rank] else f"{rank}?"

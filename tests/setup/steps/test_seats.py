@@ -4,6 +4,7 @@ from snapref.capture import FileSource
 from snapref.formats.table_file import load_table
 from snapref.setup.steps.seats import SeatsStep
 from tests.capture.games import SNAP
+from vision.frame import Frame
 
 
 def test_only_a_new_card_in_a_new_place_makes_a_seat(puppet, perform, reader):
@@ -47,3 +48,20 @@ def test_the_first_round_of_a_simulated_game_seats_its_players(reader):
     for seat in seats:
         (found,) = [each for each in step.found if each.card.widths_from(seat.pile) < 1]
         assert found.at == pytest.approx(seat.at, abs=0.12)
+
+
+def test_in_the_dark_it_says_why_it_is_not_ready_and_then_goes_on(puppet, perform, reader):
+    step = SeatsStep(reader, piles=[])
+    perform(step)
+    dark = puppet.frame.image // 30
+    puppet.then(*[lambda: dark] * 75)
+    while puppet.is_busy:
+        if isinstance(event := puppet.get(), Frame):
+            step.see(event)
+    assert (step.table.ready, step.view_fault) == (False, "dark")
+    puppet.then(*[None] * 25)
+    perform(step)
+    assert (step.table.ready, step.view_fault) == (True, None)
+    puppet.lay("3S", (0.8, 0.5), arm_from=(1, 0.5))
+    perform(step)
+    assert [seat.card.name for seat in step.found] == ["3S"]

@@ -59,6 +59,11 @@ class TablePerception:
         return self._advisor.advice
 
     @property
+    def centre(self) -> TablePoint | None:
+        """Where hands are being watched for: the centre pile, or the place where one is expected."""
+        return self._centre.at if self._centre else None
+
+    @property
     def next_track(self) -> int:
         """The lowest track number that has not been used."""
         return self._tracking.tracker.next_track if self._tracking else self._next_track

@@ -123,6 +123,12 @@ class TableCards:
         return self._perception.until if self._perception else -math.inf
 
     @property
+    def centre(self) -> PicturePoint | None:
+        """Where hands are being watched for: on a card near the table's centre, or with none at the centre itself."""
+        centre = self._perception.centre if self._perception else None
+        return self.to_picture([centre])[0] if centre else None
+
+    @property
     def cards(self) -> list[CardInPicture]:
         """The top cards as they were last seen, the oldest first."""
         return [self.in_picture(top) for top in self._tops.values()]

@@ -60,11 +60,11 @@ class Puppet:
             self._acts.extend([None] * 12 + [lambda take=take: self.make_sound(load_voice(voice)["snap"][take])])
             self._acts.extend([None] * 16)
 
-    def slap(self, arm_from, sound_late_frames):
+    def slap(self, arm_from, sound_late_frames, at=(0.5, 0.5)):
         self._acts.extend([None] * 10)
-        self._reach(arm_from, (0.5, 0.5), np.linspace(0.2, 1, 5))
+        self._reach(arm_from, at, np.linspace(0.2, 1, 5))
         for frame in range(1, 20):
-            self._acts.append(lambda frame=frame: self._rest(arm_from, sounds_now=frame == sound_late_frames))
+            self._acts.append(lambda frame=frame: self._rest(arm_from, at, sounds_now=frame == sound_late_frames))
 
     def then(self, *acts):
         """Does one in each frame. None does nothing."""
@@ -163,10 +163,10 @@ class Puppet:
             hand = np.add(start, np.subtract(end, start) * share)
             self._acts.append(lambda hand=hand: self._with_arm(start, hand))
 
-    def _rest(self, arm_from, sounds_now):
+    def _rest(self, arm_from, at, sounds_now):
         if sounds_now:
             self.make_sound(2 * sounds.slap(self._rng))
-        return self._with_arm(arm_from, (0.5, 0.5))
+        return self._with_arm(arm_from, at)
 
     def _with_arm(self, start, hand):
         """The table with an arm that comes in at `start`, and has its knuckles at `hand`."""

@@ -2,7 +2,6 @@
 
 from typing import Literal, TypedDict
 
-from calibration.seats import MIDDLE
 from calibration.table import PicturePoint, Seat
 from snapref.capture import public_name
 from snapref.screen.views.pictures import PictureShape, shape_of
@@ -55,7 +54,7 @@ class _Progress(TypedDict, total=False):
     player: str
     shouts: int
     of: int
-    target: PicturePoint
+    target: PicturePoint | None
     slaps: int
     unseen: bool
     delay_ms: float
@@ -160,7 +159,7 @@ def _progress(wizard: Wizard) -> _Progress:
         case AvSyncStep():
             return {
                 "ready": step.table.ready,
-                "target": table.centre or MIDDLE,
+                "target": step.target and PicturePoint(round(step.target.x, 3), round(step.target.y, 3)),
                 "slaps": len(step.delays_ms),
                 "unseen": step.unseen,
                 "delay_ms": table.sound_delay_ms,

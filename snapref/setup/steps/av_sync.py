@@ -3,7 +3,7 @@
 from collections import deque
 
 from calibration.av_delay import MAX_DELAY_S, slap_delay_ms
-from calibration.table import Table
+from calibration.table import PicturePoint, Table
 from snapref.hearing import Impact, Listener, choose_engine
 from snapref.setup.device_loop import SeeingStep
 from snapref.setup.table_cards import LoadReader, TableCards
@@ -35,6 +35,8 @@ class AvSyncStep(SeeingStep):
         """For each slap so far, how much later it was heard than seen."""
         self.unseen = False
         """The last slap was heard, but no hand was seen to land."""
+        self.target: PicturePoint | None = None
+        """Where to slap, once that is known."""
         self.table = TableCards(reader, table, watch_hands=True)
         self._listener = Listener((), (), choose_engine("builtin"))
         self._touched_at: deque[float] = deque(maxlen=_TOUCHES_KEPT)
@@ -52,6 +54,7 @@ class AvSyncStep(SeeingStep):
         for seen in self.table.see(frame):
             if isinstance(seen, Touch) and seen.speed >= LEAST_SPEED and seen.hand >= LEAST_HAND:
                 self._touched_at.append(seen.t)
+        self.target = self.table.centre
         while self._waiting and self.table.until > self._waiting[0].t + MAX_DELAY_S:
             self._measure(self._waiting.popleft())
 

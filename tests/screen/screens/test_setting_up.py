@@ -77,7 +77,7 @@ def test_a_family_sets_up_and_the_second_time_is_one_click(page, open_app, puppe
     press(page, "Next")
 
     expect(page.get_by_role("heading", name="One good slap")).to_be_visible()
-    expect(page.locator(".prompt")).to_contain_text("Slap the table at the ring")
+    expect(page.locator(".prompt")).to_contain_text("Slap where the ring is")
     puppet.slap((0, 0.6), sound_late_frames=3)
     expect(page.get_by_text("Got it!")).to_be_visible()
     press(page, "Next")

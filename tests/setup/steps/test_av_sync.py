@@ -7,6 +7,7 @@ import pytest
 from snapref.capture import FileSource
 from snapref.formats.log import read_log
 from snapref.rules import Slap
+from snapref.setup.device_loop import Step
 from snapref.setup.steps.av_sync import AvSyncStep
 from snapref.sound import Block
 from training.drawn import sounds
@@ -36,3 +37,15 @@ def test_a_clap_with_no_hand_on_the_table_gives_no_delay_and_says_so(reader, pup
     puppet.slap((0, 0.6), sound_late_frames=3)
     perform(step)
     assert (step.delays_ms, step.unseen) == (pytest.approx([120], abs=25), False)
+
+
+@pytest.mark.parametrize("cards", [[], [(0.5, 0.2), (0.5, 0.8)], [(0.56, 0.55), (0.25, 0.5)]], ids=len)
+def test_a_slap_at_the_ring_is_seen_whatever_cards_were_left_lying(reader, puppet, perform, cards):
+    for at in cards:
+        puppet.lay("7S", at)
+    perform(Step())
+    step = AvSyncStep(reader)
+    perform(step)
+    puppet.slap((1, 0.6), sound_late_frames=2, at=step.target)
+    perform(step)
+    assert step.delays_ms == pytest.approx([80], abs=25)

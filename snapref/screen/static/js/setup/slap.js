@@ -15,7 +15,7 @@ export function slapStep(view) {
       h("h1", "One good slap"),
       h(
         ".prompt.seat-none",
-        h("p", ready ? "Slap the table at the ring, and leave your hand there." : "One moment…"),
+        h("p", ready ? "Slap where the ring is, and leave your hand there." : "One moment…"),
         level("Microphone level", Math.max(0, ...view.levels)),
       ),
       h(
@@ -23,7 +23,7 @@ export function slapStep(view) {
         { role: "status" },
         slaps > 0
           ? note("good", h("b", "Got it! "), measured, slaps < 3 && " Slap again to make it more exact.")
-          : unseen && note("warn", "I heard that, but saw no hand land. Take your hand right away, then slap at the ring."),
+          : unseen && note("warn", "I heard that, but saw no hand land. Take your hand right away, then slap where the ring is."),
       ),
       h("p.soft", "Cameras run a little behind microphones. Seeing and hearing the same slap tells me by how much."),
     ],

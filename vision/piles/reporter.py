@@ -34,7 +34,7 @@ class PileReporter:
         """A new top card has taken the place of the `covered` ones, if any."""
         t = track.landed
         arm = backdating.arm_between(self._history, track.outline, t - _LAYING_S, t + _LAYING_S / 2)
-        hidden_since = max((old.seen for old in covered), default=(track.before or self._history[-1]).t)
+        hidden_since = max((old.uncovered for old in covered), default=(track.before or self._history[-1]).t)
         landing = Landing(
             t=rounding.seconds(t),
             top=track.top,

@@ -15,6 +15,7 @@ TOP = 0.5
 """The reader's probability that no card lies on a card, from which it counts as a top card."""
 
 # These were set on simulated games.
+MOSTLY_HIDDEN = 0.4  # share of a card under an arm
 _SAME_PLACE = 0.1  # card widths that the finder's corners stray by between views of a card that has not moved
 _SAME_PILE = 0.15  # share of a card that another overlaps when it lies on it, and not just beside it
 _LEAST_PROB = 1e-4  # no single view may rule a card out
@@ -52,6 +53,8 @@ class CardTrack:
     buried: list[BuriedCard] = field(default_factory=list)
     seen_in: SceneFrame = field(init=False)
     """The frame in which it was last found."""
+    uncovered: float = 0.0
+    """When it was last found with little of it under a hand, so that no other card can have lain on it."""
     checked: float = 0.0
     """When the networks were last asked for it."""
     views: int = 0
@@ -70,7 +73,7 @@ class CardTrack:
     _weight: float = 0.0
 
     def __post_init__(self) -> None:
-        self.seen_in = self.outlined_in
+        self.seen_in, self.uncovered = self.outlined_in, self.landed
 
     @property
     def at(self) -> TablePoint:
@@ -113,6 +116,8 @@ class CardTrack:
     def mark_found(self, scene: SceneFrame) -> None:
         """It is still on top in this frame."""
         self.seen_in, self.checked = scene, scene.t
+        if self.place.share(scene.arm_mask) < MOSTLY_HIDDEN:
+            self.uncovered = scene.t
         self.maybe_occluded, self.obstructed, self.failed_checks, self.misses = False, False, 0, 0
 
     def mark_occluded(self) -> None:

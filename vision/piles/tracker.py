@@ -11,7 +11,7 @@ from vision.piles.bare_table import BareTable
 from vision.piles.detector import CardDetection, CropDetector
 from vision.piles.landing_probs import laid_prob, on_table_prob
 from vision.piles.reporter import PileEvidence, PileReporter
-from vision.piles.track import TOP, CardTrack, same_pile
+from vision.piles.track import MOSTLY_HIDDEN, TOP, CardTrack, same_pile
 from vision.scene.scene_frame import SceneFrame
 
 PATIENCE_S = 1.2
@@ -19,13 +19,12 @@ PATIENCE_S = 1.2
 
 # These were set on simulated games and real clips. First, shares of a card:
 _CLEAR = 0.12  # under an arm or moving, in a clear view
-_MOSTLY_HIDDEN = 0.4
 _GONE_BACK = 0.7  # of what a card changed, that looks as before once it has gone
 # Probabilities:
 _PLAIN = 0.98  # a card that reads so well is not under a hand, whatever the arm mask says
 _MAYBE_TOP = 0.1
 _UNREAD = 0.45  # a reading whose likeliest card has less cannot tell two cards apart
-_OBSTRUCTION = 0.35  # the object detector's confidence in a card or a hand
+_OBJECT = 0.35  # the object detector's confidence in a card or a hand
 
 _PARTLY_SAME = 0.5  # correlation with the bare table, of a thing that has since had something laid across it
 _ON_IT = 1.0  # card widths from a card's middle to that of something on it
@@ -38,7 +37,9 @@ class CardTracker:
 
     def __init__(self, history: Sequence[SceneFrame], detector: CropDetector, first_track: int = 1) -> None:
         self._history, self._detector = history, detector
-        self.bare_table = BareTable(self._now)
+        self.bare_table = BareTable(
+            self._now, (each.box for each in detector.all_objects(_OBJECT) if each.kind == "hand")
+        )
         self.reporter = PileReporter(history)
         self.next_track = first_track
         self.confirmed: list[CardTrack] = []
@@ -113,13 +114,13 @@ class CardTracker:
         if track.place.share(self._now.resting_arms) > _CLEAR:
             return True
         objects = self._detector.objects_near(track.at, _ON_IT)
-        return any(each.kind != "back" and each.confidence >= _OBSTRUCTION for each in objects)
+        return any(each.kind != "back" and each.confidence >= _OBJECT for each in objects)
 
     def _is_top(self, detection: CardDetection, place: Footprint, there: list[CardTrack]) -> bool:
         """The reader can doubt an odd-looking card. One that is plainly new to a pile is on top all the same."""
         unmoved = next((track for track in there if track.lies_at(detection.outline)), None)
         plain = min(detection.top_prob, detection.probs.max()) >= _PLAIN
-        hidden = max(place.share(self._now.arm_mask), place.share(self._now.resting_arms)) > _MOSTLY_HIDDEN
+        hidden = max(place.share(self._now.arm_mask), place.share(self._now.resting_arms)) > MOSTLY_HIDDEN
         if unmoved and unmoved in self.confirmed and hidden and not plain:
             return detection.top_prob >= TOP and unmoved.could_be(detection.probs)
         if detection.top_prob >= TOP:
@@ -173,7 +174,11 @@ class CardTracker:
             track.bury(old)
             self.confirmed.remove(old)
         self.confirmed.append(track)
-        if track.before is None or as_before > backdating.SAME_PATTERN:
+        if (
+            track.before is None
+            or as_before > backdating.SAME_PATTERN
+            or (not covered and self.bare_table.was_hidden(track.outline, track.before))
+        ):
             self.reporter.found(track)
         else:
             laid = laid_prob(track, covered, self._history)

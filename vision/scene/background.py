@@ -74,7 +74,7 @@ class BackgroundModel:
         return cv2.countNonZero(changed) < _QUIET_SAMPLES
 
     def _examine(self, frame: Frame, thumbnail: Image) -> SceneFrame:
-        levels = self.normaliser.levels(frame.t, thumbnail, self._background)
+        levels = self.normaliser.levels(frame.t, thumbnail, self._background, self._resting_arms)
         least, across_margins = log_image.MOVED + 3 * self._noise, self.normaliser.stabiliser.across_margins
         moving = across_margins(log_image.differs(levels, self._previous, least))
         arm_mask = across_margins(self._segmenter.update(levels, self._background, least))

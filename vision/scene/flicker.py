@@ -13,7 +13,7 @@ _WELL_EXPOSED = (12, 250)  # outside this, a sample says nothing about the light
 _AGREES = 0.05  # natural logarithm of gain by which a sample may differ from the median of its row
 _ROW_AGREEMENT = 0.35  # share of a row's samples that must agree; arms and cards change the others
 _TRUSTED_ROWS = 0.5  # share of the rows
-_DEPTH_DECAY = 0.995  # for each frame: bands that roll slowly coincide with those of the background at times
+_FORGETS = 0.98  # for each frame, of the extremes that a row has had
 _FAINT = 0.04  # natural logarithm; shallower bands are not taken for motion
 
 
@@ -21,9 +21,14 @@ class FlickerFilter:
     """A band dims a whole row alike, which nothing on the table does. Each row is scaled to match the background."""
 
     def __init__(self) -> None:
-        self.depth = 0.0
-        """How much of the light the darkest band in the last pictures took away, from 0 to 1."""
         self._expected: np.ndarray | None = None
+        self._highest = self._lowest = np.zeros(1)
+
+    @property
+    def depth(self) -> float:
+        """How much of a row's light the bands have lately taken away as they rolled over it, from 0 to 1."""
+        swings = self._highest - self._lowest
+        return 1 - float(np.exp(-swings.mean()))
 
     def expect(self, background: Image, arm_mask: Mask) -> None:
         """Takes the background, in levels, and where arms hide it."""
@@ -34,11 +39,12 @@ class FlickerFilter:
     def take_out(self, picture: Image) -> Image:
         """The picture with its rows lit as in the background, but for a gain that all of them share."""
         gains = self._row_gains(picture)
-        spread = 0.0 if gains is None else float(np.ptp(gains))
-        self.depth = max(1 - float(np.exp(-spread)), _DEPTH_DECAY * self.depth)
-        if gains is None or spread < _FAINT:
+        self._highest, self._lowest = self._highest * _FORGETS, self._lowest * _FORGETS
+        if gains is None or np.ptp(gains) < _FAINT:
             return picture
-        rows = np.interp(np.arange(len(picture)), np.arange(len(gains)) * _ROW_STEP, gains - gains.mean())
+        gains = gains - gains.mean()
+        self._highest, self._lowest = np.maximum(self._highest, gains), np.minimum(self._lowest, gains)
+        rows = np.interp(np.arange(len(picture)), np.arange(len(gains)) * _ROW_STEP, gains)
         evened = picture.reshape(len(picture), -1) * np.exp(-rows).astype(np.float32)[:, None]
         return np.asarray(cv2.convertScaleAbs(evened), np.uint8).reshape(picture.shape)
 

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.frame import Image
-from vision.geometry import Affine, transformed
+from vision.geometry import Affine, Mask, transformed
 
-LEAST = 6  # landmarks; fewer cannot outvote an arm
-GRID = (8, 5)  # one landmark to a cell, so that no single pile or arm can outvote the table
+_LEAST = 6  # landmarks; fewer cannot outvote an arm
+_GRID = (8, 5)  # one landmark to a cell, so that no single pile or arm can outvote the table
 
 # These were set on simulated games with shake and drift, and on real hand-held clips.
 _MIN_CORNER = 2e-4  # smallest eigenvalue of a usable landmark; sensor noise on a bare table stays below it
+_TEXTURED = 0.5  # share of the cells
 _MIN_SPREAD = 0.25  # of the picture's diagonal: more than any one pile that is being dragged
 _MAX_TURN = 0.25  # change of scale or angle (radians) beyond which a fit is a mistake
 _AGREES_PX = 0.6
@@ -42,32 +43,30 @@ class Match:
 
 
 class Landmarks:
-    """The strongest corner in each cell of a grid over one picture."""
+    """The strongest corner in each cell of a grid over one picture, but for the parts that are `left_out`."""
 
-    def __init__(self, picture: Image) -> None:
+    def __init__(self, picture: Image, left_out: Mask | None = None) -> None:
         self._contrast = local_contrast(picture)
         corners = cv2.cornerMinEigenVal(self._contrast, 5)
-        height, width = corners.shape
-        found = []
-        for rows in np.array_split(np.arange(_RIM_PX, height - _RIM_PX), GRID[1]):
-            for columns in np.array_split(np.arange(_RIM_PX, width - _RIM_PX), GRID[0]):
-                if len(rows) and len(columns):
-                    _, best, _, (x, y) = cv2.minMaxLoc(corners[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
-                    if best >= _MIN_CORNER:
-                        found.append((columns[0] + x, rows[0] + y))
-        self.points: NDArray[np.float32] = np.array(found, np.float32).reshape(-1, 2)
+        if left_out is not None:
+            corners[cv2.dilate(left_out, np.ones((9, 9), np.uint8)) > 0] = 0
+        self.points = _strongest(corners, _GRID)
+        self.textured = len(self.points) >= _TEXTURED * _GRID[0] * _GRID[1]
+        """Whether they lie all over the picture, so that arms cannot hide them all."""
+        if len(self.points) < 2 * _LEAST:  # on a plain table there are only the corners of a few cards
+            self.points = _strongest(corners, (2 * _GRID[0], 2 * _GRID[1]))
 
     @property
     def usable(self) -> bool:
         """Whether there are enough of them, far enough apart, to tell the camera's movement from an arm's."""
-        return len(self.points) >= LEAST and self._spread(self.points) >= _MIN_SPREAD
+        return len(self.points) >= _LEAST and self._spread(self.points) >= _MIN_SPREAD
 
     def match(self, picture: Image, expected: Affine, still_px: float = _AGREES_PX) -> Match:
         """Looks for each landmark by optical flow, starting from where the `expected` map puts it."""
         starts = transformed(self.points, expected)
         in_view = ((starts >= 0) & (starts < picture.shape[1::-1])).all(axis=1)
         points, starts = self.points[in_view], starts[in_view]
-        if len(points) < LEAST:
+        if len(points) < _LEAST:
             return Match(False, None)
         contrast = local_contrast(picture)
         seen, status, _ = cv2.calcOpticalFlowPyrLK(
@@ -97,10 +96,10 @@ class Landmarks:
         (old, old_codes), (new, new_codes) = (
             orb.detectAndCompute(each, None) for each in (self._contrast, local_contrast(picture))
         )
-        if min(len(old), len(new)) < LEAST:
+        if min(len(old), len(new)) < _LEAST:
             return None
         pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_codes, new_codes)
-        if len(pairs) < LEAST:
+        if len(pairs) < _LEAST:
             return None
         before = np.array([old[pair.queryIdx].pt for pair in pairs], np.float32)
         after = np.array([new[pair.trainIdx].pt for pair in pairs], np.float32)
@@ -113,18 +112,30 @@ class Landmarks:
         return np.asarray((old * new).sum(axis=1) > _SAME_PATCH * norms)
 
     def _fit(self, points: NDArray[np.float32], seen: NDArray[np.float32], sought: int) -> tuple[Affine | None, int]:
-        if len(points) < LEAST:
+        if len(points) < _LEAST:
             return None, 0
         fit, agreed = cv2.estimateAffinePartial2D(points, seen, ransacReprojThreshold=_AGREES_PX, maxIters=100)
         if fit is None or np.abs(fit[:, :2] - np.eye(2)).max() > _MAX_TURN:
             return None, 0
         agreeing = points[agreed.ravel() == 1]
-        if len(agreeing) < max(LEAST, sought / 3) or self._spread(agreeing) < _MIN_SPREAD:
+        if len(agreeing) < max(_LEAST, sought / 3) or self._spread(agreeing) < _MIN_SPREAD:
             return None, 0
         return np.asarray(fit, np.float64), len(agreeing)
 
     def _spread(self, points: NDArray[np.float32]) -> float:
         return float(np.hypot(*np.ptp(points, axis=0)) / np.hypot(*self._contrast.shape))
+
+
+def _strongest(corners: np.ndarray, grid: tuple[int, int]) -> NDArray[np.float32]:
+    """The x and y of the greatest corner response in each cell that has a usable one."""
+    found = []
+    for rows in np.array_split(np.arange(_RIM_PX, corners.shape[0] - _RIM_PX), grid[1]):
+        for columns in np.array_split(np.arange(_RIM_PX, corners.shape[1] - _RIM_PX), grid[0]):
+            if len(rows) and len(columns):
+                _, best, _, (x, y) = cv2.minMaxLoc(corners[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
+                if best >= _MIN_CORNER:
+                    found.append((columns[0] + x, rows[0] + y))
+    return np.array(found, np.float32).reshape(-1, 2)
 
 
 def _patches(contrast: Image, centres: np.ndarray) -> NDArray[np.float32]:

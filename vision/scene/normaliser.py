@@ -33,14 +33,17 @@ class Normaliser:
         self._exposure.expect(background, hidden)
         self.flicker.expect(background, hidden)
 
-    def levels(self, t: float, thumbnail: Image, background: Image) -> Image:
+    def levels(self, t: float, thumbnail: Image, background: Image, resting_arms: Mask) -> Image:
         """The thumbnail in the working frame. Margins that the camera no longer shows are filled with background."""
         if t - self._landmarks_at >= _LANDMARKS_EVERY_S and not self.stabiliser.lost:
-            self.stabiliser.learn(log_image.to_picture(background))
+            self.stabiliser.learn(log_image.to_picture(background), resting_arms)
             self._landmarks_at = t
-        levels = self._with_last_fit(thumbnail, background)
+        last_fit, levels = self.stabiliser.to_thumbnail, self._with_last_fit(thumbnail, background)
         if self.stabiliser.update(t, thumbnail, levels, background):
-            levels = self._with_last_fit(thumbnail, background)
+            refitted = self._with_last_fit(thumbnail, background)
+            if cv2.norm(refitted, background, cv2.NORM_L1) < cv2.norm(levels, background, cv2.NORM_L1):
+                return refitted
+            self.stabiliser.to_thumbnail = last_fit  # the landmarks were on something that has moved, such as an arm
         return levels
 
     def _with_last_fit(self, thumbnail: Image, background: Image) -> Image:

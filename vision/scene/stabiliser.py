@@ -8,15 +8,14 @@ import numpy as np
 
 from vision.frame import Image
 from vision.geometry import Affine, Mask, Registration, transformed
-from vision.scene.landmarks import GRID, Landmarks
+from vision.scene.landmarks import Landmarks
 
 _UNMOVED: Affine = np.eye(2, 3)
 # These were set on simulated games with shake and drift, and on real hand-held clips.
 _SLIPPED, _SLIPPED_LEVELS = 0.4, 7  # so many of the landmarks changing by so much is more than arms do
 _SLIP_PX = 0.15  # a smaller shift changes too little to be taken for motion
 _MOST_OUT_OF_VIEW = 0.3  # share of the working frame; beyond it the camera points somewhere else
-_TEXTURED = 0.5  # share of the grid's cells with a landmark, which arms cannot all hide
-_SEARCH_EVERY_S = 0.1
+_SEARCH_EVERY_S = 0.06
 _JOLT_S = 0.1  # between the two frames that are compared to see whether the camera is moving
 _AROUND = np.mgrid[-2:3, -2:3]
 
@@ -37,9 +36,9 @@ class Stabiliser:
         """Whether the working frame differs from the thumbnail."""
         return self.to_thumbnail is not _UNMOVED
 
-    def learn(self, background: Image) -> None:
+    def learn(self, background: Image, resting_arms: Mask) -> None:
         """Takes new landmarks from a picture of the background in the working frame."""
-        self._landmarks = Landmarks(background)
+        self._landmarks = Landmarks(background, resting_arms)
         self._columns = self._landmarks.points[:, :1].astype(int) + _AROUND[0].ravel()
         self._rows = self._landmarks.points[:, 1:].astype(int) + _AROUND[1].ravel()
 
@@ -139,4 +138,4 @@ def _has_jolted(earlier: Image, thumbnail: Image) -> bool:
     """Whether all of the picture has just moved. Lost landmarks alone prove nothing: arms may hide them, or be them."""
     landmarks = Landmarks(earlier)
     match = landmarks.match(thumbnail, _UNMOVED)
-    return not match.still and (match.fit is not None or len(landmarks.points) >= _TEXTURED * GRID[0] * GRID[1])
+    return not match.still and (match.fit is not None or landmarks.textured)

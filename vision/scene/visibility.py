@@ -21,12 +21,13 @@ _BRIGHTEST = 0.002  # share of the picture: less than one card
 _BLURRED, _BLURRED_PX = 0.05, 1.0
 _SHARP_AGAIN = 0.85  # of that
 _FOCUS_EVERY_S = 0.1
-_DEEPEST_BANDS = 0.85  # against the bright rows of the background; from bands 60% deep, too little light is left
-_SHALLOWER = 0.95  # of that
+_DEEPEST_BANDS = 0.6  # share of the light; under deeper bands too little is left to restore
+_SHALLOWER = 0.7  # of that
 
 # By judgement: a slap's shake and a passing shadow are over sooner, and a parent can wait this long.
 _FAULT_S = 0.5  # a fault that lasts so long is reported
 _RELAPSE_S = 0.15  # one that comes back within this never ended
+_FORGIVEN = 0.5  # seconds of fault for each good one; short faults add up, as when the focus hunts
 _RECOVERY_S, _LONGEST_RECOVERY_S = 0.4, 3.2  # the wait doubles each time that the fault is soon back
 _SOON_S = 5.0
 _NEW_CAUSE_S = 2.0  # another fault is named once it has stood for so long
@@ -52,7 +53,8 @@ class VisibilityMonitor:
         """When that began."""
         self.announced: ViewFault | None = None
         """The fault that the evidence has last named."""
-        self._agreed_at = -inf
+        self._agreed_at = self._noted_at = -inf
+        self._faulty_s = 0.0
         self._started_at = self._faulty_at = self._recovered_at = self._focus_at = -inf
         self._blurred = False
         self._recovery_s = _RECOVERY_S
@@ -70,6 +72,8 @@ class VisibilityMonitor:
 
     def note(self, t: float, fault: ViewFault | None) -> None:
         """Takes the fault of a frame, or None, while the table is still being tracked."""
+        elapsed, self._noted_at = min(t - self._noted_at, _RELAPSE_S), t
+        self._faulty_s = max(0.0, self._faulty_s + elapsed * (1 if fault else -_FORGIVEN))
         if fault:
             self.fault, self.since, self._faulty_at = fault, min(self.since, t), t
         elif t - self._faulty_at > _RELAPSE_S:
@@ -77,7 +81,7 @@ class VisibilityMonitor:
 
     def is_lasting(self, t: float) -> bool:
         """Whether the fault has gone on for so long that tracking must stop."""
-        return self.fault is not None and self._faulty_at == t and t - self.since >= _FAULT_S
+        return self.fault is not None and self._faulty_at == t and max(t - self.since, self._faulty_s) >= _FAULT_S
 
     def announcement(self, t: float, tracks_lost: bool = False) -> list[Visibility]:
         """What is to be said now about a spell without sight: its start, a new cause, or its end.
@@ -109,6 +113,7 @@ class VisibilityMonitor:
         if t - self._steady.since < wait_s:
             return False
         self.fault, self.since, self._steady, self._recovered_at, self._recovery_s = None, inf, None, t, wait_s
+        self._faulty_s = 0.0
         return True
 
 

@@ -1,0 +1,22 @@
+import cv2
+
+from tests.vision.drawn_table import EAST, MIDDLE, DrawnTable, in_working_frame
+from vision.geometry import Footprint, upright_card
+from vision.piles.bare_table import BareTable
+from vision.scene.background import BackgroundModel
+
+
+def test_a_hand_in_the_first_frame_is_forgotten_and_a_tracked_card_is_never_learned():
+    table, empty = DrawnTable(), next(DrawnTable().frames(1))
+    table.arm(EAST, (0, (600, 120)), (0.3, (600, 120)), (0.6, (1000, 120)))
+    table.lies("KH", since=1)
+    background, card = BackgroundModel(next(table.frames(1))), upright_card(in_working_frame(MIDDLE), 21)
+    scenes = map(background.see, table.frames(6.3))
+    bare = BareTable(next(scenes))
+    error = cv2.absdiff(bare.levels, truth := BackgroundModel(empty).see(empty).levels)
+    assert error.max() > 40
+    for scene in scenes:
+        bare.update(scene, [card])
+    error = cv2.absdiff(bare.levels, truth)
+    assert error.max() < 10
+    assert Footprint(card, error.shape).pixels(cv2.absdiff(scene.levels, truth)).max() > 40

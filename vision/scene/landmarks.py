@@ -33,7 +33,7 @@ def local_contrast(picture: Image) -> Image:
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
+class LandmarkMatch:
     """What became of the landmarks in another picture."""
 
     still: bool
@@ -61,13 +61,13 @@ class Landmarks:
         """Whether there are enough of them, far enough apart, to tell the camera's movement from an arm's."""
         return len(self.points) >= _LEAST and self._spread(self.points) >= _MIN_SPREAD
 
-    def match(self, picture: Image, expected: Affine, still_px: float = _AGREES_PX) -> Match:
+    def match(self, picture: Image, expected: Affine, still_px: float = _AGREES_PX) -> LandmarkMatch:
         """Looks for each landmark by optical flow, starting from where the `expected` map puts it."""
         starts = transformed(self.points, expected)
         in_view = ((starts >= 0) & (starts < picture.shape[1::-1])).all(axis=1)
         points, starts = self.points[in_view], starts[in_view]
         if len(points) < _LEAST:
-            return Match(False, None)
+            return LandmarkMatch(False, None)
         contrast = local_contrast(picture)
         seen, status, _ = cv2.calcOpticalFlowPyrLK(
             self._contrast,
@@ -87,8 +87,8 @@ class Landmarks:
             # An arm that was at rest, and so among the landmarks, moves as one piece too. The table is what stays.
             against = stayed & (np.linalg.norm(transformed(points, fit) - starts, axis=1) > 2 * _AGREES_PX)
             if against.sum() >= max(_LEAST_STILL, agreeing / 3):
-                return Match(True, None)
-        return Match(bool(stayed.sum() >= max(_LEAST_STILL, len(points) / 10)), fit)
+                return LandmarkMatch(True, None)
+        return LandmarkMatch(bool(stayed.sum() >= max(_LEAST_STILL, len(points) / 10)), fit)
 
     def search(self, picture: Image) -> Affine | None:
         """Finds the landmarks however far they have moved: roughly by ORB features, then exactly by `match`."""

@@ -27,6 +27,11 @@ _MIDDLING, _SUIT_IN_DOUBT = 0.33, 0.15
 _CONFIDENTLY_WRONG = 0.2  # of wrong readings
 _TRUTH_SECOND = 0.85
 
+_CERTAIN = 0.98  # the most that the tracker gives `laid` and `on_table`
+_LAYING_IN_DOUBT = (0.04, 0.4)  # of cards that land in view, and of those that show only as a hand leaves
+_BARED_AS_IT_LAY, _BARING_IN_DOUBT = 0.4, 0.25  # of bared cards
+_GRIP_NOTICED = 0.15  # of cards in the hand; none was in the videos with bodies
+
 
 def read_unsurely(card: str, dice: Dice) -> CardProbs:
     """The likeliest rank is the card's own, but another rank or suit has a share."""
@@ -49,6 +54,24 @@ def glimpse(card: str, dice: Dice) -> CardProbs:
     """A few pips between fingers, which say little."""
     first = look_alike(card, dice)
     return {first: round(dice.uniform(0.2, 0.55), 3), look_alike(first, dice): round(dice.uniform(0.05, 0.2), 3)}
+
+
+def laid(bared: bool, was_hidden: bool, dice: Dice) -> float:
+    """How likely it would look that a card was put down, and not bared."""
+    if not bared:
+        doubted = dice.chance(_LAYING_IN_DOUBT[was_hidden])
+        return dice.uniform(0.35 if was_hidden else 0.75, 0.95) if doubted else dice.uniform(0.95, _CERTAIN)
+    luck = dice.random()
+    if luck < _BARED_AS_IT_LAY:
+        return 1 - _CERTAIN
+    return dice.uniform(0.3, 0.95) if luck < _BARED_AS_IT_LAY + _BARING_IN_DOUBT else dice.uniform(0.03, 0.2)
+
+
+def on_table(probs: CardProbs, phantom: bool, in_hand: bool, dice: Dice) -> float:
+    """How likely it would look that this is a card on the table. Most cards in a hand pass for one."""
+    if phantom or (in_hand and dice.chance(_GRIP_NOTICED)):
+        return dice.uniform(0.1, 0.95)
+    return _CERTAIN if max(probs.values()) >= 0.9 else 0.95
 
 
 def look_alike(card: str, dice: Dice) -> str:

@@ -42,9 +42,10 @@ _SLAP_ON_HANDS_SPREAD = 0.45  # of the logarithm of its speed, as the last stret
 _MISSED_ON_HANDS = 30  # times as often as a slap on the bare pile
 _PATS = 0.05  # of slaps: a small child's, at a third of the speed
 _SEEMS_STILL = 0.12  # of touches that are no slaps: the speed comes out at about nothing
-_HAND_STIRS = 0.35  # of slaps: the hand gives one more touch as it lifts, with a speed of nothing or less
+_HAND_STIRS = 0.35  # of slaps: the hand gives one more touch as it lifts, mostly with no speed
 _SEEMS_ON_HANDS = (0.03, 0.25)  # of lone touches, and of lone slaps
 _HAND_IN_DOUBT = (0.12, 0.02)  # the same: the detector finds no hand, as it is blurred or half out of the crop
+_HAND_FOUND, _NO_HAND_FOUND = 0.98, 0.12  # what the camera then gives `hand`
 _PHANTOM_LIKE_A_HAND = 0.15
 _HOVER_S = 1.5
 
@@ -85,7 +86,7 @@ def _touch(reach: Reach, look: Look, on_hands: bool, options: Options, dice: Dic
         round(sigma_s, 4),
         point(reach.place.at),
         traced(reach.arm, dice.chance(options.faults.lost_arm * (1.0 if on_hands else 0.25)), dice),
-        round(speed, 1),
+        round(max(0.0, speed), 1),
         round(dice.share(*((1.0, 0.06) if on_hands else look.cover)), 2),
         on_hands or dice.chance(_SEEMS_ON_HANDS[slap]),
         round(_hand(slap, dice), 3),
@@ -94,7 +95,9 @@ def _touch(reach: Reach, look: Look, on_hands: bool, options: Options, dice: Dic
 
 
 def _hand(slap: bool, dice: Dice) -> float:
-    return dice.uniform(0.2, 0.8) if dice.chance(_HAND_IN_DOUBT[slap]) else dice.uniform(0.93, 0.99)
+    if not dice.chance(_HAND_IN_DOUBT[slap]):
+        return _HAND_FOUND
+    return _NO_HAND_FOUND if dice.chance(0.75) else dice.uniform(_NO_HAND_FOUND, _HAND_FOUND)
 
 
 def _phantom(t: float, record: Record, dice: Dice) -> Report:

@@ -173,15 +173,14 @@ class Tracker:
             + dice.gauss(-_LANDS_EARLY_S, _LANDING_SIGMA_S[self._layout.elbows_out]),
         )
         hidden_since = min(landed, old.seen if old else change.t - dice.uniform(0.12, 0.3))
-        real = act.kind != "phantom" and not watch.place.in_hand
         landing = Landing(
             round(landed, 3),
             top,
             round(hidden_since, 3),
             (old.top.track,) if old else (),
             self._arm(change),
-            laid=round(dice.betavariate(*((1.2, 4) if act.kind == "bare" else (5, 1.2))), 3),
-            on_table=round(dice.betavariate(*((25, 0.6) if real else (2, 2))), 3),
+            laid=round(reading.laid(act.kind == "bare", was_hidden, dice), 3),
+            on_table=round(reading.on_table(probs, act.kind == "phantom", watch.place.in_hand, dice), 3),
         )
         self.reports.append(Report(t, landing, act, awaited=not was_hidden))
 

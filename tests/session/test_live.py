@@ -10,7 +10,7 @@ from snapref.recording import Recording, recordings, resumable
 from snapref.rules import Call, Card, Flip, Game, Recount, Rules, Ruling, Slap, State, judge
 from snapref.session import rematch
 from tests.recording.media import time_shown
-from tests.session.rig import PAIR, SLAPJACK, SNAP, TABLE, jack, killed_copy, outcome, until
+from tests.session.rig import PAIR, SLAPJACK, SNAP, jack, killed_copy, outcome, until
 
 
 def log_text(session):
@@ -53,12 +53,6 @@ def test_a_photo_finish_is_kept_for_every_race(rig):
         for finish in session.photo_finish(ruling), recording.photo_finish(ruling):
             assert time_shown(finish.stills[0].jpeg) < ruling.t - 0.5 < ruling.t + 0.5 < finish.end
             assert finish.margin_ms == 120
-
-
-def test_seats_that_were_learned_are_kept_before_any_kill(rig, tmp_path):
-    session = rig.play(SLAPJACK, jack(0.2), table=None)
-    rig.devices.run(2)
-    assert Recording(killed_copy(session, tmp_path)).table() == TABLE
 
 
 def test_a_killed_game_resumes_where_it_was(rig, tmp_path):

@@ -1,11 +1,11 @@
-"""The account of a game that a person reads in the terminal."""
+"""The transcript of a game that a person reads in the terminal."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from snapref.cli.output import print_json, printable, warn
 from snapref.formats.log import to_record
-from snapref.messages import in_english, listed, sentence, some_cards
+from snapref.messages import in_english, listed, sentence, some_cards, title
 from snapref.rules import (
     KEEP,
     SETTINGS,
@@ -37,7 +37,7 @@ _Row = tuple[float | None, str, str]
 
 def printer(as_json: bool, console: "Console | None" = None) -> Callable[[Line], None]:
     """Prints each line of a log as it comes. Pass the console of a progress bar to print above the bar."""
-    write = (lambda line: print_json(to_record(line))) if as_json else _account_writer(console)
+    write = (lambda line: print_json(to_record(line))) if as_json else _transcript_writer(console)
 
     def show(line: Line) -> None:
         if isinstance(line, Game):
@@ -50,10 +50,10 @@ def printer(as_json: bool, console: "Console | None" = None) -> Callable[[Line],
 def _warn_of_idle_settings(game: Game) -> None:
     for name in game.rules.changed:
         if game.variant not in SETTINGS[name].variants:
-            warn(f"the setting {name!r} has no effect in {_title(game)}")
+            warn(f"the setting {name!r} has no effect in {title(game)}")
 
 
-def _account_writer(console: "Console | None") -> Callable[[Line], None]:
+def _transcript_writer(console: "Console | None") -> Callable[[Line], None]:
     from rich.console import Console
     from rich.text import Text
 
@@ -90,14 +90,9 @@ def _rows(line: Line) -> Iterator[_Row]:
             yield line.t, text, "dim" if isinstance(line, Flip | Turnover) else ""
 
 
-def _title(game: Game) -> str:
-    snap = "Menagerie" if game.menagerie else "Snap"
-    return {"own": snap, "single": "single-pile Snap", "slapjack": "Slapjack"}[game.variant]
-
-
 def _opening(game: Game) -> Iterator[_Row]:
     start = "The game is under way, so the counts are unknown." if game.mid_game else f"{game.dealer} deals."
-    yield None, f"{listed(game.players)} play {_title(game)}. {start}", "bold"
+    yield None, f"{listed(game.players)} play {title(game)}. {start}", "bold"
     if changed := game.rules.changed:
         yield None, f"House rules: {' '.join(f'{name}={_setting(value)}' for name, value in changed.items())}", ""
     if game.menagerie:

@@ -6,8 +6,9 @@ from itertools import count
 from time import perf_counter
 
 from calibration.table import Table
-from snapref.arbiter import Arbiter, TableView
+from snapref.arbiter import TableView
 from snapref.arbiter.inputs import End, Input, Sense, Watermark
+from snapref.engine.arbiter_supervisor import ArbiterSupervisor
 from snapref.engine.camera import VIEW, CameraReport, view_problem
 from snapref.engine.pauses import Pauses
 from snapref.engine.snapshot import Snapshot
@@ -16,7 +17,7 @@ from snapref.engine.timing import Timing
 from snapref.errors import Problem
 from snapref.formats.evidence_log import Entry, Run, geometry_of
 from snapref.hearing import HeardCall, Report
-from snapref.rules import Flip, Game, Line, Notice, Observation, Pause, Referee, Resume, Retract, standing_rulings
+from snapref.rules import Flip, Game, Line, Notice, Observation, Pause, Referee, Resume
 from vision.evidence import Visibility
 
 BRIEF_FAULT_S = 1.0
@@ -31,7 +32,8 @@ class GameEngine:
 
     def __init__(self, game: Game, table: Table | None, log: Sequence[Line] = ()) -> None:
         self.game, self.table = game, table
-        self.lines: list[Line] = [game, *log]
+        self._supervisor = ArbiterSupervisor(game, geometry_of(table), log)
+        self.lines, self.warnings = self._supervisor.lines, self._supervisor.warnings
         self.entries: list[Entry] = []
         """The inputs so far, less the watermarks that made no difference."""
         self.now: float = max((getattr(line, "t", 0.0) for line in log), default=0.0)
@@ -39,7 +41,6 @@ class GameEngine:
         self.problems: dict[str, Problem] = {}
         self.listening = False
         self.timing = Timing()
-        self._arbiter = Arbiter(game, geometry_of(table), [line for line in log if isinstance(line, Observation)])
         self._pauses = Pauses(self.paused, self.now)
         self._senses, self._delay_s = sound_senses(game, table), sound_delay_s(table)
         self._left_out: dict[Sense, Watermark] = {}
@@ -49,12 +50,11 @@ class GameEngine:
         self._ended = False
         self._snapshot: Snapshot | None = None
         self._view: tuple[TableView, Table | None] | None = None
-        self._log_missing_rulings()
 
     @property
     def referee(self) -> Referee:
         """For reading only: the arbiter owns it."""
-        return self._arbiter.referee
+        return self._supervisor.arbiter.referee
 
     @property
     def paused(self) -> tuple[str, ...]:
@@ -66,12 +66,12 @@ class GameEngine:
         if isinstance(item, Watermark):
             self._left_out.pop(item.sense, None)
         self._ended |= isinstance(item, End)
-        lines: Sequence[Line] | None = None
+        before = len(self.lines)
         try:
-            lines = self._arbiter.take(item)
+            self._supervisor.take(item)
         finally:  # An input that breaks the arbiter is the one most worth keeping.
-            self._keep(item, lines)
-        for resume in self._pauses.ended_by(lines):
+            self._keep(item, changed=len(self.lines) > before)
+        for resume in self._pauses.ended_by(self.lines[before:]):
             self.tell(resume)
 
     # The senses.
@@ -172,7 +172,7 @@ class GameEngine:
         """The game as it stands. What depends only on the log is worked out again only when that has grown."""
         last = self._snapshot if self._snapshot and len(self._snapshot.lines) == len(self.lines) else None
         if not (last and self._view):
-            self._view = self._arbiter.view(), self.table or self._arbiter.table()
+            self._view = self._supervisor.arbiter.view(), self.table or self._supervisor.arbiter.table()
         self._snapshot = Snapshot(
             now=self.now,
             state=self.referee.state,
@@ -194,15 +194,14 @@ class GameEngine:
         for item in items:
             self.take(item)
 
-    def _keep(self, item: Input, lines: Sequence[Line] | None) -> None:
+    def _keep(self, item: Input, *, changed: bool) -> None:
         """The arbiter remembers only each sense's latest watermark, so most of them need not be kept."""
-        if isinstance(item, Watermark) and lines is not None and not lines:
+        if isinstance(item, Watermark) and not changed:
             self._left_out[item.sense] = item
-            return
-        self.entries += [Entry(watermark, None) for watermark in self._left_out.values()]
-        self._left_out.clear()
-        self.lines += lines or ()
-        self.entries.append(Entry(item, len(self.lines) if lines else None))
+        else:
+            self.entries += [Entry(watermark, None) for watermark in self._left_out.values()]
+            self.entries.append(Entry(item, len(self.lines) if changed else None))
+            self._left_out.clear()
 
     def _note_visibility(self, visibility: Visibility) -> None:
         self._untold_fault = None
@@ -212,9 +211,3 @@ class GameEngine:
             self.problems[VIEW] = problem
             due = self.now if visibility.fault == "lost" else visibility.t + BRIEF_FAULT_S
             self._untold_fault = Notice(int(due * 1000) / 1000, "fault", str(problem))
-
-    def _log_missing_rulings(self) -> None:
-        """A kill can come between an observation and its ruling."""
-        logged, standing = standing_rulings(self.lines), self.referee.rulings
-        self.lines += [Retract(self.now, ruling) for ruling in logged if ruling not in standing]
-        self.lines += [ruling for ruling in standing if ruling not in logged]

@@ -50,6 +50,10 @@ class Run:
     unexplained: tuple[Line, ...] = ()
     """The lines that the game log held when this run began, beyond those that the earlier runs give."""
 
+    def starts_from(self, earlier: Sequence[Line]) -> list[Line]:
+        """The lines that the game log held when this run began, given those that the earlier runs give."""
+        return [*earlier[: max(0, len(earlier) - self.lost)], *self.unexplained]
+
     def after(self, log: Sequence[Line], explained: int) -> "Run":
         """This run as the sequel of a game log, for whose first `explained` lines there is evidence."""
         return replace(self, lost=max(0, explained - len(log)), unexplained=tuple(log[explained:]))

@@ -6,6 +6,14 @@ from snapref.rules import NOISES, Game
 _TAKE_CARE = "Keep the pile tidy, slap gently, and do not hover."
 
 
+def title(game: Game) -> str:
+    """The game's name as players know it."""
+    if game.game == "slapjack":
+        return "Slapjack"
+    name = "Menagerie" if game.menagerie else "Snap" if game.own_piles else "One-pile Snap"
+    return f"{name}, adding to 10" if game.adds_to_ten else name
+
+
 def how_to_play(game: Game) -> list[str]:
     """Returns the sentences that teach this game. They hold the call words, so they must not be spoken in play."""
     spare = "Jokers, Jacks, Queens and Kings" if game.adds_to_ten else "Jokers"

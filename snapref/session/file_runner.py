@@ -76,7 +76,7 @@ class FileRunner(Runner):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self._video.warnings, *self._camera.warnings)
+        return (*self._video.warnings, *self._camera.warnings, *super().warnings)
 
     def _advance(self, t: float, sound: Soundtrack, seen: CameraReport | None) -> None:
         heard = sound.reports_until(t)

@@ -79,20 +79,17 @@ def judge_evidence(
 
     Returns the engine as the last run left it, with its log, and the runs as they were given this time.
     """
-    before, log, engines = FirstTime(first_time), list[Line](), []
+    before, given, log = FirstTime(first_time), list[Run](), list[Line]()
     for run in runs:
-        log = [*log[: max(0, len(log) - run.lost)], *run.unexplained]
-        engine = GameEngine(game or run.game, table or run.table, log)
+        engine = GameEngine(game or run.game, table or run.table, run.starts_from(log))
         for item in run.inputs:
             if now := before.as_now(item, engine.referee):
                 engine.take(now)
+        if run is runs[-1]:
+            engine.end()
         log = engine.lines[1:]
-        engines.append(engine)
-    engine.end()
+        given.append(replace(engine.run(), lost=run.lost, unexplained=run.unexplained))
     engine.now = max(getattr(line, "t", 0.0) for line in engine.lines)
-    given = (
-        replace(each.run(), lost=run.lost, unexplained=run.unexplained) for each, run in zip(engines, runs, strict=True)
-    )
     return engine, tuple(given)
 
 

@@ -61,8 +61,8 @@ class Runner:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What was wrong with the source, once it has ended."""
-        return ()
+        """What went wrong without ending the game."""
+        return tuple(self.engine.warnings)
 
     def losses(self) -> dict[str, int]:
         """What the computer was too slow for."""

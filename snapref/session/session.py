@@ -99,7 +99,7 @@ class Session:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What was wrong with the video, once it has ended."""
+        """What went wrong without ending the game. It is complete once the source has ended."""
         return self._runner.warnings
 
     def evidence(self) -> tuple[Run, ...]:

@@ -174,8 +174,9 @@ class FakeDevices:
         while few := list(islice(events, 15)):
             self.deliver(*few)
             self._frames.put(None)  # Even with no picture, the loop goes round.
-            with self._frames.all_tasks_done:
-                assert self._frames.all_tasks_done.wait_for(lambda: not self._frames.unfinished_tasks, PATIENCE_S)
+            with (done := self._frames.all_tasks_done):
+                while self._frames.unfinished_tasks and not self._rig.session.wait(0):
+                    done.wait(0.1)
             self._rig.settle()
 
     def run(self, seconds, **what):
@@ -225,7 +226,7 @@ class Rig:
         self.session = self.devices = None
         self.listener, self.listeners, self.perceptions = partial(ScriptedHearing, self), [], []
         self.before_frame = lambda frame: None
-        self.waits_for_disk = True
+        self.waits_for_disk, self.allows_warnings = True, False
         self._sessions = ExitStack()
         self.close = self._sessions.close
         monkeypatch.setattr("snapref.engine.camera.CardReader", lambda: None)
@@ -271,6 +272,9 @@ class Rig:
             self.listeners[-1].settle()
         thread = self.session._thread
         thread.read(lambda: None)
+        if self.session.failure:
+            raise self.session.failure
+        assert self.allows_warnings or self.session.warnings == ()
         if self.waits_for_disk and (saved := thread.on_disk_thread(lambda: None)):
             saved.result(PATIENCE_S)
 

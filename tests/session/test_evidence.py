@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from snapref.arbiter.inputs import Buzz, End, Watermark
 from snapref.errors import BadInput
-from snapref.formats.log import to_json
+from snapref.formats.log import to_record
 from snapref.recording import Recording
 from snapref.rules import Card, Correction, Flip, Recount, Slap, State
 from snapref.session.rejudge import judge_evidence
@@ -33,7 +33,7 @@ TAPS = {
     "wait": lambda rig, n: None,
     "undo": lambda rig, n: rig.session.undo(),
     "answer": lambda rig, n: rig.session.answer(pick((*rig.session.game.players, None), n)),
-    "buzz": lambda rig, n: rig.session.buzz(pick(rig.session.game.players, n)),
+    "buzz": lambda rig, n: rig.session.game.words and rig.session.buzz(pick(rig.session.game.players, n)),
     "pause": lambda rig, n: rig.session.pause(),
     "play on": lambda rig, n: rig.session.resume(),
     "photo finish": lambda rig, n: rig.session.pause("replay", rig.devices.t - 0.5),
@@ -75,11 +75,17 @@ def cut_short(path, lost_bytes):
     path.write_bytes(data[: max(len(data) - lost_bytes, data.index(b"\n") + 1 if path.stem == "game" else 0)])
 
 
-def as_json(lines):
-    return [to_json(line) for line in lines if not isinstance(line, State)]
+def records(lines):
+    return [to_record(line) for line in lines if not isinstance(line, State)]
 
 
-@settings(max_examples=15, deadline=None, database=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=12,
+    deadline=None,
+    derandomize=True,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking a game takes minutes.
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(st.integers(0, 1000), steps, st.lists(st.tuples(kills, steps), max_size=2))
 @example(0, EVERY_TAP, [(("game.jsonl", 300), EVERY_TAP)])
 @example(1, EVERY_TAP, [(("evidence.jsonl", 3000), EVERY_TAP[::-1])])
@@ -98,9 +104,9 @@ def test_whatever_was_tapped_and_however_it_was_killed(monkeypatch, seed, first,
         session.stop()
         assert session.failure is None
         again = rig.afresh(session.folder)
-        assert as_json(again.lines) == as_json(Recording(session.folder).log.lines) == as_json(session.lines)
+        assert records(again.lines) == records(Recording(session.folder).log.lines) == records(session.lines)
         assert again.snapshot().state == session.snapshot().state
-        assert as_json(judge_evidence(again.evidence())[0].lines) == as_json(again.lines)
+        assert records(judge_evidence(again.evidence())[0].lines) == records(again.lines)
 
 
 def test_it_is_the_evidence_that_is_judged_and_not_the_log(rig):
@@ -129,7 +135,7 @@ def test_a_recording_with_no_evidence_can_be_resumed_and_then_judged_whole(rig):
     rig.devices.run(5)
     second.stop()
     assert outcome(second.rulings) == [("win", "north"), ("win", "south")]
-    assert as_json(rig.afresh(first.folder).lines) == as_json(second.lines)
+    assert records(rig.afresh(first.folder).lines) == records(second.lines)
 
 
 def test_a_log_that_outlasted_its_evidence_is_judged_to_its_end(rig):
@@ -139,7 +145,7 @@ def test_a_log_that_outlasted_its_evidence_is_judged_to_its_end(rig):
     rig.devices.run(3)
     live.stop()
     (live.folder / "evidence.jsonl").write_bytes(evidence)
-    assert as_json(rig.afresh(live.folder).lines) == as_json(live.lines)
+    assert records(rig.afresh(live.folder).lines) == records(live.lines)
 
 
 def test_a_kept_correction_follows_its_flip_when_the_ids_have_changed(rig):

@@ -94,16 +94,16 @@ def test_piles_that_are_played_on_after_a_tapped_answer_stay_their_owners(rig):
 
 def test_the_wrong_player_who_takes_the_cards_after_a_tapped_answer_has_them(rig):
     table, tapped = asked_who_was_first()
-    table.take(PILES["north"], "east")
-    table.take(PILES["east"], "east")
+    table.take(PILES["north"], "south")
+    table.take(PILES["east"], "south")
     table.wait(2)
     table.flip("south", "2C")
     table.flip("north", "4D")
     session = start(rig, table)
     run_to(rig, tapped)
-    session.answer("south")
+    session.answer("east")
     run_to(rig, table.now + 2)
-    assert session.snapshot().state.cards == {"north": 17, "east": 18, "south": 17}
+    assert session.snapshot().state.cards == {"north": 17, "east": 16, "south": 19}
 
 
 @pytest.mark.parametrize("lag_s", [3.5, 9])

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Protocol, TypedDict
 
 from snapref.errors import BadInput
+from snapref.messages import title
 from snapref.recording import Recording, resumable
 from snapref.rules import Game
 from snapref.screen.screens.base import Screen, command
-from snapref.screen.views.wording import title
 from snapref.setup import tables
 
 

@@ -2,11 +2,10 @@
 
 from typing import TypedDict
 
-from snapref.messages import SETTING_LABELS, how_to_play
+from snapref.messages import SETTING_LABELS, how_to_play, title
 from snapref.rules import GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Game, Setting
 from snapref.screen.views.pictures import PictureShape, shape_of
 from snapref.screen.views.problems import ProblemView, problems_view
-from snapref.screen.views.wording import title
 from snapref.setup.dealer_draw import DealerDraw
 
 

@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from snapref.errors import BadInput
+from snapref.messages import title
 from snapref.recording import PhotoFinish, Recording, family_records, recordings
 from snapref.screen.screens.base import View
 from snapref.screen.views.results import results_view
-from snapref.screen.views.wording import ruling_view, title
+from snapref.screen.views.wording import ruling_view
 
 
 def overview() -> View:

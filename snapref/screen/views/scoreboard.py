@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from snapref.arbiter import PileView
 from snapref.engine.camera import PictureMap
-from snapref.messages import how_to_play, in_english, sentence
+from snapref.messages import how_to_play, in_english, sentence, title
 from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.screens.base import View
 from snapref.screen.views.problems import problems_view
-from snapref.screen.views.wording import title, verdict_view
+from snapref.screen.views.wording import verdict_view
 from snapref.session import Snapshot
 
 

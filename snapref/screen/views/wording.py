@@ -1,7 +1,7 @@
 """Games and rulings in few enough words to be read from across the table."""
 
 from snapref.messages import in_english
-from snapref.rules import Game, Notice, Retract, Ruling
+from snapref.rules import Notice, Retract, Ruling
 from snapref.screen.game.announcer import Announcer
 from snapref.screen.game.viewmodel import Moment
 from snapref.screen.screens.base import View
@@ -15,14 +15,6 @@ _NOTICE_HEADLINES = {
     "shuffle": "Time to shuffle",
     "pile_stays": "The pile stays",
 }
-
-
-def title(game: Game) -> str:
-    """The game's name as players know it."""
-    if game.game == "slapjack":
-        return "Slapjack"
-    name = "Menagerie" if game.menagerie else "Snap" if game.own_piles else "One-pile Snap"
-    return f"{name}, adding to 10" if game.adds_to_ten else name
 
 
 def headline(ruling: Ruling) -> str:

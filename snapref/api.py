@@ -45,6 +45,8 @@ class Result:
 
 @dataclass(frozen=True)
 class SeenCard:
+    """A face-up card that was found in a picture."""
+
     card: Card | None
     """None if it could not be read."""
     top: bool

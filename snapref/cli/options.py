@@ -27,6 +27,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and n
 
 
 def overrides(game: str | None, rule: list[str] | None, dealer: str | None) -> Overrides:
+    """What `--game`, `--rule` and `--dealer` say. Raises BadInput for one that no game can have."""
     return Overrides.parse(game, rule or (), dealer)
 
 

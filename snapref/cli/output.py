@@ -30,14 +30,17 @@ def printable(text: str) -> str:
 
 
 def print_json(record: Mapping[str, object]) -> None:
+    """Prints one line of JSON at once."""
     print(json.dumps(record, separators=(",", ":")), flush=True)
 
 
 def warn(message: str) -> None:
+    """Prints a warning to standard error."""
     print(f"snapref: warning: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def complain(error: Exception) -> None:
+    """Prints the error that ends a command to standard error."""
     print(f"snapref: {printable(str(error))}", file=sys.stderr, flush=True)
 
 

@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from snapref.recording import Recording
 
 
-class Action(StrEnum):
+class RecordingsAction(StrEnum):
+    """What `snapref recordings` can be asked to do."""
+
     LIST = "list"
     DELETE = "delete"
 
 
 def recordings(
-    action: Annotated[Action, typer.Argument(help="What to do.")] = Action.LIST,
+    action: Annotated[RecordingsAction, typer.Argument(help="What to do.")] = RecordingsAction.LIST,
     names: Annotated[list[str] | None, typer.Argument(help="Those to delete, as the list names them.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Delete every recording.")] = False,
     as_json: JsonOption = False,
@@ -28,9 +30,9 @@ def recordings(
     """List the games that are kept, or delete some."""
     from snapref.recording.folder import recording_folders
 
-    if action == Action.LIST and not (names or every):
+    if action == RecordingsAction.LIST and not (names or every):
         _list(as_json)
-    elif action == Action.DELETE and bool(names) != every:
+    elif action == RecordingsAction.DELETE and bool(names) != every:
         for_each_input(names or [folder.name for folder in recording_folders()], lambda name: _delete(name, as_json))
     else:
         raise BadInput("recordings: use `snapref recordings`, `recordings delete NAME...` or `recordings delete --all`")

@@ -71,6 +71,7 @@ class PageOptions:
 
     @property
     def access(self) -> Access:
+        """Where the page is served, and whether a browser is opened on it."""
         from snapref.screen import Access
 
         return Access(self.lan, self.port or 0, browser=not (self.no_browser or self.as_json) and _has_display())

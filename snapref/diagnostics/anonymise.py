@@ -10,7 +10,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from snapref.diagnostics.case import Case, case_of_evidence
-from snapref.formats.evidence_log import Run, geometry_of
+from snapref.formats.evidence_log import EvidenceRun, geometry_of
 from snapref.rules import NOISES, Card, Game, Line, Notice, Observation, Retract, Ruling, State, judge
 from snapref.rules.matches import tidy_words
 
@@ -54,10 +54,10 @@ class Anonymiser:
         again = case_of_evidence([self.run(run) for run in case.runs], "the game", original=original)
         return replace(again, speech_engine=case.speech_engine)
 
-    def run(self, run: Run) -> Run:
+    def run(self, run: EvidenceRun) -> EvidenceRun:
         """One run of evidence."""
         inputs, unexplained = tuple(map(self.value, run.inputs)), tuple(map(self.value, run.unexplained))
-        return Run(self.game, self.value(geometry_of(run.table)), inputs, run.lost, unexplained)
+        return EvidenceRun(self.game, self.value(geometry_of(run.table)), inputs, run.lost, unexplained)
 
     def log(self, lines: Sequence[Line]) -> tuple[Line, ...]:
         """A game log. A ruling or notice gets its English back if judging the observations gives it again."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from calibration.table import Table
 from snapref.engine.camera import PictureMap
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.formats.log import Overrides
 from snapref.recording import Recording
 from snapref.recording.segments import Video
@@ -21,7 +21,7 @@ class Case:
     game: Game
     table: Table | None
     """As it was given, or else as it was learned from play."""
-    runs: tuple[Run, ...]
+    runs: tuple[EvidenceRun, ...]
     """The evidence. There is none for a recording that was made before evidence was kept."""
     log: tuple[Line, ...]
     """What this version of the referee makes of the evidence."""
@@ -41,7 +41,7 @@ class Case:
 
 
 def case_of_evidence(
-    runs: Sequence[Run],
+    runs: Sequence[EvidenceRun],
     name: str,
     overrides: Overrides | None = None,
     table: Table | None = None,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, TypeAdapter, 
 
 from snapref.diagnostics.case import Case, case_of_evidence
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import MAX_BYTES, Run, evidence_text, parse_evidence
+from snapref.formats.evidence_log import MAX_BYTES, EvidenceRun, evidence_text, parse_evidence
 from snapref.formats.log import parse_observation, to_record
 from snapref.formats.text import decode, read_bytes
 from snapref.formats.versions import check_version
@@ -61,7 +61,7 @@ _LINE: TypeAdapter[_Header | Expected] = TypeAdapter(Annotated[_Header | Expecte
 class Fixture:
     """What a fixture's file holds."""
 
-    runs: tuple[Run, ...]
+    runs: tuple[EvidenceRun, ...]
     expected: tuple[Expected, ...] = ()
     between: tuple[float, float] | None = None
     """The moment that is checked, in which even a ruling that is withdrawn counts. None is the whole game."""

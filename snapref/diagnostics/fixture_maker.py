@@ -11,7 +11,7 @@ from snapref.diagnostics.case import Case
 from snapref.diagnostics.explanations import MOMENT_S
 from snapref.diagnostics.fixture import USUAL_SLACK_S, Expected, Fixture
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.formats.log.fields import find_player
 from snapref.rules import Answer, Correction, Game, Id, Line, Observation, Recount, RuleError, standing_rulings
 from snapref.rules.outputs import RulingKind
@@ -89,7 +89,7 @@ def _as_left(log: Sequence[Line]) -> Iterator[Expected]:
         yield Expected(t=ruling.t, kind=ruling.kind, player=ruling.player, cards=ruling.cards, within=within)
 
 
-def _cut(run: Run, start: float, end: float, observations: dict[Id | None, Observation]) -> Run:
+def _cut(run: EvidenceRun, start: float, end: float, observations: dict[Id | None, Observation]) -> EvidenceRun:
     """Up to `end`, and without the corrections from `start` on, as the arbiter is to need none."""
     inputs: list[Input] = []
     for item in run.inputs:

@@ -13,9 +13,9 @@ from snapref.engine.camera import VIEW, CameraReport, view_problem
 from snapref.engine.pauses import Pauses
 from snapref.engine.snapshot import Snapshot
 from snapref.engine.sound import sound_delay_s, sound_senses, sounds_in, watermarks_of
-from snapref.engine.timing import Timing
+from snapref.engine.timing import TimingStats
 from snapref.errors import Problem
-from snapref.formats.evidence_log import Entry, Run, geometry_of
+from snapref.formats.evidence_log import EvidenceEntry, EvidenceRun, geometry_of
 from snapref.hearing import HeardCall, Report
 from snapref.rules import Flip, Game, Line, Notice, Observation, Pause, Referee, Resume
 from vision.evidence import Visibility
@@ -34,13 +34,13 @@ class GameEngine:
         self.game, self.table = game, table
         self._supervisor = ArbiterSupervisor(game, geometry_of(table), log)
         self.lines, self.warnings = self._supervisor.lines, self._supervisor.warnings
-        self.entries: list[Entry] = []
+        self.entries: list[EvidenceEntry] = []
         """The inputs so far, less the watermarks that made no difference."""
         self.now: float = max((getattr(line, "t", 0.0) for line in log), default=0.0)
         """The time of the latest frame."""
         self.problems: dict[str, Problem] = {}
         self.listening = False
-        self.timing = Timing()
+        self.timing = TimingStats()
         self._pauses = Pauses(self.paused, self.now)
         self._senses, self._delay_s = sound_senses(game, table), sound_delay_s(table)
         self._left_out: dict[Sense, Watermark] = {}
@@ -164,9 +164,9 @@ class GameEngine:
         """Ends the log with the state."""
         self.lines.append(self.referee.state)
 
-    def run(self) -> Run:
+    def run(self) -> EvidenceRun:
         """The inputs so far, as the evidence log holds them."""
-        return Run(self.game, geometry_of(self.table), tuple(entry.item for entry in self.entries))
+        return EvidenceRun(self.game, geometry_of(self.table), tuple(entry.item for entry in self.entries))
 
     def snapshot(self) -> Snapshot:
         """The game as it stands. What depends only on the log is worked out again only when that has grown."""
@@ -199,8 +199,8 @@ class GameEngine:
         if isinstance(item, Watermark) and not changed:
             self._left_out[item.sense] = item
         else:
-            self.entries += [Entry(watermark, None) for watermark in self._left_out.values()]
-            self.entries.append(Entry(item, len(self.lines) if changed else None))
+            self.entries += [EvidenceEntry(watermark, None) for watermark in self._left_out.values()]
+            self.entries.append(EvidenceEntry(item, len(self.lines) if changed else None))
             self._left_out.clear()
 
     def _note_visibility(self, visibility: Visibility) -> None:

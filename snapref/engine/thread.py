@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from snapref.engine.core import GameEngine
 from snapref.engine.worker import Worker
-from snapref.formats.evidence_log import Entry
+from snapref.formats.evidence_log import EvidenceEntry
 from snapref.rules import Line, State
 
 T = TypeVar("T")
 Subscriber = Callable[[Sequence[Line]], object]
-Save = Callable[[Sequence[Entry], Sequence[Line]], object]
+SaveLines = Callable[[Sequence[EvidenceEntry], Sequence[Line]], object]
 
 DISK_WAIT_S = 0.15
 """How long new lines wait to be on disk before they are shown anyway. A healthy disk takes a tenth of this."""
@@ -70,13 +70,13 @@ class EngineThread:
         self._on_failure = on_failure
         self._owner = Worker("engine")
         self._disk: Worker | None = None
-        self._save: Save | None = None
+        self._save: SaveLines | None = None
         self._saved: Future[None] | None = None
         self._watchers: list[Subscriber] = []
         self._subscriptions: list[Subscription] = []
         self._entries_sent, self._lines_sent = len(engine.entries), len(engine.lines)
 
-    def save_with(self, save: Save) -> None:
+    def save_with(self, save: SaveLines) -> None:
         """Before the first job: has new evidence and lines given to `save`, on a thread for the disk."""
         self._disk, self._save = Worker("disk"), save
 

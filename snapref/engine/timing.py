@@ -10,7 +10,7 @@ _RECENT = 32  # claims; more than any race has
 _ONE_CLAIM_S = 0.7  # a slap and its word are at most this far apart
 
 
-class Timing:
+class TimingStats:
     """The figures that `--timing` prints."""
 
     def __init__(self) -> None:

@@ -30,7 +30,7 @@ _LOG_LENGTH = re.compile(rb'"log_length":(\d+)\}$', re.MULTILINE)
 _FINITE = ConfigDict(allow_inf_nan=False)
 
 
-class Entry(NamedTuple):
+class EvidenceEntry(NamedTuple):
     """One input, with the number of lines in the game log after it, or None if it added none."""
 
     item: Input
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class EvidenceRun:
     """The inputs that one arbiter took. A game has one run, and another for each time that it was resumed."""
 
     game: Game
@@ -54,7 +54,7 @@ class Run:
         """The lines that the game log held when this run began, given those that the earlier runs give."""
         return [*earlier[: max(0, len(earlier) - self.lost)], *self.unexplained]
 
-    def after(self, log: Sequence[Line], explained: int) -> "Run":
+    def after(self, log: Sequence[Line], explained: int) -> "EvidenceRun":
         """This run as the sequel of a game log, for whose first `explained` lines there is evidence."""
         return replace(self, lost=max(0, explained - len(log)), unexplained=tuple(log[explained:]))
 
@@ -76,7 +76,7 @@ def geometry_of(table: Table | None) -> Table | None:
     return Table(tuple(Seat(seat.name, seat.at, seat.pile) for seat in table.seats), table.centre)
 
 
-def start_line(run: Run, log_length: int | None = None) -> str:
+def start_line(run: EvidenceRun, log_length: int | None = None) -> str:
     """The line that begins a run."""
     start = _Start(
         version=VERSION,
@@ -96,7 +96,7 @@ def entry_line(item: Input, log_length: int | None = None) -> str:
     return _line({"type": name, **_adapter(name).dump_python(item, mode="json")}, log_length)
 
 
-def evidence_text(runs: Iterable[Run]) -> str:
+def evidence_text(runs: Iterable[EvidenceRun]) -> str:
     """A whole evidence log."""
     return "".join(line for run in runs for line in (start_line(run), *map(entry_line, run.inputs)))
 
@@ -107,7 +107,7 @@ def explained_lines(data: bytes) -> int:
     return int(lengths[-1][:12]) if lengths else 1
 
 
-def read_evidence(path: Path, log: Sequence[Line] = ()) -> tuple[Run, ...]:
+def read_evidence(path: Path, log: Sequence[Line] = ()) -> tuple[EvidenceRun, ...]:
     """Every run in the file, less a last line that a kill cut short. There is none if no line is whole.
 
     If the game `log` goes on beyond the evidence, as a full disk can leave it, a last run holds the rest of it.
@@ -115,9 +115,9 @@ def read_evidence(path: Path, log: Sequence[Line] = ()) -> tuple[Run, ...]:
     return parse_evidence(read_bytes(path, _WHAT, MAX_BYTES), str(path), log)
 
 
-def parse_evidence(data: bytes, path: str, log: Sequence[Line] = ()) -> tuple[Run, ...]:
+def parse_evidence(data: bytes, path: str, log: Sequence[Line] = ()) -> tuple[EvidenceRun, ...]:
     """As `read_evidence`, for a file's content. `path` is what messages call it."""
-    drafts: list[tuple[Run, list[Input]]] = []
+    drafts: list[tuple[EvidenceRun, list[Input]]] = []
     *whole, last = decode(data, path, _WHAT).split("\n")
     for number, line in enumerate([*whole, last] if _is_json(last) else whole, 1):
         try:
@@ -127,7 +127,7 @@ def parse_evidence(data: bytes, path: str, log: Sequence[Line] = ()) -> tuple[Ru
             raise BadInput(f"{path}, line {number}: {error}") from None
     runs = tuple(replace(run, inputs=tuple(inputs)) for run, inputs in drafts)
     if runs and len(log) > (explained := explained_lines(data + b"\n" * _is_json(last))):
-        return (*runs, Run(runs[-1].game, runs[-1].table).after(log, explained))
+        return (*runs, EvidenceRun(runs[-1].game, runs[-1].table).after(log, explained))
     return runs
 
 
@@ -142,7 +142,7 @@ def _is_json(line: str) -> bool:
         return False
 
 
-def _read_line(line: str, drafts: list[tuple[Run, list[Input]]]) -> None:
+def _read_line(line: str, drafts: list[tuple[EvidenceRun, list[Input]]]) -> None:
     try:
         record = json.loads(line)
         name = str(record.pop("type"))
@@ -162,13 +162,13 @@ def _read_line(line: str, drafts: list[tuple[Run, list[Input]]]) -> None:
         raise BadInput(f"key {key!r}: {fault['msg'].lower()}; mend or delete the line, or delete the file") from None
 
 
-def _read_start(record: Mapping[str, Any], first: Game | None) -> Run:
+def _read_start(record: Mapping[str, Any], first: Game | None) -> EvidenceRun:
     check_version(record.get("version"), VERSION)
     start = _Start.model_validate(record)
     game = make_game(start.game)
     if (first and first != game) or (start.table and start.table.players != game.players):
         raise BadInput("its game or its seats are not those of the game that began; delete the file")
-    return Run(game, geometry_of(start.table), (), start.lost, _log_lines(game, start.unexplained))
+    return EvidenceRun(game, geometry_of(start.table), (), start.lost, _log_lines(game, start.unexplained))
 
 
 def _read_input(name: str, record: dict[str, Any], game: Game) -> Input:

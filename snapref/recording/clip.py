@@ -1,4 +1,4 @@
-"""A photo finish as a film to keep or send: once at real speed with its sound, then in slow motion."""
+"""A photo finish as a video to keep or send: once at real speed with its sound, then in slow motion."""
 
 from io import BytesIO
 from pathlib import Path

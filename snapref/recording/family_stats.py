@@ -13,6 +13,8 @@ QUICKEST_REACTION_MS = 100
 
 
 class Record(NamedTuple):
+    """Who holds a record, and with what figure."""
+
     player: str
     value: int
     started: datetime
@@ -21,6 +23,8 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class FamilyRecords:
+    """The totals and the bests over every game that is kept."""
+
     games_won: Mapping[str, int]
     games_played: Mapping[str, int]
     """Games that were played to their end."""

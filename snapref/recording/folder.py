@@ -13,7 +13,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from calibration.table import Table
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Run, read_evidence
+from snapref.formats.evidence_log import EvidenceRun, read_evidence
 from snapref.formats.log import GameLog, Overrides, read_log
 from snapref.formats.table_file import load_table
 from snapref.formats.text import decode, read_bytes
@@ -51,48 +51,58 @@ class Recording:
 
     @property
     def name(self) -> str:
+        """The folder's name."""
         return self.folder.name
 
     @property
     def started(self) -> datetime:
+        """When the game began."""
         return self.manifest.started
 
     def read_log(self, overrides: Overrides | None = None) -> GameLog:
+        """Reads its game log, with other settings if they are given."""
         # A last line that a kill cut short was never shown, so it needs no warning.
         return read_log(self.folder / LOG, overrides)[-1]
 
     @cached_property
     def log(self) -> GameLog:
+        """Its game log."""
         return self.read_log()
 
     @property
     def game(self) -> Game:
+        """Who played what."""
         return self.log.game
 
     @cached_property
-    def evidence(self) -> tuple[Run, ...]:
+    def evidence(self) -> tuple[EvidenceRun, ...]:
         """The runs of its evidence log. There are none if it was recorded without one."""
         path = self.folder / EVIDENCE
         return read_evidence(path, self.log.lines) if path.exists() else ()
 
     @property
     def begun(self) -> bool:
+        """Whether a card was flipped."""
         return any(isinstance(observation, Flip) for observation in self.log.observations)
 
     @property
     def finished(self) -> bool:
+        """Whether it was played to its end."""
         return any(ruling.kind == "game_over" for ruling in self.log.ruled)
 
     @property
     def winner(self) -> str | None:
+        """None for a draw, or a game that was not finished."""
         return next((ruling.player for ruling in self.log.ruled if ruling.kind == "game_over"), None)
 
     @cached_property
     def statistics(self) -> Statistics:
+        """Each player's wins, miscalls and reaction times."""
         return statistics(self.game, self.log.observations)
 
     @property
     def size_bytes(self) -> int:
+        """Of all its files."""
         return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
 
     def table(self) -> Table | None:
@@ -101,18 +111,21 @@ class Recording:
 
     @property
     def has_video(self) -> bool:
-        return bool(self._reels(VIDEO))
+        """Whether the whole picture was recorded."""
+        return bool(self._segment_files(VIDEO))
 
     def video(self) -> Segments:
-        return Segments(self._reels(VIDEO))
+        """The whole picture and sound. It is false if they were not recorded."""
+        return Segments(self._segment_files(VIDEO))
 
     def footage(self, t: float) -> Footage | None:
         """What was kept of the race that began at `t`."""
-        earlier = [path for path in self._reels(FINISHES) if int(path.stem) <= t * 1000]
-        film = Segments(sorted(earlier, key=lambda path: abs(int(path.stem) / 1000 + BEFORE_S - t))[:1])
-        return cut(film, t) if film and t <= film.duration else None
+        earlier = [path for path in self._segment_files(FINISHES) if int(path.stem) <= t * 1000]
+        segments = Segments(sorted(earlier, key=lambda path: abs(int(path.stem) / 1000 + BEFORE_S - t))[:1])
+        return cut(segments, t) if segments and t <= segments.duration else None
 
     def photo_finish(self, ruling: Ruling) -> PhotoFinish | None:
+        """The race behind a ruling, or None if it was not kept."""
         referee = Referee(self.game, self.log.observations)
         referee.finish()
         race = referee.race(ruling) if ruling.claims else ()
@@ -120,9 +133,10 @@ class Recording:
         return PhotoFinish.of(race, footage) if footage else None
 
     def delete(self) -> None:
+        """Deletes the folder. Raises BadInput if its game is being played."""
         delete_recording(self.folder)
 
-    def _reels(self, kind: str) -> list[Path]:
+    def _segment_files(self, kind: str) -> list[Path]:
         return sorted(path for path in (self.folder / kind).glob("*.mkv") if path.stem.isdecimal())
 
 
@@ -153,6 +167,7 @@ def delete_recording(folder: Path) -> None:
 
 
 def recordings_folder() -> Path:
+    """Where the recordings are kept."""
     return data_folder() / "recordings"
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from snapref.recording.segments import Video
 from snapref.rules import Call, Claim, Slap
-from snapref.sound import Block
+from snapref.sound import Block, resample
 from vision.frame import Frame, Image
 
 BEFORE_S = 0.7
@@ -26,12 +26,16 @@ _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 85)
 
 @dataclass(frozen=True)
 class Still:
+    """One picture of a race."""
+
     t: float
     jpeg: bytes
 
 
 @dataclass(frozen=True)
 class Footage:
+    """The pictures and sound round a race."""
+
     stills: tuple[Still, ...]
     sound: Block | None
     """Mono, and moved by the table's delay to lie on the picture's clock."""
@@ -39,6 +43,8 @@ class Footage:
 
 @dataclass(frozen=True)
 class Onset:
+    """When a player's call or slap began."""
+
     player: str | None
     t: float
     sigma_ms: float | None = None
@@ -50,6 +56,8 @@ class Onset:
 
 @dataclass(frozen=True)
 class PhotoFinish:
+    """A race's footage, with the moment of each player's claim."""
+
     stills: tuple[Still, ...]
     sound: Block | None
     onsets: tuple[Onset, ...]
@@ -57,6 +65,7 @@ class PhotoFinish:
 
     @staticmethod
     def of(race: Sequence[Claim], footage: Footage) -> "PhotoFinish":
+        """Puts the claims of a race on its footage."""
         onsets: list[Onset] = []
         for claim in sorted(race, key=lambda claim: (claim.ms, not _on_the_card(claim))):
             if claim.player is None or all(claim.player != onset.player for onset in onsets):
@@ -66,14 +75,17 @@ class PhotoFinish:
 
     @property
     def t(self) -> float:
+        """The time of the first claim."""
         return self.onsets[0].t
 
     @property
     def start(self) -> float:
+        """The time of the first picture."""
         return self.stills[0].t
 
     @property
     def end(self) -> float:
+        """The time of the last picture."""
         return self.stills[-1].t
 
     @property
@@ -111,6 +123,7 @@ def reduce(frame: Frame) -> Image:
 
 
 def to_jpeg(image: Image) -> bytes:
+    """Encodes a picture for the page."""
     return cv2.imencode(".jpg", image, _JPEG)[1].tobytes()
 
 
@@ -120,18 +133,16 @@ def sound_between(blocks: Iterable[Block], start: float, end: float, delay_s: fl
     if not near:
         return None
     times = np.concatenate([block.t + np.arange(len(block.samples)) / block.rate for block in near]) - delay_s
-    mono = np.concatenate([block.samples.mean(axis=1) for block in near])
-    step = max(1, round(near[0].rate / SOUND_RATE))
-    smooth = np.convolve(mono, np.full(step, 1 / step), "same")
-    samples = np.interp(np.arange(start, end, 1 / SOUND_RATE), times, smooth, left=0, right=0)
-    return Block(start, samples.astype(np.float32)[:, None], SOUND_RATE)
+    mono, rate = np.concatenate([block.samples.mean(axis=1) for block in near]), near[0].rate
+    even = np.interp(np.arange(start, end, 1 / rate), times, mono, left=0, right=0).astype(np.float32)
+    return Block(start, resample(even[:, None], rate, SOUND_RATE), SOUND_RATE)
 
 
-def cut(film: Video, t: float, delay_s: float = 0.0) -> Footage | None:
-    """The footage of a race that began at `t`, or None if the film does not show it."""
+def cut(video: Video, t: float, delay_s: float = 0.0) -> Footage | None:
+    """The footage of a race that began at `t`, or None if the video does not show it."""
     start, end = max(0.0, t - BEFORE_S), t + AFTER_S
-    with closing(film.frames(start)) as frames:
+    with closing(video.frames(start)) as frames:
         stills = tuple(Still(frame.t, to_jpeg(reduce(frame))) for frame in takewhile(lambda f: f.t <= end, frames))
-    with closing(film.blocks(max(0.0, start + delay_s - BEFORE_S))) as blocks:
+    with closing(video.blocks(max(0.0, start + delay_s - BEFORE_S))) as blocks:
         sound = sound_between(takewhile(lambda block: block.t < end + delay_s, blocks), start, end, delay_s)
     return Footage(stills, sound) if stills else None

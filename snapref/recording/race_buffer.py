@@ -24,11 +24,13 @@ PICTURE_LAG_S = 2.0
 KEPT_RACES = 4
 WAIT_S = 5.0
 
-Save = Callable[[Sequence[Planes], Block | None], None]
+SaveFootage = Callable[[Sequence[Planes], Block | None], None]
 
 
 class RaceBuffer:
-    def __init__(self, delay_s: float, save: Save) -> None:
+    """Any thread may call it. `save` is given each race's pictures and sound, on the buffer's own thread."""
+
+    def __init__(self, delay_s: float, save: SaveFootage) -> None:
         self._delay_s = delay_s
         self._save = save
         self._pictures: deque[Planes] = deque()
@@ -39,16 +41,18 @@ class RaceBuffer:
         self._worker = ThreadPoolExecutor(1, "race_buffer")
 
     def see(self, frame: Frame) -> None:
+        """Takes the next frame."""
         picture = Planes(frame.t, to_planes(reduce(frame)))
         with self._lock:
             self._pictures.append(picture)
-            self._develop_until(frame.t - AFTER_S - max(self._delay_s, 0) - SOUND_LAG_S)
+            self._cut_until(frame.t - AFTER_S - max(self._delay_s, 0) - SOUND_LAG_S)
             while self._pictures[0].t < frame.t - KEEP_S or len(self._pictures) * picture.yuv.nbytes > MAX_BYTES:
                 self._pictures.popleft()
 
     def hear(self, block: Block) -> None:
+        """Takes the next block of sound."""
         with self._lock:
-            self._develop_until(block.t - KEEP_S - PICTURE_LAG_S + BEFORE_S)  # The camera has stopped.
+            self._cut_until(block.t - KEEP_S - PICTURE_LAG_S + BEFORE_S)  # The camera has stopped.
             self._sound.append(block)
             while self._sound[0].t < block.t - KEEP_S - PICTURE_LAG_S - abs(self._delay_s):
                 self._sound.popleft()
@@ -70,21 +74,22 @@ class RaceBuffer:
             return None
 
     def close(self) -> None:
+        """Saves the races that were asked for, with whatever there is of them."""
         with self._lock:
-            self._develop_until(np.inf)
+            self._cut_until(np.inf)
             self._pictures.clear()
             self._sound.clear()
         self._worker.shutdown()
 
-    def _develop_until(self, until: float) -> None:
+    def _cut_until(self, until: float) -> None:
         for t in [t for t in self._due if t <= until]:
             self._due.remove(t)
             pictures = [picture for picture in self._pictures if t - BEFORE_S <= picture.t <= t + AFTER_S]
-            self._worker.submit(self._develop, self._races[t], pictures, list(self._sound))
+            self._worker.submit(self._make_footage, self._races[t], pictures, list(self._sound))
             for old in [old for old in self._races if old not in self._due][:-KEPT_RACES]:
                 del self._races[old]
 
-    def _develop(self, race: Future[Footage | None], pictures: Sequence[Planes], blocks: Sequence[Block]) -> None:
+    def _make_footage(self, race: Future[Footage | None], pictures: Sequence[Planes], blocks: Sequence[Block]) -> None:
         if not pictures:
             race.set_result(None)
             return

@@ -12,7 +12,7 @@ import av
 
 from calibration.table import Table
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Entry, Run, entry_line, explained_lines, start_line
+from snapref.formats.evidence_log import EvidenceEntry, EvidenceRun, entry_line, explained_lines, start_line
 from snapref.formats.log import to_json
 from snapref.formats.table_file import save_table
 from snapref.formats.text import write_atomically
@@ -42,6 +42,8 @@ RESERVE_BYTES = 100_000_000
 
 
 class Recorder:
+    """The files of one live game: its evidence, log, table, photo finishes and video."""
+
     def __init__(self, sound_delay_s: float) -> None:
         """Keeps nothing on disk until `begin` or `resume`."""
         self.recording: Recording | None = None
@@ -54,6 +56,7 @@ class Recorder:
         self._files = ExitStack()
 
     def begin(self, game: Game, manifest: Manifest) -> None:
+        """Makes the folder of a new game."""
         with self._guarded():
             self.resume(Recording(_new_folder(game, manifest)), video=manifest.video)
 
@@ -67,7 +70,7 @@ class Recorder:
             if video:
                 self._video = self._files.enter_context(closing(VideoWriter(recording.folder / VIDEO, self._fail)))
 
-    def start_run(self, run: Run, on_disk: Sequence[Line], log: Sequence[Line]) -> None:
+    def start_run(self, run: EvidenceRun, on_disk: Sequence[Line], log: Sequence[Line]) -> None:
         """Begins a run in the evidence log. The game log holds `on_disk`, and the run begins with all of `log`."""
         if self._evidence and self.recording:
             with self._guarded():
@@ -75,7 +78,7 @@ class Recorder:
                 self._evidence.append(start_line(run.after(on_disk, explained), len(log)))
         self.append((), log[len(on_disk) :])
 
-    def append(self, entries: Sequence[Entry], lines: Sequence[Line]) -> None:
+    def append(self, entries: Sequence[EvidenceEntry], lines: Sequence[Line]) -> None:
         """Writes new evidence, and then the lines that came of it, so that a kill leaves no line without evidence."""
         evidence = "".join(entry_line(*entry) for entry in entries)
         writes = (self._evidence, evidence), (self._log, "".join(to_json(line) + "\n" for line in lines))
@@ -103,9 +106,11 @@ class Recorder:
 
     @property
     def frames_left_out(self) -> int:
+        """How many frames the video lacks because its encoder fell behind."""
         return self._video.frames_left_out if self._video else 0
 
     def footage(self, t: float) -> Footage | None:
+        """The race that began at `t`, from memory or else from the disk."""
         return self.race_buffer.footage(t) or (self.recording.footage(t) if self.recording else None)
 
     def keep_table(self, table: Table) -> None:
@@ -125,6 +130,7 @@ class Recorder:
                 save_table(replace(table, seats=seats, deck=deck, camera=None), folder / TABLE)
 
     def close(self) -> None:
+        """Finishes every file, and lets go of the folder."""
         self.race_buffer.close()
         self._files.close()
         self._log = self._evidence = None
@@ -133,11 +139,11 @@ class Recorder:
         if self.recording and not self.failure:
             form = SoundFormat.of(sound) if sound else None
             folder = self.recording.folder / FINISHES
-            with self._guarded(), closing(SegmentWriter(folder, pictures[0].t, pictures[0].yuv, form)) as reel:
+            with self._guarded(), closing(SegmentWriter(folder, pictures[0].t, pictures[0].yuv, form)) as segment:
                 if sound:
-                    reel.add(sound)
+                    segment.add(sound)
                 for picture in pictures:
-                    reel.add(picture)
+                    segment.add(picture)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

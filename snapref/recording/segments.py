@@ -1,4 +1,4 @@
-"""Stretches of picture and sound on disk. A reel is a Matroska file named for the millisecond at which it starts."""
+"""Stretches of picture and sound on disk. A segment is a Matroska file named for the millisecond at which it starts."""
 
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -43,16 +43,21 @@ class Video(Protocol):
 
 @dataclass(frozen=True)
 class SoundFormat:
+    """Samples a second, and the number of channels."""
+
     rate: int
     channels: int
 
     @staticmethod
     def of(block: Block) -> "SoundFormat":
+        """The format that a block has."""
         return SoundFormat(block.rate, block.samples.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
 class Planes:
+    """A picture in YUV 4:2:0, with its time."""
+
     t: float
     yuv: Image
 
@@ -73,13 +78,14 @@ def add_pictures(container: av.container.OutputContainer, planes: Image, options
 
 
 def video_frame(planes: Image, ms: int) -> av.VideoFrame:
+    """A picture for the encoder, to be shown at this millisecond."""
     frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
     frame.pts, frame.time_base = ms, MILLISECOND
     return frame
 
 
 class SegmentWriter:
-    """Writes one reel, with pictures of one size and sound of one format. A full disk raises OSError."""
+    """Writes one segment, with pictures of one size and sound of one format. A full disk raises OSError."""
 
     def __init__(self, folder: Path, start: float, planes: Image, sound: SoundFormat | None) -> None:
         self.shape, self.sound = planes.shape, sound
@@ -94,6 +100,7 @@ class SegmentWriter:
         self._samples = sound and self._container.add_stream("pcm_s16le", sound.rate, layout=f"{sound.channels}c")
 
     def add(self, item: Planes | Block) -> None:
+        """Writes the next picture or block of sound."""
         if isinstance(item, Block):
             self._add_sound(item)
         else:
@@ -111,12 +118,13 @@ class SegmentWriter:
         self._container.mux(packet)
 
     def close(self) -> None:
+        """Ends the file with its index and its length."""
         with self._container:
             self._container.mux(self._pictures.encode(None))
 
 
 class Segment:
-    """One reel, read on the game's clock."""
+    """One segment, read on the game's clock."""
 
     def __init__(self, path: Path) -> None:
         self.source = FileSource(path, may_be_joined=False)
@@ -124,56 +132,64 @@ class Segment:
 
     @cached_property
     def end(self) -> float:
+        """When it ends, on the game's clock."""
         if self.source.duration:
             return self.start + self.source.duration
-        with av.open(f"file:{self.source.path.absolute()}") as container:  # A killed game's reel states no length.
+        with av.open(f"file:{self.source.path.absolute()}") as container:  # A killed game's segment states no length.
             last = max(packet.pts or 0 for packet in container.demux(video=0))
         return self.start - self.source.origin + float(last * MILLISECOND)
 
     def on_the_clock(self, frame: Frame) -> Frame:
+        """Moves one of its frames from the file's clock to the game's."""
         frame.t += self.start
         return frame
 
 
 class Segments:
-    """The reels of a folder as one film, with gaps between them. One that cannot be read is left out."""
+    """The segments of a folder as one video, with gaps between them. One that cannot be read is left out."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._reels: list[Segment] = []
+        self._segments: list[Segment] = []
         self._unreadable: list[str] = []
         for path in paths:
             try:
-                self._reels.append(Segment(path))
+                self._segments.append(Segment(path))
             except BadInput as error:
                 self._unreadable.append(str(error))
 
     def __bool__(self) -> bool:
-        return bool(self._reels)
+        return bool(self._segments)
 
     @property
     def duration(self) -> float:
-        return self._reels[-1].end if self._reels else 0.0
+        """When the last segment ends."""
+        return self._segments[-1].end if self._segments else 0.0
 
     @property
     def has_sound(self) -> bool:
-        return any(reel.source.has_sound for reel in self._reels)
+        """Whether any segment has sound."""
+        return any(segment.source.has_sound for segment in self._segments)
 
     @property
     def warnings(self) -> list[str]:
-        return [*self._unreadable, *(warning for reel in self._reels for warning in reel.source.warnings)]
+        """What was wrong with the files that have been read."""
+        return [*self._unreadable, *(warning for segment in self._segments for warning in segment.source.warnings)]
 
     def frames(self, start: float = 0.0) -> Generator[Frame, None, None]:
-        for reel in self._from(start):
-            yield from map(reel.on_the_clock, reel.source.frames(max(0.0, start - reel.start)))
+        """The frames from `start` on."""
+        for segment in self._from(start):
+            yield from map(segment.on_the_clock, segment.source.frames(max(0.0, start - segment.start)))
 
     def blocks(self, start: float = 0.0) -> Generator[Block, None, None]:
-        for reel in self._from(start):
-            for block in reel.source.blocks(max(0.0, start - reel.start)):
-                yield replace(block, t=block.t + reel.start)
+        """The sound from `start` on."""
+        for segment in self._from(start):
+            for block in segment.source.blocks(max(0.0, start - segment.start)):
+                yield replace(block, t=block.t + segment.start)
 
     def frame_at(self, t: float) -> Frame:
-        reel = self._from(t)[0]
-        return reel.on_the_clock(reel.source.frame_at(t - reel.start))
+        """The frame that shows this time."""
+        segment = self._from(t)[0]
+        return segment.on_the_clock(segment.source.frame_at(t - segment.start))
 
     def _from(self, t: float) -> list[Segment]:
-        return self._reels[max(0, sum(reel.start <= t for reel in self._reels) - 1) :]
+        return self._segments[max(0, sum(segment.start <= t for segment in self._segments) - 1) :]

@@ -2,12 +2,12 @@
 
 from snapref.engine import Snapshot
 from snapref.session.factory import LiveOptions, play_live, replay_recording, replay_video, resume_live
-from snapref.session.rejudge import Difference, differences
+from snapref.session.rejudge import RulingDifference, differences
 from snapref.session.session import Session, rematch
 
 __all__ = [
-    "Difference",
     "LiveOptions",
+    "RulingDifference",
     "Session",
     "Snapshot",
     "differences",

@@ -13,7 +13,7 @@ from snapref.capture import FileSource, LiveSource, inputs_for, needs_sharp, pub
 from snapref.capture.live import video_named
 from snapref.engine import CameraSense, FrameHook, GameEngine, sound_delay_s, words_to_hear
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.formats.log import GameLog, Overrides
 from snapref.hearing import Engine, choose_engine
 from snapref.recording import Recording
@@ -78,7 +78,7 @@ def replay_recording(
         return _replay(video, log.game, table or recording.table(), engine, real_speed, on_frame, log.observations)
     _check_seats(table, log.game)
     if not (runs := recording.evidence):
-        runs = (Run(log.game, recording.table(), unexplained=judge(log.game, log.observations).lines[1:-1]),)
+        runs = (EvidenceRun(log.game, recording.table(), unexplained=judge(log.game, log.observations).lines[1:-1]),)
     try:
         judged, runs = judge_evidence(runs, log.game, table, log.observations)
     except (ArithmeticError, LookupError, ValueError) as error:

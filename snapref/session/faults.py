@@ -15,6 +15,11 @@ SETTLE_S = 3.0
 """With no page to tap, the game goes on this long after a sleep; a device that is not back by then has said so."""
 DROPS_TOLD_EVERY_S = 10.0
 HEARING_RESTARTS = Problem("hearing", "Listening stopped unexpectedly.", "It is starting again.")
+BEHIND_S = 3.0
+"""Hearing that is this far behind makes rulings noticeably late."""
+HEARING_BEHIND = Problem(
+    "speed", "Listening is running behind, so rulings come late.", "Close other programs, and plug the laptop in."
+)
 HEARING_GAVE_UP = Problem(
     "hearing", "Listening keeps failing.", "Start snapref again with another --engine; the game can be resumed."
 )
@@ -67,8 +72,12 @@ class Faults:
         """The listening process has died or hung."""
         self._fail(self._clock(), HEARING_GAVE_UP if for_good else HEARING_RESTARTS, self._clock())
 
-    def tick(self, t: float) -> None:
-        """Called about once a second."""
+    def tick(self, t: float, backlog_s: float) -> None:
+        """Called about once a second, with how much sound is waiting to be heard."""
+        if backlog_s > BEHIND_S:
+            self._engine.problems[HEARING_BEHIND.part] = HEARING_BEHIND  # Nothing is lost, so it is not logged.
+        else:
+            self._engine.clear(HEARING_BEHIND.part)
         if self._woke is not None and t >= self._woke + SETTLE_S:
             self._woke = None
             self._engine.resume(t, SLEEP)

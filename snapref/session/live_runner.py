@@ -123,7 +123,7 @@ class LiveRunner(Runner):
 
     def _do_chores(self, now: float) -> None:
         self._listening.check()
-        self.thread.post(self._faults.tick, now)
+        self.thread.post(self._faults.tick, now, self._hearing.backlog_s)
         self.thread.on_disk_thread(self._recorder.check_space)
         if self._recorder.failure:
             message = f"The recording has stopped: {self._recorder.failure}."

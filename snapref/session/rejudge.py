@@ -8,7 +8,7 @@ from calibration.table import Table
 from snapref.arbiter.inputs import Buzz, Input
 from snapref.engine import GameEngine
 from snapref.engine.camera import VIEW
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.rules import Call, Correction, Game, Id, Line, Observation, Pause, Referee, Resume, Ruling
 from snapref.session.user_input import is_tapped
 
@@ -70,16 +70,16 @@ class FirstTime:
 
 
 def judge_evidence(
-    runs: Sequence[Run],
+    runs: Sequence[EvidenceRun],
     game: Game | None = None,
     table: Table | None = None,
     first_time: Iterable[Observation] = (),
-) -> tuple[GameEngine, tuple[Run, ...]]:
+) -> tuple[GameEngine, tuple[EvidenceRun, ...]]:
     """Gives a game's evidence to a new arbiter, with another game or table if one is given.
 
     Returns the engine as the last run left it, with its log, and the runs as they were given this time.
     """
-    before, given, log = FirstTime(first_time), list[Run](), list[Line]()
+    before, given, log = FirstTime(first_time), list[EvidenceRun](), list[Line]()
     for run in runs:
         engine = GameEngine(game or run.game, table or run.table, run.starts_from(log))
         for item in run.inputs:
@@ -108,7 +108,7 @@ def _same_event(then: Observation, now: Observation) -> bool:
 
 
 @dataclass(frozen=True)
-class Difference:
+class RulingDifference:
     """A ruling that was given only one of the times, or differently."""
 
     then: Ruling | None
@@ -116,7 +116,7 @@ class Difference:
     t: float
 
 
-def differences(then: Iterable[Ruling], now: Iterable[Ruling]) -> list[Difference]:
+def differences(then: Iterable[Ruling], now: Iterable[Ruling]) -> list[RulingDifference]:
     """Where two sets of rulings on one game disagree, in order of time."""
     unmatched, changed = list(now), []
     for old in then:
@@ -130,8 +130,8 @@ def differences(then: Iterable[Ruling], now: Iterable[Ruling]) -> list[Differenc
         instead = next((new for new in unmatched if abs(new.t - old.t) <= SAME_MOMENT_S), None)
         if instead:
             unmatched.remove(instead)
-        found.append(Difference(old, instead, old.t))
-    return sorted([*found, *(Difference(None, new, new.t) for new in unmatched)], key=lambda each: each.t)
+        found.append(RulingDifference(old, instead, old.t))
+    return sorted([*found, *(RulingDifference(None, new, new.t) for new in unmatched)], key=lambda each: each.t)
 
 
 def _agree(old: Ruling, new: Ruling) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from snapref.engine import EngineThread, GameEngine
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.hearing import Engine as SpeechEngine
 from snapref.recording import Footage, Recording
 from snapref.session.pacer import Pacer
@@ -15,7 +15,9 @@ class Runner:
 
     live = False
 
-    def __init__(self, engine: GameEngine, recording: Recording | None = None, runs: Sequence[Run] = ()) -> None:
+    def __init__(
+        self, engine: GameEngine, recording: Recording | None = None, runs: Sequence[EvidenceRun] = ()
+    ) -> None:
         """`runs` is the evidence that the engine was brought this far with, if any."""
         self.engine = engine
         self.recording = recording

@@ -9,7 +9,7 @@ from calibration.table import Table
 from snapref import rules
 from snapref.arbiter.inputs import Buzz
 from snapref.engine import Snapshot, Subscriber, Subscription
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.recording import PhotoFinish
 from snapref.recording.photo_finish import reduce, to_jpeg
 from snapref.rules import Answer, Card, Correction, Id, Line, Observation, Ruling, State
@@ -102,7 +102,7 @@ class Session:
         """What went wrong without ending the game. It is complete once the source has ended."""
         return self._runner.warnings
 
-    def evidence(self) -> tuple[Run, ...]:
+    def evidence(self) -> tuple[EvidenceRun, ...]:
         """The arbiter's inputs so far, from which `judge_evidence` gives this log again."""
         latest, runs = self._thread.read(self._engine.run), self._runner.runs
         return (*runs[:-1], replace(runs[-1], inputs=latest.inputs)) if runs else (latest,)

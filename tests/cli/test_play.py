@@ -56,8 +56,8 @@ def test_a_signal_leaves_everything_whole(name):
     [recording] = recordings()
     assert log[-1]["type"] == "state"
     assert records((recording.folder / "game.jsonl").read_text()) == log
-    [reel] = (recording.folder / "video").iterdir()
-    assert FileSource(reel).duration > 0  # Only a reel that was closed states its length.
+    [segment] = (recording.folder / "video").iterdir()
+    assert FileSource(segment).duration > 0  # Only a segment that was closed states its length.
 
 
 def test_a_kill_loses_no_ruling_and_the_game_can_be_resumed(capsys, data_folder, opening):

@@ -18,7 +18,7 @@ from tests.session.commands import (
     write_opening,
 )
 
-FILM, TABLE = DEMO / "game.mp4", DEMO / "table.toml"
+VIDEO, TABLE = DEMO / "game.mp4", DEMO / "table.toml"
 TRUE_RULINGS = [(ruling.kind, ruling.player, ruling.cards) for ruling in TRUTH.ruled]
 
 
@@ -44,7 +44,7 @@ def test_a_replay_prints_the_same_log_every_time(capsys, opening):
     assert rulings(records(first[1])) == TRUE_RULINGS[:1]
 
 
-def test_with_no_terminal_a_cut_off_film_gets_an_account_and_a_warning_and_no_page(capsys, opening):
+def test_with_no_terminal_a_cut_off_video_gets_a_transcript_and_a_warning_and_no_page(capsys, opening):
     opening.write_bytes(opening.read_bytes()[: opening.stat().st_size * 3 // 4])
     status, out, err = run(capsys, "replay", opening, *SETTINGS)
     assert status == 0
@@ -66,13 +66,13 @@ def test_a_clip_from_the_middle_of_a_game_has_no_counts(capsys, opening):
         (["nowhere.mp4"], "nowhere.mp4: no such file"),
         ([TABLE, "--players", "north,south"], "table.toml: cannot be decoded"),
         ([DEMO], "not a recording"),
-        ([FILM], "--players"),
-        ([FILM, "--players", "north"], "2 to 8 players"),
-        ([FILM, "--table", "nowhere.toml"], "nowhere.toml"),
-        ([FILM, "--table", TABLE, "--players", "up,down"], "give one of --players and --table"),
-        ([FILM, "--table", TABLE, "--rule", "dubles=true"], "doubles"),
-        ([FILM, "--table", TABLE, "--dealer", "nobody"], "--dealer"),
-        ([FILM, "--table", TABLE, "--engine", "steam"], "steam"),
+        ([VIDEO], "--players"),
+        ([VIDEO, "--players", "north"], "2 to 8 players"),
+        ([VIDEO, "--table", "nowhere.toml"], "nowhere.toml"),
+        ([VIDEO, "--table", TABLE, "--players", "up,down"], "give one of --players and --table"),
+        ([VIDEO, "--table", TABLE, "--rule", "dubles=true"], "doubles"),
+        ([VIDEO, "--table", TABLE, "--dealer", "nobody"], "--dealer"),
+        ([VIDEO, "--table", TABLE, "--engine", "steam"], "steam"),
     ],
 )
 def test_bad_input_gets_one_line_and_no_log(capsys, arguments, named):
@@ -83,7 +83,7 @@ def test_bad_input_gets_one_line_and_no_log(capsys, arguments, named):
 
 def test_a_missing_sample_call_gets_one_line_and_no_log(capsys, tmp_path):
     (table := tmp_path / "table.toml").write_text(TABLE.read_text() + 'voice = ["gone.wav"]\n')
-    status, out, err = run(capsys, "replay", FILM, "--table", table, "--json")
+    status, out, err = run(capsys, "replay", VIDEO, "--table", table, "--json")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert "gone.wav" in err
 
@@ -97,7 +97,7 @@ def test_a_recording_is_found_by_name_and_its_differences_are_shown(capsys):
 
 
 @posix_only
-def test_ctrl_c_ends_the_log_and_says_that_the_film_was_not_finished():
+def test_ctrl_c_ends_the_log_and_says_that_the_video_was_not_finished():
     with started("demo", "--json") as demo:
         read_until(demo, type="game")
         os.killpg(demo.pid, signal.SIGINT)

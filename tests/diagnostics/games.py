@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from snapref.arbiter.inputs import End
 from snapref.diagnostics.case import case_of_recording
 from snapref.engine import GameEngine
-from snapref.formats.evidence_log import Run, evidence_text, parse_evidence
+from snapref.formats.evidence_log import EvidenceRun, evidence_text, parse_evidence
 from snapref.formats.log import Overrides
 from snapref.recording import Recording
 from snapref.recording.folder import Manifest
@@ -28,7 +28,7 @@ def wins_of(simulated):
 
 def keep(simulated, taps=(), texts=None, **manifest):
     """Plays the game into a recording. Each tap is a time and a function of the engine; `texts` renames things."""
-    evidence = evidence_text([Run(simulated.game, simulated.table, tuple(simulated.inputs))])
+    evidence = evidence_text([EvidenceRun(simulated.game, simulated.table, tuple(simulated.inputs))])
     for old, new in (texts or {}).items():
         evidence = evidence.replace(json.dumps(old), json.dumps(new))
     [run] = parse_evidence(evidence.encode(), "the game")

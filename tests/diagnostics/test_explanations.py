@@ -9,7 +9,7 @@ from snapref.diagnostics.evidence_wording import EvidenceWording
 from snapref.diagnostics.explanations import explanation_record, explanations, moment_near, of_moment
 from snapref.diagnostics.wording import ACTIONS, in_words
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Run
+from snapref.formats.evidence_log import EvidenceRun
 from snapref.hearing import HeardCall
 from snapref.rules import Ruling, undo
 from tests.diagnostics.games import case_of, clean_game, keep, wins_of
@@ -32,7 +32,7 @@ def test_every_kind_of_action_has_words():
 @pytest.mark.parametrize("seed", range(4))
 def test_every_ruling_of_a_game_full_of_faults_is_explained(seed):
     simulated = simulate(replace(options_for(seed), most_flips=40))
-    case = case_of_evidence([Run(simulated.game, simulated.table, tuple(simulated.inputs))], "the game")
+    case = case_of_evidence([EvidenceRun(simulated.game, simulated.table, tuple(simulated.inputs))], "the game")
     found = explanations(case)
     assert {each.ruling for each in found} - {None} == {line for line in case.log if isinstance(line, Ruling)} != set()
     assert all(each.evidence and each.alternatives for each in found)
@@ -65,7 +65,9 @@ def test_a_ruling_that_the_players_undid_is_still_explained_and_says_so():
 def test_a_resumed_game_is_explained_across_the_break():
     cut = next(n for n, report in enumerate(GAME.reports) if report.at > FIRST.t + 4.5)
     scale, before, after = GAME.inputs[0], GAME.inputs[:cut], GAME.inputs[cut:]
-    case = case_of_evidence([Run(GAME.game, GAME.table, (*part,)) for part in (before, [scale, *after])], "the game")
+    case = case_of_evidence(
+        [EvidenceRun(GAME.game, GAME.table, (*part,)) for part in (before, [scale, *after])], "the game"
+    )
     wins = [each for each in explanations(case) if each.ruling and each.ruling.kind == "win"]
     assert [each.ruling.player for each in wins] == [win.player for win in wins_of(GAME)]
     assert all(each.alternatives for each in wins)

@@ -1,9 +1,9 @@
-from snapref.engine.timing import Timing
+from snapref.engine.timing import TimingStats
 from snapref.rules import Call, Ruling, Slap
 
 
 def test_a_slap_is_timed_from_its_impact_and_a_call_from_the_end_of_its_last_word():
-    timing = Timing()
+    timing = TimingStats()
     timing.said([Slap(1.0, "north", id=1), Ruling(1.0, "win", "north", 2, claims=(1,))], at=1.15)
     timing.heard(5.0, 5.6)
     timing.said([Call(5.0, "north", id=2), Ruling(5.0, "miscall", "north", 1, claims=(2,))], at=6.0)
@@ -11,7 +11,7 @@ def test_a_slap_is_timed_from_its_impact_and_a_call_from_the_end_of_its_last_wor
 
 
 def test_work_per_frame():
-    timing = Timing()
+    timing = TimingStats()
     for ms in range(1, 101):
         timing.worked(ms / 1000)
     summary = timing.summary()

@@ -8,7 +8,7 @@ import pytest
 from calibration.table import Seat, Table
 from snapref.arbiter.inputs import Buzz, End, Sensed, Watermark
 from snapref.errors import BadInput
-from snapref.formats.evidence_log import Run, evidence_text, read_evidence
+from snapref.formats.evidence_log import EvidenceRun, evidence_text, read_evidence
 from snapref.hearing import HeardCall, Impact
 from snapref.rules import Answer, Card, Correction, Flip, Game, Notice, Pause, Recount
 from vision import evidence as camera
@@ -41,8 +41,8 @@ INPUTS = (
     Notice(3.4, "fault", "The camera has gone."),
     End(),
 )
-RUN = Run(GAME, TABLE, INPUTS)
-START = evidence_text([Run(GAME, None)])
+RUN = EvidenceRun(GAME, TABLE, INPUTS)
+START = evidence_text([EvidenceRun(GAME, None)])
 
 
 @pytest.fixture
@@ -55,7 +55,11 @@ def read(tmp_path):
 
 
 def test_every_kind_of_input_is_read_as_it_was_written(read):
-    runs = (RUN, Run(GAME, None, (End(),), lost=2), Run(GAME, None, unexplained=(Flip(1.0, "north", None, id=1),)))
+    runs = (
+        RUN,
+        EvidenceRun(GAME, None, (End(),), lost=2),
+        EvidenceRun(GAME, None, unexplained=(Flip(1.0, "north", None, id=1),)),
+    )
     assert set(get_args(Sensed)) <= set(map(type, INPUTS))
     assert read(evidence_text(runs)) == runs
     assert read(evidence_text(runs))[0].inputs[2].top.outline[0].x == 160.5
@@ -64,7 +68,7 @@ def test_every_kind_of_input_is_read_as_it_was_written(read):
 def test_only_the_geometry_of_a_table_is_written():
     seats = tuple(replace(seat, voice=(Path("secret.wav"),), mic="secret") for seat in TABLE.seats)
     table = replace(TABLE, seats=seats, deck=Path("secret.json"), camera="rtsp://parent:secret@camera.invalid/")
-    assert evidence_text([Run(GAME, table)]) == evidence_text([Run(GAME, TABLE)])
+    assert evidence_text([EvidenceRun(GAME, table)]) == evidence_text([EvidenceRun(GAME, TABLE)])
 
 
 def test_a_file_that_is_cut_anywhere_gives_the_inputs_that_are_whole(read):

@@ -4,6 +4,9 @@ from pathlib import Path
 
 from snapref.recording import Recording
 from snapref.rules import judge
+from snapref.session import differences
+from snapref.session.rejudge import judge_evidence
+from vision.evidence import Landing
 
 FORMATS = Path(__file__).resolve().parents[2] / "fixtures" / "formats"
 
@@ -23,3 +26,17 @@ def test_version_1():
 
     times = [frame.t for frame in recording.video().frames()]
     assert (round(times[0], 1), round(times[-1], 1)) == (1.2, 4.1)
+    assert recording.evidence == ()
+
+
+def test_version_1_with_an_evidence_log_of_version_1():
+    recording = Recording(FORMATS / "recording-1-evidence")
+    played, resumed = recording.evidence
+    assert (len(played.inputs), len(resumed.inputs), played.table.centre) == (130, 10, (0.5, 0.5))
+    assert next(each for each in played.inputs if isinstance(each, Landing)).top.probs == {"2H": 0.9944}
+    judged, _ = judge_evidence(recording.evidence, first_time=recording.log.observations)
+    assert [(ruling.kind, ruling.player) for ruling in recording.log.ruled][:2] == [
+        ("miscall", "west"),
+        ("win", "north"),
+    ]
+    assert differences(recording.log.ruled, judged.referee.rulings) == []

@@ -47,6 +47,9 @@ class Puppet:
     def clear(self):
         self._table = self._cloth.copy()
 
+    def switch_off_the_light(self):
+        self._table = self._table // 25
+
     def lay(self, card, at, arm_from=None):
         if not arm_from:
             self._acts.append(lambda: self._put(card, at))

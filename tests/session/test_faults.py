@@ -124,6 +124,16 @@ def test_hearing_that_hangs_is_started_again(rig):
     assert (len(rig.listeners), session.snapshot().paused) == (2, set())
 
 
+def test_hearing_that_is_far_behind_is_named_until_it_catches_up(rig):
+    session = rig.play(SNAP)
+    rig.listeners[0].lag_s = 5.0
+    rig.devices.run(8)
+    assert [(each.part, each.pauses) for each in session.snapshot().problems] == [("speed", False)]
+    rig.listeners[0].lag_s = 0.0
+    rig.devices.run(3)
+    assert session.snapshot().problems == ()
+
+
 def test_stopping_does_not_wait_for_hearing_that_has_hung(rig, monkeypatch):
     monkeypatch.setattr("snapref.session.hearing_supervisor.LAST_WORDS_S", 0.01)
     session = rig.play(SLAPJACK, jack(0.2))

@@ -11,7 +11,7 @@ from snapref.engine import GameEngine
 from snapref.hearing import HearingStopped, ListenerProcess
 from snapref.recording import recordings
 from snapref.rules import Call, Ruling, Slap, State
-from snapref.session import Difference, differences
+from snapref.session import RulingDifference, differences
 from snapref.session.pacer import Pacer
 from snapref.session.rejudge import judge_evidence
 from tests.recording.media import FPS, click_times, stream, time_shown
@@ -215,7 +215,7 @@ def test_differences_pair_each_ruling_with_what_took_its_place():
     same, lost, old = Ruling(1, "win", "north", 2), Ruling(3, "miscall", "south", 1), Ruling(5, "win", "north", 4)
     new, added = Ruling(5.1, "win", "north", 5), Ruling(4, "tie", cards=2)
     assert differences([same, lost, old], [replace(same, t=1.1), added, new]) == [
-        Difference(lost, None, 3),
-        Difference(None, added, 4),
-        Difference(old, new, 5),
+        RulingDifference(lost, None, 3),
+        RulingDifference(None, added, 4),
+        RulingDifference(old, new, 5),
     ]

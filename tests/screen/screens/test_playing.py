@@ -216,6 +216,23 @@ def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, open_app, p
     assert not any(recording.finished for recording in recordings())
 
 
+def test_the_page_says_when_the_camera_cannot_see_and_what_to_do(page, start, puppet, monkeypatch):
+    app, _ = start()
+    verdict = page.locator(".verdict")
+    puppet.wait(1)
+    puppet.then(puppet.switch_off_the_light)
+    expect(verdict).to_contain_text("The table is too dark to see.Switch on a lamp.")
+    puppet.then(puppet.clear)
+    expect(page.locator(".verdict.turn")).to_be_visible()
+
+    with monkeypatch.context() as broken:
+        broken.setattr("vision.perception.TablePerception.see", lambda *_: 1 / 0)
+        expect(verdict).to_contain_text("I have lost sight of the table.")
+    expect(page.locator(".verdict.turn")).to_be_visible()
+    assert [line.reason for line in app.session.lines if isinstance(line, Pause)] == ["view", "view"]
+    assert app.session.failure is None
+
+
 def test_hostile_names_stay_text_and_eight_players_fit_a_phone(page, start):
     names = [
         '<img src=x onerror="alert(1)">',

@@ -71,11 +71,11 @@ def test_a_clip_plays_at_real_speed_and_then_slowly(kept, tmp_path, with_sound):
     finish, path = kept[1] if with_sound else replace(kept[1], sound=None), tmp_path / "clips" / "fini: 決勝.mp4"
     path.parent.mkdir()
     save_clip(finish, path)
-    film = FileSource(path)
-    frames, count = list(film.frames()), len(finish.stills)
+    kept = FileSource(path)
+    frames, count = list(kept.frames()), len(finish.stills)
     assert [time_shown(frame.image) for frame in frames] == [time_shown(still.jpeg) for still in finish.stills] * 2
     assert frames[-1].t - frames[count].t == pytest.approx(SLOW_MOTION * frames[count - 1].t, abs=0.01)
-    assert film.has_sound == with_sound
+    assert kept.has_sound == with_sound
     assert list(path.parent.iterdir()) == [path]
 
 

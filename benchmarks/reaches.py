@@ -64,11 +64,9 @@ def traced_hands(
 
 
 def touches_on(pile: Outline, scenes: Sequence[SceneFrame]) -> list[Touch]:
-    history: list[SceneFrame] = []
-    detector, found = TouchDetector(history, HandVerifier(lambda *_: ())), []
+    detector, found = TouchDetector(HandVerifier(lambda *_: ())), []
     for scene in scenes:
-        history.append(scene)
-        found += detector.update(pile, width_of(pile))
+        found += detector.update(scene, pile, width_of(pile))
     return [touch for touch in found if isinstance(touch, Touch)]
 
 

@@ -1,6 +1,6 @@
 """Tracks cards and hands for as long as the table can be seen without a break."""
 
-from math import dist
+from math import dist, inf
 
 from vision.cards import Reading
 from vision.evidence import Evidence
@@ -13,6 +13,9 @@ from vision.piles.scheduler import DetectionScheduler
 from vision.piles.survey import SurveySchedule
 from vision.piles.tracker import CardTracker
 from vision.scene.background import BackgroundModel
+from vision.scene.first_hands import FirstHands
+
+_HAND = 0.35  # the object detector's confidence, which over 90% of whole hands reach in real clips
 
 
 class TableTracking:
@@ -25,16 +28,19 @@ class TableTracking:
         self, background: BackgroundModel, detector: CropDetector, centre: CentrePile | None, first_track: int
     ) -> None:
         self.background, self._detector, self._centre = background, detector, centre
-        self.tracker = CardTracker(background.history, detector, first_track)
+        boxes = (each.box for each in detector.all_objects(_HAND) if each.kind == "hand")
+        first_hands = FirstHands(background.history[-1].levels, boxes)
+        background.normaliser.beware_of(first_hands)
+        self.tracker = CardTracker(background.history, detector, first_hands, first_track)
         self._scheduler = DetectionScheduler(background.history, detector, self.tracker)
-        self._touches = TouchDetector(background.history, HandVerifier(detector.objects_near))
+        self._touches = TouchDetector(HandVerifier(detector.objects_near))
         self._surveys = SurveySchedule(detector)
         self._surveys.request(background.history[-1].t)
 
     @property
     def until(self) -> float:
         """Nothing that happened before this is still to be reported, unless a hand hides it."""
-        return min(self._scheduler.until, self._touches.until)
+        return min(self._scheduler.until, self._touches.until if self._centre else inf)
 
     def update(self, readable: bool) -> list[Evidence]:
         """Takes in the background's newest frame. Unless it is `readable`, cards wait for a better one."""
@@ -44,7 +50,7 @@ class TableTracking:
             self._centre.follow(evidence, width)
             top = self._centre_top(self._centre, width)
             evidence += self._touches.update(
-                upright_card(self._centre.at, width) if top is None else top, width, top is not None
+                now, upright_card(self._centre.at, width) if top is None else top, width, top is not None
             )
         if places := self.tracker.reporter.take_changed_places():
             self._surveys.request(now.t, places)

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from snapref import rules
-from tests.vision.drawn_table import DrawnTable, card_of, only, perception
+from tests.vision.drawn_table import EAST, DrawnTable, card_of, only, perception
 from training.sim.film import Film
 from training.sim.options import Options
 from vision import cards
 from vision.cards.advice import TOO_DARK
-from vision.evidence import Clearing, Found, Landing, Scale, Touch, Visibility
+from vision.evidence import Clearing, Found, Landing, Scale, TablePoint, Touch, Visibility
 from vision.frame import Frame
 
 SECONDS = 8
@@ -230,3 +230,13 @@ def test_a_frame_that_is_no_later_than_the_last_is_ignored():
 def test_vision_and_the_rules_list_the_ranks_alike():
     """Neither may import the other."""
     assert cards.RANKS == rules.RANKS
+
+
+@pytest.mark.parametrize("top", ["pine", "white"])
+def test_an_arm_that_leaves_the_first_frame_is_not_taken_for_the_camera_moving(top):
+    table, watching = DrawnTable(top), perception()
+    table.arm(EAST, (0, (380, 270)), (0.1, (380, 270)), (2.1, (1000, 270)))
+    evidence = [each for frame in table.frames(1.5) for each in watching.see(frame)]
+    assert faults(evidence) == []
+    assert watching.to_fractions([TablePoint(160, 90)])[0] == pytest.approx((0.5, 0.5), abs=0.005)
+    assert watching.until > 1.3

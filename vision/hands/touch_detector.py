@@ -1,6 +1,6 @@
 """Reports each hand that arrives on the centre pile: when, from where, how fast, and how much it hides."""
 
-from collections.abc import Sequence
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import dist
@@ -11,6 +11,7 @@ import numpy as np
 from vision import rounding
 from vision.evidence import Hovering, TablePoint, Touch
 from vision.geometry import Footprint, Outline, centre_of
+from vision.hands.arm_path import seen_speed, without_flecks, without_repeats
 from vision.hands.arrival_time import USUAL_REST, time_arrival
 from vision.hands.hovering import HoverTimer
 from vision.hands.polar_profile import PolarProfiler, turn_between
@@ -19,6 +20,10 @@ from vision.scene.scene_frame import SceneFrame
 
 # These were set on simulated slaps and on real clips of ordinary reaches.
 _SAME_ARM = 0.35  # radians that an arm turns between frames; less than half the gap between eight seats
+_SWUNG = (
+    1.1  # radians; an arm that vanishes as another appears this near has swung round, as it does close to the camera
+)
+_GRAZE, _NEAR_MISS = 0.1, 10.0  # share of the card and card widths a second, below both of which a hand only passed by
 _ON_PILE = 0.5  # card widths from the middle that fingertips reach
 _OFF_PILE = 0.9  # and from which they have left it
 _THRUST = 0.8  # card widths that a hand already at the pile's edge goes on to slap it
@@ -30,10 +35,7 @@ _EARLY_S = 0.12  # before it is due to be measured, the soonest that a hand can 
 _LONGEST_ARRIVAL_S = 0.3
 _PATH_S = 0.17  # how much of the way in is measured
 _FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
-_BLUR_ALLOWANCE = 1.15  # blurred fingertips are seen early, so they seem slower
-_REPEAT = 0.05  # of the motion that follows it, which compression leaves in a repeated frame
-_FASTEST = 80.0  # card widths a second: no hand does 5 m/s
-_WHOLE_PATH = 2.5  # card widths: a slap from 10 cm away; a shorter path shows less of any speed
+_HISTORY_S = 0.6
 _GONE_S = 0.12  # for which an arm may go unseen
 
 
@@ -54,10 +56,11 @@ class _Reach:
 
 
 class TouchDetector:
-    """Follows each arm that points at the pile from frame to frame. The newest of `history` is now."""
+    """Follows each arm that points at the pile from frame to frame."""
 
-    def __init__(self, history: Sequence[SceneFrame], verifier: HandVerifier) -> None:
-        self._history, self._verifier = history, verifier
+    def __init__(self, verifier: HandVerifier) -> None:
+        self._verifier = verifier
+        self._history: deque[SceneFrame] = deque()
         self._profiler: PolarProfiler | None = None
         self._reaches: list[_Reach] = []
 
@@ -67,12 +70,17 @@ class TouchDetector:
         soonest = (max(each.arriving, each.due - _EARLY_S) for each in self._reaches if each.arriving is not None)
         return min([self._history[-1].t, *soonest])
 
-    def update(self, pile: Outline, card_width: float, has_card: bool = True) -> list[Touch | Hovering]:
-        """Takes in the newest frame of the history, with the top card's outline or where one is expected."""
-        now = self._history[-1]
+    def update(
+        self, scene: SceneFrame, pile: Outline, card_width: float, has_card: bool = True
+    ) -> list[Touch | Hovering]:
+        """Takes the next frame, with the top card's outline or where one is expected."""
+        now = without_flecks(scene, card_width)
+        self._history.append(now)
+        while self._history[0].t < now.t - _HISTORY_S:
+            self._history.popleft()
         profiler = self._profiler_round(pile, card_width)
-        for angle in profiler.angles(now):
-            self._follow(self._reach_at(angle), profiler)
+        for reach in self._match(profiler.angles(now)):
+            self._follow(reach, profiler)
         self._reaches = [each for each in self._reaches if now.t - each.seen <= _GONE_S or each.arriving is not None]
         found: list[Touch | Hovering] = []
         for reach in self._reaches:
@@ -93,15 +101,21 @@ class TouchDetector:
                 reach.fronts.clear()
         return profiler
 
-    def _reach_at(self, angle: float) -> _Reach:
-        now = self._history[-1].t
-        unclaimed = [reach for reach in self._reaches if reach.seen < now]
-        reach = min(unclaimed, key=lambda reach: turn_between(reach.angle, angle), default=None)
-        if reach is None or turn_between(reach.angle, angle) > _SAME_ARM:
-            reach = _Reach(angle, now)
-            self._reaches.append(reach)
-        reach.angle, reach.seen = angle, now
-        return reach
+    def _match(self, angles: list[float]) -> list[_Reach]:
+        """The reach of each arm in the newest frame: the nearest that is free, or else a new one."""
+        now, free = self._history[-1].t, list(self._reaches)
+        previous = self._history[max(-2, -len(self._history))].t
+        matched: dict[float, _Reach] = {}
+        for turn, angle, index in sorted(
+            (turn_between(reach.angle, angle), angle, index) for index, reach in enumerate(free) for angle in angles
+        ):
+            reach = free[index]
+            near = turn <= _SAME_ARM or (turn <= _SWUNG and reach.seen == previous)
+            if near and angle not in matched and reach.seen < now:
+                matched[angle], reach.angle, reach.seen = reach, angle, now
+        new = [_Reach(angle, now) for angle in angles if angle not in matched]
+        self._reaches += new
+        return [*matched.values(), *new]
 
     def _follow(self, reach: _Reach, profiler: PolarProfiler) -> None:
         now = self._history[-1]
@@ -139,39 +153,26 @@ class TouchDetector:
         others = [other.angle for other in self._reaches if other is not reach and other.on_pile]
         start = min(since - _PATH_S / 2, now.t - _PATH_S)
         path = [scene for scene in self._history if scene.t >= start]
-        path = _without_repeats(path if len(path) >= 4 else list(self._history)[-4:])
+        path = without_repeats(path if len(path) >= 4 else list(self._history)[-4:])
         profiles = [profiler.profile(scene, reach.angle, others) for scene in path]
         if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
             return []
         arrival = time_arrival([scene.t for scene in path], profiles)
         fronts = [profiler.front(each, reach.angle) for each in path] if others else [each.front for each in profiles]
-        speed = min(arrival.speed, _seen_speed(path, fronts))
+        speed = min(arrival.speed, seen_speed(path, fronts))
         fingers = np.ones((round(_FINGER_GAP * profiler.card_width) | 1,) * 2, np.uint8)
         hand = np.asarray(cv2.morphologyEx(now.arm_mask, cv2.MORPH_CLOSE, fingers), np.uint8)
         cover = Footprint(pile, hand.shape).share(hand)
+        if speed < _NEAR_MISS and (cover < _GRAZE or not reach.on_pile or reach.seen < now.t):
+            return []
         touch = Touch(
             t=rounding.seconds(arrival.t),
             sigma_s=rounding.seconds(arrival.sigma_s),
             at=rounding.point(profiler.centre),
             arm=rounding.point(reach.entry),
-            speed=round(max(0.0, float(speed)), 1),
+            speed=round(speed, 1),
             cover=rounding.probability(cover),
             on_hands=bool(others),
             hand=rounding.probability(self._verifier.touching(now, pile)),
         )
         return [touch]
-
-
-def _without_repeats(path: list[SceneFrame]) -> list[SceneFrame]:
-    """Some cameras and files give each frame twice: one that stands still between two that move is such a repeat."""
-    motion = [cv2.countNonZero(scene.moving) for scene in path]
-    later = [max(motion[index + 1 : index + 3], default=0) for index in range(len(path))]
-    return [scene for scene, own, next_ in zip(path, motion, later, strict=True) if own >= _REPEAT * next_]
-
-
-def _seen_speed(path: Sequence[SceneFrame], fronts: Sequence[float]) -> float:
-    """The most that the fingertips bear out for two frames running: one jump may be the mask's and not the hand's."""
-    speeds = -np.diff(fronts) / np.maximum(np.diff([scene.t for scene in path]), 1e-3)
-    possible = ((first, second) for first, second in pairwise(speeds) if first <= _FASTEST)
-    speed = max((min((first + second) / 2, 2 * min(first, second)) for first, second in possible), default=0)
-    return _BLUR_ALLOWANCE * float(speed) * min(1.0, (max(fronts) - min(fronts)) / _WHOLE_PATH)

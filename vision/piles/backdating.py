@@ -9,7 +9,7 @@ from vision.evidence import TablePoint
 from vision.frame import Image
 from vision.geometry import Footprint, Outline
 from vision.hands.entry_point import arm_on
-from vision.scene.log_image import MOVED
+from vision.scene.log_image import MOVED, correlation
 from vision.scene.scene_frame import SceneFrame
 
 # These were set on simulated games.
@@ -30,13 +30,6 @@ def gone_back(place: Footprint, now: SceneFrame, with_card: Image, without: Imag
     telling = ~_alike(place.pixels(with_card), before)
     back = _alike(place.pixels(now.levels), before) & (place.pixels(now.arm_mask) == 0)
     return float(back[telling].mean()) if telling.any() else 0.0
-
-
-def correlation(place: Footprint, levels: Image, other: Image) -> float:
-    """How alike a place is in two pictures, in whatever light."""
-    first, second = (place.pixels(each)[:, 1].astype(np.float32) for each in (levels, other))
-    patterned = len(first) > 1 and min(first.std(), second.std()) > 1
-    return float(np.corrcoef(first, second)[0, 1]) if patterned else 0.0
 
 
 def last_undisturbed(history: Sequence[SceneFrame], place: Footprint) -> SceneFrame:

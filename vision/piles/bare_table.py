@@ -5,31 +5,21 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from vision.geometry import Footprint, Outline, overlap
-from vision.piles.backdating import correlation
+from vision.geometry import Footprint, Outline
 from vision.scene import log_image
 from vision.scene.scene_frame import SceneFrame
 
 _RENEW_S = 3.0  # by judgement: a card that can be read at all has a track well before this
 _UNCHANGED = 9  # levels
-_UNDER_HAND = 0.5  # share of a card in the box round a hand
-_SAME_HAND = 0.6  # correlation; a resting hand is not quite still
 _PILE = 2.0  # times the size of its top card that an untidy pile may cover
 
 
 class BareTable:
     """Starts as the first frame, which may hold hands or a passing light, and takes in whatever then stays."""
 
-    def __init__(self, first: SceneFrame, hands: Iterable[Outline] = ()) -> None:
+    def __init__(self, first: SceneFrame) -> None:
         self.levels = first.levels.copy()
-        self._first = self._earlier = first
-        self._hands = list(hands)
-
-    def was_hidden(self, outline: Outline, scene: SceneFrame) -> bool:
-        """Whether one of the first frame's `hands` still lay on a place in this frame, so that it had never shown."""
-        place = Footprint(outline, scene.arm_mask.shape)
-        under_a_hand = any(overlap(hand, outline) > _UNDER_HAND for hand in self._hands)
-        return under_a_hand and correlation(place, scene.levels, self._first.levels) > _SAME_HAND
+        self._earlier = first
 
     def update(self, scene: SceneFrame, tops: Iterable[Outline]) -> None:
         """Takes in what has not changed for some seconds, and is neither an arm nor near one of these top cards."""

@@ -12,6 +12,8 @@ from vision.piles.detector import CardDetection, CropDetector
 from vision.piles.landing_probs import laid_prob, on_table_prob
 from vision.piles.reporter import PileEvidence, PileReporter
 from vision.piles.track import MOSTLY_HIDDEN, TOP, CardTrack, same_pile
+from vision.scene.first_hands import FirstHands
+from vision.scene.log_image import correlation
 from vision.scene.scene_frame import SceneFrame
 
 PATIENCE_S = 1.2
@@ -35,11 +37,12 @@ _IN_THE_AIR_S = 0.25  # before it lands, a white card over a pile can look like 
 class CardTracker:
     """Matches detections to tracks, and decides when a track begins and ends. The newest of `history` is now."""
 
-    def __init__(self, history: Sequence[SceneFrame], detector: CropDetector, first_track: int = 1) -> None:
+    def __init__(
+        self, history: Sequence[SceneFrame], detector: CropDetector, first_hands: FirstHands, first_track: int
+    ) -> None:
         self._history, self._detector = history, detector
-        self.bare_table = BareTable(
-            self._now, (each.box for each in detector.all_objects(_OBJECT) if each.kind == "hand")
-        )
+        self._first_hands = first_hands
+        self.bare_table = BareTable(self._now)
         self.reporter = PileReporter(history)
         self.next_track = first_track
         self.confirmed: list[CardTrack] = []
@@ -167,7 +170,7 @@ class CardTracker:
             nudged.move_to(track)
             self.reporter.nudged(nudged)
             return
-        as_before = 0.0 if covered else backdating.correlation(track.place, self._now.levels, self.bare_table.levels)
+        as_before = 0.0 if covered else correlation(track.place, self._now.levels, self.bare_table.levels)
         if as_before > _PARTLY_SAME and not rank_is_sure(track.probs):  # a coaster, or the cloth's pattern
             return
         for old in covered:
@@ -177,7 +180,7 @@ class CardTracker:
         if (
             track.before is None
             or as_before > backdating.SAME_PATTERN
-            or (not covered and self.bare_table.was_hidden(track.outline, track.before))
+            or (not covered and self._first_hands.still_hide(track.outline, track.before.levels))
         ):
             self.reporter.found(track)
         else:

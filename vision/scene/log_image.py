@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.frame import Image
-from vision.geometry import Mask
+from vision.geometry import Footprint, Mask
 
 _FLOOR = 16.0  # added before the logarithm, to keep the noise of dark pixels small
 _LEVELS_PER_LOG = 255 / np.log1p(255 / _FLOOR)
@@ -40,3 +40,10 @@ def over(values: np.ndarray, limit: float) -> Mask:
 def differs(first: Image, second: Image, by: float) -> Mask:
     """Where any channel differs by more than so many levels."""
     return over(cv2.cvtColor(over(cv2.absdiff(first, second), by), cv2.COLOR_BGR2GRAY), 0)
+
+
+def correlation(place: Footprint, levels: Image, other: Image) -> float:
+    """How alike a place is in two pictures, in whatever light."""
+    first, second = (place.pixels(each)[:, 1].astype(np.float32) for each in (levels, other))
+    patterned = len(first) > 1 and min(first.std(), second.std()) > 1
+    return float(np.corrcoef(first, second)[0, 1]) if patterned else 0.0

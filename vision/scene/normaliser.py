@@ -3,15 +3,19 @@
 from math import inf
 
 import cv2
+import numpy as np
 
 from vision.frame import Image
 from vision.geometry import Mask
 from vision.scene import log_image
 from vision.scene.exposure import Exposure
+from vision.scene.first_hands import FirstHands
 from vision.scene.flicker import FlickerFilter
 from vision.scene.stabiliser import Stabiliser
 
 _LANDMARKS_EVERY_S = 3.0  # cards come and go, but an error in the fit is kept for good at each renewal
+_CELLS = (16, 9)
+_NOTICEABLE = 0.1  # share by which a cell's difference from the background must change to count; noise changes it less
 
 
 class Normaliser:
@@ -22,6 +26,11 @@ class Normaliser:
         self.flicker = FlickerFilter()
         self._exposure = Exposure()
         self._landmarks_at = -inf
+        self._first_hands: FirstHands | None = None
+
+    def beware_of(self, first_hands: FirstHands) -> None:
+        """While these hands remain, a few landmarks may all be on their arms, and so are not trusted."""
+        self._first_hands, self._landmarks_at = first_hands, -inf
 
     def first_levels(self, thumbnail: Image) -> Image:
         """The levels of a picture that there is no background for yet."""
@@ -36,12 +45,13 @@ class Normaliser:
     def levels(self, t: float, thumbnail: Image, background: Image, resting_arms: Mask) -> Image:
         """The thumbnail in the working frame. Margins that the camera no longer shows are filled with background."""
         if t - self._landmarks_at >= _LANDMARKS_EVERY_S and not self.stabiliser.lost:
-            self.stabiliser.learn(log_image.to_picture(background), resting_arms)
+            wary = self._first_hands is not None and self._first_hands.remain_in(background)
+            self.stabiliser.learn(log_image.to_picture(background), resting_arms, only_if_textured=wary)
             self._landmarks_at = t
         last_fit, levels = self.stabiliser.to_thumbnail, self._with_last_fit(thumbnail, background)
         if self.stabiliser.update(t, thumbnail, levels, background):
             refitted = self._with_last_fit(thumbnail, background)
-            if cv2.norm(refitted, background, cv2.NORM_L1) < cv2.norm(levels, background, cv2.NORM_L1):
+            if _fits_better(refitted, levels, background):
                 return refitted
             self.stabiliser.to_thumbnail = last_fit  # the landmarks were on something that has moved, such as an arm
         return levels
@@ -51,3 +61,12 @@ class Normaliser:
         if self.stabiliser.shifted:
             cv2.copyTo(background, self.stabiliser.out_of_view(levels.shape), levels)
         return levels
+
+
+def _fits_better(refitted: Image, levels: Image, background: Image) -> bool:
+    """Whether more of the picture gains by a new fit than loses. Cells vote, so that one bold arm cannot decide."""
+    new, old = (
+        cv2.resize(cv2.absdiff(each, background)[..., 1].astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA) + 1
+        for each in (refitted, levels)
+    )
+    return bool(np.count_nonzero(new < (1 - _NOTICEABLE) * old) > np.count_nonzero(old < (1 - _NOTICEABLE) * new))

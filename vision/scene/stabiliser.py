@@ -36,11 +36,12 @@ class Stabiliser:
         """Whether the working frame differs from the thumbnail."""
         return self.to_thumbnail is not _UNMOVED
 
-    def learn(self, background: Image, resting_arms: Mask) -> None:
+    def learn(self, background: Image, resting_arms: Mask, only_if_textured: bool = False) -> None:
         """Takes new landmarks from a picture of the background in the working frame."""
-        self._landmarks = Landmarks(background, resting_arms)
-        self._columns = self._landmarks.points[:, :1].astype(int) + _AROUND[0].ravel()
-        self._rows = self._landmarks.points[:, 1:].astype(int) + _AROUND[1].ravel()
+        landmarks = Landmarks(background, resting_arms)
+        self._landmarks = landmarks if landmarks.textured or not only_if_textured else None
+        self._columns = landmarks.points[:, :1].astype(int) + _AROUND[0].ravel()
+        self._rows = landmarks.points[:, 1:].astype(int) + _AROUND[1].ravel()
 
     def update(self, t: float, thumbnail: Image, levels: Image, background: Image) -> bool:
         """Fits the thumbnail afresh if its `levels`, by the last fit, are off the background. True if it moved."""

@@ -64,7 +64,7 @@ def test_a_hand_that_waits_over_the_pile_is_hovering_once():
 
 
 def test_a_hand_that_is_busy_at_the_pile_is_not_hovering():
-    assert hovering(with_a_jack(), *((0.6 + n / 2, (480, 290 - 70 * (n % 2))) for n in range(6))) == []
+    assert hovering(with_a_jack(), *((0.6 + n / 2, (480, 290 - 110 * (n % 2))) for n in range(6))) == []
 
 
 def test_a_hand_over_a_face_down_deck_is_not_hovering():

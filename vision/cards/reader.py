@@ -1,12 +1,14 @@
 """Finds the top cards in a picture or on one pile, and names them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from vision.cards.adaptation import Example, LearnedDeck
 from vision.cards.classifier import Classification, classify, sigmoid, softmax
 from vision.cards.finder import find_outlines, quarter_turns
+from vision.cards.giant_indices import is_false_four
 from vision.cards.occlusion import CLEAR_TOP, SAME_CARD, TOUCHING, settled
 from vision.cards.reading import RANKS, SUITS, SURE, Floats, FoundCard, Reading
 from vision.frame import Image
@@ -78,6 +80,9 @@ class CardReader:
         classifications = self._refine(image, corners)
         finder_vote = FINDER_WEIGHT * (outline.score - FINDER_EVEN) if isinstance(outline, FoundCard) else 0
         reading = self._reading(_mean_outline(corners, classifications), classifications, finder_vote)
+        if self._deck is None and is_false_four(image, reading.outline, reading.rank_probs):
+            unread = np.full_like(reading.rank_probs, 1 / len(RANKS))
+            reading = replace(reading, rank_probs=unread, card=None, confidence=float(unread[0]))
         if self.mirrored is None and reading.top and reading.card:
             self._note_mirroring(reading.card, float(np.mean([each.mirrored for each in classifications])))
         return reading

@@ -58,7 +58,11 @@ class DetectionScheduler:
             self._change_map.paper.forget()
         self._detect_once()
         evidence = self._tracker.finish_frame()
-        reported = {each.top.track for each in evidence if isinstance(each, Landing | Found)}
+        reported = {
+            each.top.track
+            for each in evidence
+            if isinstance(each, Found) or (isinstance(each, Landing) and each.on_table >= 0.5)
+        }
         for track in self._tracker.confirmed:
             if track.id in reported and rank_is_sure(track.probs):
                 self._detector.measure(track.outline)

@@ -1,7 +1,7 @@
 """Tracks the top cards. One is confirmed once it has been seen at rest twice, and is kept while a hand hides it."""
 
 from collections.abc import Sequence
-from math import inf
+from math import dist, inf
 
 from vision.cards.probs import rank_is_sure, same_rank
 from vision.frame import Image
@@ -117,7 +117,10 @@ class CardTracker:
         if track.place.share(self._now.resting_arms) > _CLEAR:
             return True
         objects = self._detector.objects_near(track.at, _ON_IT)
-        return any(each.kind != "back" and each.confidence >= _OBJECT for each in objects)
+        # A face that is nearer to another track is that card, lying close by.
+        own = (each for each in objects if min(self.confirmed, key=lambda other: dist(other.at, each.at)) is track)
+        kinds = [each.kind for each in own if each.confidence >= _OBJECT]
+        return "face" in kinds or any(each.kind == "hand" and each.confidence >= _OBJECT for each in objects)
 
     def _is_top(self, detection: CardDetection, place: Footprint, there: list[CardTrack]) -> bool:
         """The reader can doubt an odd-looking card. One that is plainly new to a pile is on top all the same."""

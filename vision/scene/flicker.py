@@ -14,7 +14,9 @@ _AGREES = 0.05  # natural logarithm of gain by which a sample may differ from th
 _ROW_AGREEMENT = 0.35  # share of a row's samples that must agree; arms and cards change the others
 _TRUSTED_ROWS = 0.5  # share of the rows
 _FORGETS = 0.98  # for each frame, of the extremes that a row has had
-_FAINT = 0.04  # natural logarithm; shallower bands are not taken for motion
+_FAINT = 0.025  # natural logarithm of gain; shallower bands are not taken for motion
+_BANDED_ROWS = 0.4  # share of the rows that must differ by more
+_EXPECTED_FRAMES = 15
 
 
 class FlickerFilter:
@@ -23,6 +25,7 @@ class FlickerFilter:
     def __init__(self) -> None:
         self._expected: np.ndarray | None = None
         self._highest = self._lowest = np.zeros(1)
+        self._frames_left = 0
 
     @property
     def depth(self) -> float:
@@ -40,13 +43,20 @@ class FlickerFilter:
         """The picture with its rows lit as in the background, but for a gain that all of them share."""
         gains = self._row_gains(picture)
         self._highest, self._lowest = self._highest * _FORGETS, self._lowest * _FORGETS
-        if gains is None or np.ptp(gains) < _FAINT:
+        if gains is None or not self._is_flickering(gains - gains.mean()):
             return picture
         gains = gains - gains.mean()
         self._highest, self._lowest = np.maximum(self._highest, gains), np.minimum(self._lowest, gains)
         rows = np.interp(np.arange(len(picture)), np.arange(len(gains)) * _ROW_STEP, gains)
         evened = picture.reshape(len(picture), -1) * np.exp(-rows).astype(np.float32)[:, None]
         return np.asarray(cv2.convertScaleAbs(evened), np.uint8).reshape(picture.shape)
+
+    def _is_flickering(self, gains: np.ndarray) -> bool:
+        """Bands are bright and dark by turns, which a shadow is not. Once seen, they are expected for a while."""
+        signs = np.sign(gains[np.abs(gains) > _FAINT])
+        banded = np.count_nonzero(np.diff(signs)) >= 2 and len(signs) >= _BANDED_ROWS * len(gains)
+        self._frames_left = _EXPECTED_FRAMES if banded else max(0, self._frames_left - 1)
+        return self._frames_left > 0
 
     def _row_gains(self, picture: Image) -> np.ndarray | None:
         """The logarithm of each sampled row's gain, if most rows show one."""

@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from training.drawn.deck import draw_card, random_brand
 from training.scenes.frames import CONDITIONS, load_scenes
 from vision.cards import RANKS, CardReader, Reading
-from vision.cards.finder import BAND_PX, CARD_PX
+from vision.cards.finder import BAND_PX, CARD_PX, quarter_turns
 from vision.cards.occlusion import settled
 from vision.geometry import overlap
 
@@ -120,3 +121,17 @@ def test_outline_shrunk_against_a_neighbour_is_a_covered_card():
     assert [each.top for each in settled([shrunk, reading_at(42, 0.98)])] == [True, False]
     assert settled([shrunk, reading_at(42, 0.98)])[0].width == 60
     assert all(each.top for each in settled([reading_at(0, 0.999), reading_at(61, 0.98)]))
+
+
+def test_a_square_looking_card_that_was_outlined_sideways_is_turned():
+    """As from a low camera, with a strip of the pile's paper beside the card."""
+    card = cv2.resize(
+        draw_card("7H", random_brand(np.random.default_rng(3)))[..., :3], (84, 84), interpolation=cv2.INTER_AREA
+    )
+    picture = np.zeros((300, 300, 3), np.uint8)
+    picture[108:192, 75:112] = card[40, 4]
+    picture[108:192, 108:192] = card
+    sideways = np.float32([(75, 192), (75, 108), (192, 108), (192, 192)])
+    assert CardReader().name(picture, sideways).card != "7H"
+    assert "7H" in [CardReader().name(picture, corners).card for corners in quarter_turns(sideways)]
+    assert names(tops(picture, 84)) == ["7H"]

@@ -96,3 +96,10 @@ def test_tracks_are_numbered_from_the_first_that_is_given():
     table.lies("3H", (300, 270))
     table.lies("6S", (660, 270))
     assert np.sort([each.top.track for each in only(table.watch(0.1, first_track=40), Found)]).tolist() == [40, 41]
+
+
+def test_a_card_close_beside_one_that_has_gone_does_not_obstruct_it():
+    table = DrawnTable()
+    table.lies("2C", (541, 290))
+    table.lies("5S", until=0.5)
+    assert len(only(table.watch(1.5), Clearing)) == 1

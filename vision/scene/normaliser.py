@@ -3,7 +3,6 @@
 from math import inf
 
 import cv2
-import numpy as np
 
 from vision.frame import Image
 from vision.geometry import Mask
@@ -14,8 +13,6 @@ from vision.scene.flicker import FlickerFilter
 from vision.scene.stabiliser import Stabiliser
 
 _LANDMARKS_EVERY_S = 3.0  # cards come and go, but an error in the fit is kept for good at each renewal
-_CELLS = (16, 9)
-_NOTICEABLE = 0.1  # share by which a cell's difference from the background must change to count; noise changes it less
 
 
 class Normaliser:
@@ -48,12 +45,9 @@ class Normaliser:
             wary = self._first_hands is not None and self._first_hands.remain_in(background)
             self.stabiliser.learn(log_image.to_picture(background), resting_arms, only_if_textured=wary)
             self._landmarks_at = t
-        last_fit, levels = self.stabiliser.to_thumbnail, self._with_last_fit(thumbnail, background)
+        levels = self._with_last_fit(thumbnail, background)
         if self.stabiliser.update(t, thumbnail, levels, background):
-            refitted = self._with_last_fit(thumbnail, background)
-            if _fits_better(refitted, levels, background):
-                return refitted
-            self.stabiliser.to_thumbnail = last_fit  # the landmarks were on something that has moved, such as an arm
+            levels = self._with_last_fit(thumbnail, background)
         return levels
 
     def _with_last_fit(self, thumbnail: Image, background: Image) -> Image:
@@ -61,12 +55,3 @@ class Normaliser:
         if self.stabiliser.shifted:
             cv2.copyTo(background, self.stabiliser.out_of_view(levels.shape), levels)
         return levels
-
-
-def _fits_better(refitted: Image, levels: Image, background: Image) -> bool:
-    """Whether more of the picture gains by a new fit than loses. Cells vote, so that one bold arm cannot decide."""
-    new, old = (
-        cv2.resize(cv2.absdiff(each, background)[..., 1].astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA) + 1
-        for each in (refitted, levels)
-    )
-    return bool(np.count_nonzero(new < (1 - _NOTICEABLE) * old) > np.count_nonzero(old < (1 - _NOTICEABLE) * new))

@@ -17,8 +17,9 @@ from vision.scene.landmarks import Landmarks
 # Levels out of 255 of the picture's brightest part. Cards are read down to about the second.
 _DARK, _LIT = 24, 32
 _BRIGHTEST = 0.002  # share of the picture: less than one card
-# Blur in card widths and in pixels, of which the greater counts. On drawn piles, half of the cards are read at 0.05.
-_BLURRED, _BLURRED_PX = 0.05, 1.0
+# Measured blur in card widths and in pixels, of which the greater counts. Real clips in focus measure up to 0.56 px,
+# and small cards can no longer be read when they measure 0.7.
+_BLURRED, _BLURRED_PX = 0.03, 0.7
 _SHARP_AGAIN = 0.85  # of that
 _FOCUS_EVERY_S = 0.1
 _DEEPEST_BANDS = 0.6  # share of the light; under deeper bands too little is left to restore

@@ -18,8 +18,8 @@ def test_blur_is_measured_through_sensor_noise(top):
         picture = cv2.GaussianBlur(table.picture(0), (0, 0), sigma * SHRINK)
         return blur_px(Frame.of(0, np.clip(picture + noise, 0, 255).astype(np.uint8)).thumbnail)
 
-    assert measured(0.2) < 0.6
-    assert min(measured(2), measured(3)) > 1.1
+    assert measured(0.2) < 0.4
+    assert min(measured(2), measured(3)) > 0.75
 
 
 def test_a_picture_with_no_edges_is_not_called_blurred():

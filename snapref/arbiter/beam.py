@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from calibration.table import Table
 from snapref.arbiter.actions import calls, counts, flips, moves, sightings, takes, told, touches
-from snapref.arbiter.certainty import REVIEW_S, is_agreed, without_doubtful
+from snapref.arbiter.certainty import REVIEW_S, answered_at, is_agreed, without_doubtful
 from snapref.arbiter.context import Context
 from snapref.arbiter.inputs import Buzz, Sensed
 from snapref.arbiter.model.account import Account, Fork, Option
@@ -47,6 +47,13 @@ DELAYED = 0.1
 """Of heaps that are on their way somewhere: it takes longer than expected."""
 
 
+class Review(NamedTuple):
+    """The time of a claim or an answer on which the accounts have yet to agree, and by when they must."""
+
+    t: float
+    due: float
+
+
 class Scored(NamedTuple):
     """An account with its probability among those of a beam."""
 
@@ -64,8 +71,7 @@ class Beam:
     table: Table | None
     scored: tuple[Scored, ...]
     """The most probable first."""
-    reviews: tuple[float, ...] = ()
-    """The times of the claims and answers on which the accounts have yet to agree."""
+    reviews: tuple[Review, ...] = ()
     settled_at: float = 0.0
 
     @staticmethod
@@ -84,7 +90,7 @@ class Beam:
     def next_deadline(self) -> float:
         """When the passing of time alone next changes the beam."""
         expected = (t for each in self.scored for t in each.account.deadlines)
-        return min(chain(expected, (t + REVIEW_S for t in self.reviews)), default=inf)
+        return min(chain(expected, (each.due for each in self.reviews)), default=inf)
 
     def until(self, t: float) -> "Beam":
         """The beam if no more evidence comes before this time."""
@@ -92,7 +98,7 @@ class Beam:
         while (now := beam.next_deadline) <= t and now < inf:
             if any(now in account.deadlines for _, account in beam):
                 beam = beam._explained(partial(_overdue, self.context.rates, now))
-            beam = beam._reviewed(now - REVIEW_S + 1e-9)
+            beam = beam._reviewed(now)
         return beam
 
     def after(self, item: Sensed | Observation, serial: int, impacts: tuple[float, ...]) -> "Beam":
@@ -110,11 +116,14 @@ class Beam:
             return replace(beam, context=counts.surveyed(context, item, seen))._reviewed(-inf)
         if (explain := beam._explainer(context, item, inferred_id(serial))) is None:
             return replace(beam, context=context.after(item))
-        asking = any(account.state.ask for _, account in beam)
-        reviews = (*beam.reviews, item.t) if asking or isinstance(item, Touch | HeardCall | Buzz) else beam.reviews
-        beam = replace(beam._explained(explain), context=context.after(item), reviews=reviews)
+        asking, beam = any(account.state.ask for _, account in beam), beam._explained(explain)
+        reviews = [Review(item.t, item.t + REVIEW_S)] if isinstance(item, Touch | HeardCall | Buzz) else []
+        if asking and isinstance(item, Landing | Clearing):
+            reviews += (Review(t, item.t + REVIEW_S) for t in sorted(answered_at(list(beam), item.t)))
+        earlier = (each for each in beam.reviews if all(each.t != new.t for new in reviews))
+        beam = replace(beam, context=context.after(item), reviews=(*earlier, *reviews))
         played_on = isinstance(item, Landing) and any(each.kind == "flip" for each in beam.best.actions[-1:])
-        return beam._reviewed(item.t - REVIEW_AT_FLIP_S if played_on else -inf)
+        return beam._reviewed(item.t + REVIEW_S - REVIEW_AT_FLIP_S if played_on else -inf)
 
     def _explainer(self, context: Context, item: Sensed, id: Id) -> Callable[[Account], Iterable[Option | Fork]] | None:
         if isinstance(item, Landing | Found | Resighting):
@@ -173,13 +182,13 @@ class Beam:
         return self._of(kept.values())
 
     def _reviewed(self, until: float) -> "Beam":
-        """Ends the review of each moment on which the accounts agree, and of each up to a time whether or not."""
+        """Ends the review of each moment on which the accounts agree, and of each that is due by a time."""
         beam, still_open = self, []
-        for t in self.reviews:
+        for t, due in self.reviews:
             if is_agreed(list(beam), t):
                 continue
-            if t > until:
-                still_open.append(t)
+            if due > until:
+                still_open.append(Review(t, due))
                 continue
             revised = zip(beam.scored, without_doubtful(list(beam), t), strict=True)
             beam = replace(beam, scored=tuple(each._replace(account=account) for each, account in revised))

@@ -41,6 +41,12 @@ def is_agreed(accounts: Accounts, t: float) -> bool:
     return bool(verdicts) and all(is_sure(accounts, verdict, t) for verdict in verdicts)
 
 
+def answered_at(accounts: Accounts, now: float) -> set[float]:
+    """The times at which any account has lately seen a question answered."""
+    events = (event for _, account in accounts for _, event in account.ledger.history(now - 4 * REVIEW_S))
+    return {event.t for event in events if isinstance(event, Answer) and is_inferred(event)}
+
+
 def without_doubtful(accounts: Accounts, t: float) -> list[Account]:
     """The accounts once none of them penalises on doubt at this time, and the best asks where it is unsure who won."""
     leading = [verdict for _, verdict in _verdicts_at(accounts[0][1], t)]
@@ -57,7 +63,7 @@ def without_doubtful(accounts: Accounts, t: float) -> list[Account]:
 
 def _verdicts_at(account: Account, t: float) -> Iterator[tuple[Ledger, Verdict]]:
     for ledger, event in account.ledger.history(t - SAME_MOMENT_S):
-        if event.t <= t + SAME_MOMENT_S and is_inferred(event):
+        if is_inferred(event) and event.t <= t + SAME_MOMENT_S:
             yield from ((ledger, verdict) for verdict in ledger.verdicts if verdict.kind not in CONSEQUENCES)
 
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from snapref.arbiter.inputs import Sensed
 from snapref.arbiter.model.account import Account
-from snapref.arbiter.rates import Rates
+from snapref.arbiter.rates import COVER_STEPS, HAND_STEPS, SPEED_STEPS, Rates, TouchModel
 from snapref.rules import Game
 from vision.evidence import (
     Clearing,
@@ -23,11 +23,21 @@ from vision.evidence import (
 
 HEARD_WITHIN_S = 0.06
 """How far an impact may be from the moment in the picture, once the usual delay is taken out."""
-CLEAR_SLAP = 23.0
-"""Card widths a second. A lone touch this fast is surely the cause of an impact that is heard with it."""
+HEARING_MEMORY = 0.3
+"""How far each clear slap moves the estimate of how often slaps are heard."""
 DELAYS_KEPT = 9
 TABLE_AREA = 150.0
 """In square card widths: the 70 by 80 cm in which a pile may be put down."""
+
+
+def is_clear_slap(touch: Touch) -> bool:
+    """Whether a touch is in the top step of every measure, and alone, so that its sound can be learned from it."""
+    return (
+        touch.speed >= SPEED_STEPS[-2]
+        and touch.cover >= COVER_STEPS[-1]
+        and touch.hand >= HAND_STEPS[-1]
+        and not touch.on_hands
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +56,8 @@ class Context:
     """How often the surveys have lately found each player's deck, since some players hold theirs."""
     impacts: tuple[float, ...] = ()
     """The times of those that were heard near the evidence at hand."""
+    hearing: float = 0.0
+    """The share of the latest clear slaps that were heard too."""
     sound_delays: tuple[float, ...] = (0.0,)
     """By how much the latest lone slaps were heard later than they were seen."""
 
@@ -71,6 +83,10 @@ class Context:
         times = (impact - median(self.sound_delays) for impact in self.impacts)
         return [t for t in times if start - HEARD_WITHIN_S <= t <= end + HEARD_WITHIN_S]
 
+    def likelihood(self, model: TouchModel, touch: Touch) -> float:
+        """Of what was seen and heard of a touch, if it is of one kind."""
+        return model.likelihood(touch, bool(self.impacts_between(touch.t, touch.t)), self.hearing)
+
     def after(self, evidence: Sensed) -> "Context":
         """With what a piece of evidence says about the senses themselves."""
         match evidence:
@@ -86,10 +102,11 @@ class Context:
                 return self._without(*evidence.covers)
             case Visibility():
                 return self._without(*self.occluded)
-            case Touch() if not evidence.on_hands and evidence.speed >= CLEAR_SLAP:
-                if len(near := self.impacts_between(evidence.t, evidence.t)) == 1:
-                    delay = median(self.sound_delays) + near[0] - evidence.t
-                    return replace(self, sound_delays=(*self.sound_delays, delay)[-DELAYS_KEPT:])
+            case Touch() if is_clear_slap(evidence):
+                near = self.impacts_between(evidence.t, evidence.t)
+                delays = [median(self.sound_delays) + t - evidence.t for t in near if len(near) == 1]
+                hearing = self.hearing + HEARING_MEMORY * (bool(near) - self.hearing)
+                return replace(self, hearing=hearing, sound_delays=(*self.sound_delays, *delays)[-DELAYS_KEPT:])
         return self
 
     def sized_by(self, evidence: Found | Landing) -> "Context":

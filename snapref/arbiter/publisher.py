@@ -200,7 +200,7 @@ def _same_but_for_precision(old: Event, new: Event) -> bool:
 
 
 def _under_review(beam: Beam, ledger: Ledger) -> bool:
-    return any(abs(t - ledger.t) <= SAME_MOMENT_S for t in beam.reviews)
+    return any(abs(each.t - ledger.t) <= SAME_MOMENT_S for each in beam.reviews)
 
 
 def _may_yet_show(account: Account, event: Event, age: float) -> bool:

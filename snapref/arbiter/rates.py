@@ -19,6 +19,8 @@ SPEED_STEPS = (3.0, 8.0, 13.0, 18.0, 23.0, 30.0)
 """Card widths a second, of which 16 are 1 m/s. They divide `TouchModel.speed`."""
 COVER_STEPS = (0.2, 0.4, 0.7)
 """Shares of the top card. They divide `TouchModel.cover`."""
+HAND_STEPS = (0.2, 0.5, 0.85)
+"""Probabilities of being a hand. They divide `TouchModel.hand`."""
 SLOWEST_CLAIMS = 0.05
 """The least density of a reaction time, for each second. Small children take their time."""
 
@@ -28,14 +30,16 @@ class TouchModel(NamedTuple):
 
     speed: tuple[float, ...]
     cover: tuple[float, ...]
-    """For each of these two, the probability of a value below the first step, between each two, and above the last."""
+    hand: tuple[float, ...]
+    """For each of these three, the probability of a value below the first step, between each two, and above the last."""
     heard: float
     """The probability that an impact is heard with it."""
 
-    def likelihood(self, touch: Touch, heard: bool) -> float:
-        """Silence says nothing, as there may be no microphone."""
+    def likelihood(self, touch: Touch, heard: bool, hearing: float) -> float:
+        """`hearing` is the probability that the microphone hears this table, without which silence says nothing."""
         speed, cover = bisect_right(SPEED_STEPS, touch.speed), bisect_right(COVER_STEPS, touch.cover)
-        return self.speed[speed] * self.cover[cover] * (self.heard if heard else 1)
+        sound = self.heard if heard else 1 - hearing * self.heard
+        return self.speed[speed] * self.cover[cover] * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +107,9 @@ class Rates:
         values = json.loads(text)
         for name, value in values.items():
             if isinstance(value, dict):
-                values[name] = TouchModel(tuple(value["speed"]), tuple(value["cover"]), value["heard"])
+                values[name] = TouchModel(
+                    tuple(value["speed"]), tuple(value["cover"]), tuple(value["hand"]), value["heard"]
+                )
         return Rates(**values)
 
     def reaction(self, seconds: float) -> float:

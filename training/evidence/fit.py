@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 
 from snapref.arbiter.context import HEARD_WITHIN_S
-from snapref.arbiter.rates import COVER_STEPS, SPEED_STEPS
+from snapref.arbiter.rates import COVER_STEPS, HAND_STEPS, SPEED_STEPS
 from snapref.hearing.reports import Impact
 from snapref.rules import Call, Flip, Slap
 from training.evidence import Act, SimulatedGame, options_for, simulate
@@ -24,7 +24,7 @@ FIRST_SEED, GAMES = 500_000, 140
 """Ten of each variation, on seeds that no benchmark uses."""
 SLOWER_FAMILIES = 2.0
 """Real reactions vary between families too, so their spread is widened by this much."""
-OTHER_CAMERAS = 0.05
+OTHER_CAMERAS = 0.03
 """This share of every histogram is spread evenly, since other cameras and players will measure otherwise."""
 _STUDENT_MEDIAN = 0.741  # of the size of Student's t with four degrees of freedom, which the arbiter assumes
 
@@ -128,6 +128,7 @@ def _touch_model(touches: Sequence[tuple[Touch, bool]]) -> dict[str, object]:
     return {
         "speed": _histogram([touch.speed for touch, _ in touches], SPEED_STEPS),
         "cover": _histogram([touch.cover for touch, _ in touches], COVER_STEPS),
+        "hand": _histogram([touch.hand for touch, _ in touches], HAND_STEPS),
         "heard": _rounded((sum(heard for _, heard in touches) + 1) / (len(touches) + 2)),
     }
 

@@ -39,7 +39,7 @@ def motives(context: Context, account: Account, t: float) -> Iterator[Motive]:
     if race and t - race.t <= context.game.longest_race_ms / 1000:
         yield Motive(rates.joins_race * (1 if race.on_match else FOLLOWS_MISCALL) / RACE_S, account, race.on_match)
     elif state.matches:
-        yield Motive((1 - rates.missed_match) * max(reaction, ANY_TIME), account, True)
+        yield Motive((1 - rates.missed_match) * reaction, account, True)
     elif state.paused or state.ask or (race and race.on_match):
         yield Motive(rates.miscall * ANY_TIME, account, bool(race and race.on_match))
     else:

@@ -19,8 +19,8 @@ MISCOUNT = 0.08
 """Of decks that are counted empty: it is not, as a penalty went unpaid or a flip was given to the wrong player."""
 FAR_OUT = 0.02
 """The odds of a count that is wrong by a whole pile, against one that is wrong by a card."""
-LOOK_BACK = 60
-"""Events: more than a round of eight players with a race after every flip."""
+LOOK_BACK_S = 45.0
+"""Longer than a round of eight players with several races."""
 DECK_RADIUS = 3.2
 """Card widths from a player's pile to their deck."""
 SURE_DECK = 0.35
@@ -40,6 +40,13 @@ AT_PLACE = 1.9
 def running_out(context: Context, account: Account, player: str) -> float:
     """The probability that a player's deck has been empty since their last flip, although the count says otherwise."""
     return MISCOUNT * (0.4 ** ((account.state.draw[player] or 1) - 1) + FAR_OUT)
+
+
+def having_more(context: Context, account: Account, player: str) -> float:
+    """The probability that a player who is counted empty has a card. It is small once their turn has gone by."""
+    flips = (event.player for _, event in account.ledger.history() if isinstance(event, Flip))
+    lately = list(islice(flips, len(context.game.players)))
+    return MISCOUNT * (1.0 if player in lately or len(set(lately)) == len(lately) < 2 else FAR_OUT)
 
 
 def ran_out(account: Account, player: str, t: float) -> Account:
@@ -132,7 +139,7 @@ def _recounted(account: Account, player: str, cards: int, t: float) -> Account:
 def _last_change(ledger: Ledger, player: str) -> Ledger | None:
     """The ledger that ends with a player's last flip, if their deck has not changed since."""
     draw = ledger.state.draw[player]
-    for each, event in islice(ledger.history(), LOOK_BACK):
+    for each, event in ledger.history(ledger.t - LOOK_BACK_S):
         if each.state.draw[player] != draw or (isinstance(event, Recount) and player in event.draw):
             return None
         if isinstance(event, Flip) and event.player == player:

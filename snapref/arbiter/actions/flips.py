@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from snapref.arbiter.actions.counts import JUST_BEFORE_S, MISCOUNT, has_more
-from snapref.arbiter.actions.takes import made_a_pot, taken, takers
+from snapref.arbiter.actions.takes import is_unsettled, made_a_pot, taken, takers
 from snapref.arbiter.actions.turns import flipped, readiness, ways_to_flip
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Fork, Option, Situation
@@ -136,6 +136,9 @@ def _settled(
             yield odds, cleared.with_heaps(without=(pile,))
     else:
         yield from _left_lying(context, account, pile, t)
+        if pile and pile.track is None:
+            for chance, gone in _gone_unseen(context, account, pile, t):
+                yield from ((chance * odds, each) for odds, each in _left_lying(context, gone, None, t))
 
 
 def _pile_in_play(
@@ -150,16 +153,23 @@ def _pile_in_play(
         yield UNLIKELY, account
         yield 1.0, taken(context, account, pile, pile.mover, t)  # the camera lost sight of it, and it is not there now
     else:
+        # The players take a pile that they have raced for, whether or not the referee could rule.
+        stays = (
+            context.rates.ignored_ruling * 3
+            if owner is None and is_unsettled(account) and not account.state.ask
+            else 1.0
+        )
         spent = owner is not None and account.state.draw[owner] == 0
-        yield (MISCOUNT, has_more(account, owner, t)) if spent and owner else (1.0, account)
-        if spent or account.state.ask or (account.race and account.race.on_match):
+        yield (MISCOUNT, has_more(account, owner, t)) if spent and owner else (stays, account)
+        if spent or is_unsettled(account):
             yield from _gone_unseen(context, account, pile, t)
 
 
 def _gone_unseen(context: Context, account: Account, heap: Heap, t: float) -> Iterator[Situation]:
     """A heap was cleared away and a card laid in its place, with no bare table seen in between."""
-    hidden_s = t - context.occluded.get(heap.track, t) if heap.track is not None else TAKING_S
-    odds = context.rates.missed_clearing * (1.0 if hidden_s >= TAKING_S else UNLIKELY)
+    odds = 1.0
+    if heap.track is not None:
+        odds = context.rates.missed_clearing * (1 if t - context.occluded.get(heap.track, t) >= TAKING_S else UNLIKELY)
     if locate(account, heap).kind == "pot":
         yield odds, account.with_heaps(replace(heap, kind="loose", owner=None, tracked=False), without=(heap,))
         return
@@ -172,7 +182,7 @@ def _gone_unseen(context: Context, account: Account, heap: Heap, t: float) -> It
 def _left_lying(context: Context, account: Account, own: Heap | None, t: float) -> Iterator[Situation]:
     """Piles that a ruling gave away are still where they were: being cleared slowly, or not at all."""
     stale = [heap for heap in account.heaps if heap.kind == "pile" and not account.ruled_pile(heap.owner)]
-    lying = [heap for heap in stale if heap.on_table]
+    lying = [heap for heap in stale if heap.tracked]
     loosened = account.with_heaps(replace(own, kind="loose", owner=None), without=(own,)) if own else account
     yield SLOW_CLEARING if lying else 1.0, loosened
     if lying:

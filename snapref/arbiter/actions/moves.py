@@ -88,7 +88,10 @@ def _put_down(
     if heap.kind == "taken":
         account = after_showing(account, (each.card for each in heap), heap.owner)
     runs = (*(run for each in under for run in each.runs), *heap.runs)
-    lying, gone = replace(heap.showing(landing.top), runs=runs, mover=mover or heap.mover), (heap, *covered)
+    lying, gone = (
+        replace(heap.showing(landing.top), runs=runs, mover=mover or heap.mover, left_at=heap.left_at or landing.t),
+        (heap, *covered),
+    )
 
     was_pile = heap.kind == "pile" or (location.kind == "pile" and account.pile(location.owner) is None)
     if was_pile and not under:

@@ -8,10 +8,12 @@ from vision.evidence import Touch
 
 SOUND_SIGMA_S = 0.003
 """The uncertainty of an impact's time."""
-ORDERED = 1.5
+ORDERED = 2.0
 """Standard deviations between two slaps before one is called first."""
+ORDERED_IF_HEARD_AS_ONE = 3.0
+"""The same when the microphone, which usually hears slaps apart, heard a single impact."""
 ORDERED_IF_HEARD = 0.7
-"""The same when two impacts were heard, as far apart as the picture has them."""
+"""And when two impacts were heard, as far apart as the picture has them."""
 
 
 class Timing(NamedTuple):
@@ -22,10 +24,10 @@ class Timing(NamedTuple):
     first: bool = False
 
 
-def timings(touches: Sequence[Touch], impacts: Sequence[float]) -> list[Timing]:
+def timings(touches: Sequence[Touch], impacts: Sequence[float], hearing: float) -> list[Timing]:
     """One for each of the touches, which are in order of time. Slaps that cannot be put in order get the same time.
 
-    Sound refines a time. It never proves a slap, and never says whose it was.
+    Sound refines a time. It never proves a slap, and never says whose it was. `hearing` is how often it hears one.
     """
     first, *rest = touches
     if not rest:
@@ -35,6 +37,7 @@ def timings(touches: Sequence[Touch], impacts: Sequence[float]) -> list[Timing]:
     heard_apart = len(impacts) == len(touches) and abs(impacts[1] - impacts[0] - gap) <= 2 * sigma
     if heard_apart and gap >= ORDERED_IF_HEARD * sigma:
         return [Timing(t, SOUND_SIGMA_S, first=place == 0) for place, t in enumerate(impacts)]
-    level = [touch for touch in rest if touch.t - first.t < ORDERED * hypot(first.sigma_s, touch.sigma_s)]
+    ordered = ORDERED_IF_HEARD_AS_ONE if len(impacts) == 1 and hearing > 0.5 else ORDERED
+    level = [touch for touch in rest if touch.t - first.t < ordered * hypot(first.sigma_s, touch.sigma_s)]
     later = [Timing(first.t if touch in level else touch.t, touch.sigma_s) for touch in rest]
     return [Timing(first.t, first.sigma_s, first=not level), *later]

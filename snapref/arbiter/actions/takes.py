@@ -54,10 +54,11 @@ def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, f
     if not any(state.cards.values()) and None not in state.cards.values():
         return {None: stays}
     chances: dict[str | None, float] = dict.fromkeys(players, rates.unruled_take / len(players))
-    unsettled = account.race and account.race.on_match and not any(_ruled(account, account.race.t))
-    if account.race and (state.ask or unsettled):
+    if account.race and is_unsettled(account):
         asked = state.ask or players
-        trust = 0.0 if len(asked) < len(players) or len(account.race.claims) > 1 else 0.8
+        first, *later = account.race.claims
+        level = any(claim.ms - first.ms <= context.game.rules.tie_ms for claim in later)
+        trust = 0.0 if level else 0.9
         for name in players:
             share = trust * account.race.claimant.get(name, 0.0) + (1 - trust) / len(asked)
             chances[name] += stays * share * (1.0 if name in asked else rates.wrong_taker)
@@ -88,7 +89,7 @@ def taken(context: Context, account: Account, heap: Heap, player: str | None, t:
     if turns_over and player:
         account = account.logging(Turnover(t, player))
     elif state.ask and player in state.players_in and location.kind != "deck":
-        account = account.logging(Answer(t, player, "seen"))
+        account = account.logging(Answer(_first_move(account, t), player, "seen"))
     if any(state.cards.values()) or None in state.cards.values() or player:
         account = relocate(account, heap, Location("deck", player), t, None if context.game.own_piles else player)
     if player is None:
@@ -102,11 +103,24 @@ def made_a_pot(account: Account, heap: Heap, t: float) -> Account:
     """The account in which a loose heap is a pot, with whatever the log needs to say so."""
     location = locate(account, heap)
     if account.state.ask and location.kind == "pile":
-        return account.logging(Answer(t, None, "seen")).did("pot", t)
+        return account.logging(Answer(_first_move(account, t), None, "seen")).did("pot", t)
     if location.kind == "pile" and location.owner:
         account = _owned_up(account, location.owner)
     pot = next((each for run in heap.runs if (each := locate(account, heap, run)).kind == "pot"), Location("pot"))
     return relocate(account, heap, pot, t).did("pot", t, location.owner)
+
+
+def _first_move(account: Account, t: float) -> float:
+    """An answer is dated from when the players began to move the cards, however long they then took."""
+    since = account.race.t if account.race else t
+    return min([t, *(heap.left_at for heap in account.heaps if heap.left_at and heap.left_at > since)])
+
+
+def is_unsettled(account: Account) -> bool:
+    """Whether there has been a race on a match, and no ruling has said where the cards go."""
+    return bool(
+        account.state.ask or (account.race and account.race.on_match and not any(_ruled(account, account.race.t)))
+    )
 
 
 def _owned_up(account: Account, owner: str) -> Account:
@@ -137,5 +151,5 @@ def _turned_over_early(context: Context, account: Account, heap: Heap, player: s
 
 
 def _lifted(account: Account, heap: Heap, t: float, mover: str | None) -> Account:
-    lifted = replace(heap, tracked=False, held=True, due=t + PUT_DOWN_WITHIN_S, mover=mover)
+    lifted = replace(heap, tracked=False, held=True, due=t + PUT_DOWN_WITHIN_S, mover=mover, left_at=heap.left_at or t)
     return account.with_heaps(lifted, without=(heap,)).did("lift", t, mover)

@@ -34,6 +34,8 @@ AFTER_RACE = 0.3
 """Touches each second by hands that lift, pay or fidget after a race."""
 LATE_TOUCH = 0.2
 """Of the touches of flips: it is dated after the landing."""
+EARLIER_S = 0.1
+"""A hand that lands on others, with an impact so long before it, follows a slap that the camera missed."""
 BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
 
@@ -41,14 +43,12 @@ BESIDE = 0.05
 def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterator[Option | Fork]:
     """The ways to explain that something came to the centre pile."""
     rates, pile = context.rates, account.pile(None)
-    heard = bool(context.impacts_between(touch.t, touch.t))
     arms = context.arm_odds(account, touch.arm, touch.at)
-    hand = touch.hand + UNLIKELY
-    as_reach, as_flip = (hand * model.likelihood(touch, heard) for model in (rates.reach, rates.flip))
+    as_reach, as_flip = (context.likelihood(model, touch) for model in (rates.reach, rates.flip))
 
     on_pile = context.widths(touch.at, pile.at if pile and pile.at else account.seating.middle) <= ON_PILE
     if on_pile and touch.hand >= LEAST_HAND:
-        yield from _slaps(context, account, touch, id, arms, heard)
+        yield from _slaps(context, account, touch, id, arms)
     if on_pile:
         yield from _flips(context, account, touch, arms, as_flip)
     settled = not account.race or touch.t - account.race.t > RACE_S  # nobody collects while hands are landing
@@ -60,7 +60,7 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     if flip and touch.t - flip.t <= LAYS_WITHIN_S:
         late = LATE_TOUCH * (1 - rates.missed_touch) / rates.missed_touch
         yield Option(late * arms[flip.player] * as_flip, partial(replace, account, untouched_flip=None))
-    phantom = rates.phantom_touch * (1 - touch.hand + UNLIKELY) * rates.phantom.likelihood(touch, heard)
+    phantom = rates.phantom_touch * context.likelihood(rates.phantom, touch)
     yield Option(phantom, partial(account.did, "clutter", touch.t))
 
 
@@ -73,10 +73,8 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
     return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm, None)))))
 
 
-def _slaps(
-    context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float], heard: bool
-) -> Iterator[Option]:
-    rates, race, hand = context.rates, account.race, touch.hand + UNLIKELY
+def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float]) -> Iterator[Option]:
+    rates, race = context.rates, account.race
     in_race = race is not None and touch.t - race.t <= context.game.longest_race_ms / 1000
     if not (account.state.centre or in_race):
         return
@@ -84,12 +82,10 @@ def _slaps(
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
     arm = sum(arms.values()) / max(len(arms) - len(racing), 1)
     on_top = touch.on_hands and in_race
-    fit, missed = (
-        (rates.later_slap if on_top else rates.slap).likelihood(touch, heard),
-        rates.near_miss.likelihood(touch, heard),
-    )
+    fit = context.likelihood(rates.later_slap if on_top else rates.slap, touch)
+    missed = context.likelihood(rates.near_miss, touch)
     for motive in motives(context, account, touch.t):
-        chance = motive.chance * arm * hand
+        chance = motive.chance * arm
         if touch.cover >= COVER_STEPS[0] or on_top:
             yield Option(chance * fit, partial(_slapped, context, motive, touch, id, _shares(arms)))
         if motive.account is account:
@@ -101,7 +97,7 @@ def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dic
     tie_ms, race = context.game.rules.tie_ms, motive.account.race
     together = race is not None and touch.t - race.touches[0].t <= tie_ms / 1000 + TOGETHER_S
     earlier, hands = (race.claims, (*race.touches, touch)) if race and together else ((), (touch,))
-    *before, timing = timings(hands, context.impacts_between(hands[0].t, touch.t))
+    *before, timing = timings(hands, context.impacts_between(hands[0].t, touch.t), context.hearing)
     if race and earlier:
         by_order = tie_ms <= Rules().tie_ms  # a family that widens the dead heat wants near things to be level
         retimed = tuple(
@@ -110,7 +106,10 @@ def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dic
         )
         ledger = motive.account.ledger.edit(earlier, retimed)
         motive = motive._replace(account=replace(motive.account, ledger=ledger, race=race._replace(claims=retimed)))
-    slap = Slap(round(timing.t, 3), _owner(shares), False, round(timing.sigma_s * 1000), id=id)
+    unseen_first = race is None and touch.on_hands and context.impacts_between(touch.t - RACE_S, touch.t - EARLIER_S)
+    slap = Slap(
+        round(timing.t, 3), None if unseen_first else _owner(shares), False, round(timing.sigma_s * 1000), id=id
+    )
     return claimed(context, motive, slap, shares, touch)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from math import exp, log
 
-from snapref.arbiter.actions.counts import MISCOUNT, has_more, ran_out, running_out
+from snapref.arbiter.actions.counts import has_more, having_more, ran_out, running_out
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Situation
 from snapref.arbiter.model.card_prior import after_showing, after_taking
@@ -37,7 +37,7 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
         return
     holds_cards = state.cards[player] != 0
     ready = account if holds_cards else has_more(account, player, t)
-    odds = 1.0 if holds_cards else MISCOUNT
+    odds = 1.0 if holds_cards else having_more(context, account, player)
     if ready.state.turn == player:
         yield odds * (1 - account.disorder), _habit(context, ready, out_of_turn=False)
         return
@@ -79,7 +79,7 @@ def trace_of_flip(context: Context, account: Account, player: str, t: float) -> 
     owner = player if context.game.own_piles else None
     pile, rates = account.pile(owner), context.rates
     odds = rates.missed_match if account.state.matches or account.state.ask else 1.0
-    if account.state.draw[player] == 0:
+    if account.state.draw[player] == 0 and pile and pile.tracked:
         odds *= rates.missed_clearing
     if owner is None:
         odds *= rates.missed_touch
@@ -120,7 +120,7 @@ def flipped(context: Context, account: Account, player: str, t: float, played: P
     played = replace(played, flip=account.ledger.event)
     goes_on = len(account.ruled_pile(owner)) > before > 0 or account.state.over
     if pile and goes_on:
-        heap = replace(pile, runs=(*pile.runs[:-1], (*pile.runs[-1], played)), mover=None)
+        heap = replace(pile, runs=(*pile.runs[:-1], (*pile.runs[-1], played)), mover=None, left_at=None)
     elif pile and (in_race or not before):
         heap = replace(pile, runs=(*pile.runs, (played,)))
     else:

@@ -29,6 +29,9 @@ ActionKind = Literal[
     "clutter",
 ]
 
+Packet = tuple[str, ...]
+"""The names of cards that went into a deck together. An unread one has an empty name."""
+
 TAKEN_KEPT = 3
 """Heaps that are remembered after they were taken, in case the players put them back."""
 ACTIONS_KEPT = 24
@@ -75,8 +78,8 @@ class Account:
     seating: Seating
     disorder: float
     """How often these players have been flipping out of turn."""
-    decks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The names of the cards that each player was seen to take, and has not flipped since."""
+    decks: Mapping[str, tuple[Packet, ...]] = field(default_factory=dict)
+    """What each player was seen to take and has not flipped since, the latest last."""
     false_decks: frozenset[str] = frozenset()
     """The players at whose place something lies that only looks like a deck."""
     race: Race | None = None

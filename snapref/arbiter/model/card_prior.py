@@ -1,11 +1,12 @@
 """Names a card from what the camera read, and from where the game has seen each card go."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from snapref.arbiter.model.account import Account
+from snapref.arbiter.model.account import Account, Packet
 from snapref.arbiter.model.heaps import Heap, PlayedCard
+from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Card, Deck, Game
 from vision.evidence import CardProbs
 
@@ -15,6 +16,7 @@ STRAY = 0.1
 """The share of flips whose card is not where it was last seen to go, as penalties and shuffles hide their cards."""
 FLOOR = 0.005
 """The tracker always keeps this much probability back, however plain a card is. `Rates.misread` takes its place."""
+PACKETS_KEPT = 16
 TWIN = 0.2
 """The odds of such a card if it already lies face up: decks get mixed without anybody saying so."""
 
@@ -71,34 +73,46 @@ class Naming:
 
 def after_taking(account: Account, heap: Heap, player: str) -> Account:
     """The account in which a heap's cards are known to be in a player's deck."""
-    names = (*account.decks.get(player, ()), *(str(each.card) for each in heap if each.card and each.card.suit))
-    return replace(account, decks={**account.decks, player: names})
+    packet = tuple(str(each.card) if each.card else "" for each in heap)
+    return replace(account, decks={**account.decks, player: (*account.decks.get(player, ()), packet)[-PACKETS_KEPT:]})
 
 
 def after_showing(account: Account, cards: Iterable[Card | None], player: str | None) -> Account:
     """The account in which cards that have come to light are no longer in a deck, this player's for preference."""
     decks = dict(account.decks)
     for name in map(str, filter(None, cards)):
-        holders = [holder for holder, names in decks.items() if name in names]
-        if holders:
-            holder = player if player in holders and player else holders[0]
-            place = decks[holder].index(name)
-            decks[holder] = decks[holder][:place] + decks[holder][place + 1 :]
+        for holder in sorted(decks, key=lambda holder: holder != player):
+            if found := next((packet for packet in decks[holder] if name in packet), None):
+                rest = found[: found.index(name)] + found[found.index(name) + 1 :]
+                decks[holder] = tuple(filter(any, (rest if packet is found else packet for packet in decks[holder])))
+                break
     return replace(account, decks=decks)
 
 
 def _priors(cards: Iterable[Card], game: Game, account: Account, player: str) -> dict[Card, float]:
     """The probability of each of these cards being the one that a player flips next."""
-    deck, own = game.card_set, account.decks.get(player, ())
     face_up = [each.card for heap in account.heaps if heap.kind != "taken" for each in heap if each.card]
-    unplaced = max(game.deck - len(face_up) - sum(map(len, account.decks.values())), 1)
-    draw = account.state.draw[player]
-    unknown = max((game.deck / len(game.players) if draw is None else draw) - len(own), 0 if own else 1)
+    packets = [packet for deck in account.decks.values() for packet in deck]
+    unplaced = max(game.deck - len(face_up) - sum(len(packet) - packet.count("") for packet in packets), 1)
+    own = list(_next_from(game, account, player))
+    total = sum(weight * len(packet) for weight, packet in own)
     priors = {}
     for card in cards:
-        name, copies = str(card), deck.copies(card)
+        name, copies = str(card), game.card_set.copies(card)
         showing = sum(each.rank == card.rank and each.suit == card.suit for each in face_up)
-        free = max(0.0, copies - showing - sum(names.count(name) for names in account.decks.values()))
-        expected = (own.count(name) + unknown * min(1.0, free / unplaced)) / (len(own) + unknown)
+        if_unknown = min(1.0, max(0.0, copies - showing - sum(packet.count(name) for packet in packets)) / unplaced)
+        expected = sum(weight * (packet.count(name) + packet.count("") * if_unknown) for weight, packet in own) / total
         priors[card] = (1 - STRAY) * expected + STRAY * max(copies - showing, TWIN) / game.deck
     return priors
+
+
+def _next_from(game: Game, account: Account, player: str) -> Iterator[tuple[float, Packet]]:
+    """A player's deck as packets, each with the odds that one of its cards comes next."""
+    draw, packets = account.state.draw[player], account.decks.get(player, ())
+    above = game.deck // len(game.players) if draw is None else draw
+    for packet in reversed(packets):
+        spent, above = above <= 0, above - len(packet)
+        shuffled = game.game == "slapjack" or draw is None
+        yield (1.0 if shuffled else UNLIKELY if spent else max(UNLIKELY / 3, 0.3 ** max(above, 0))), packet
+    if above > 0 or not packets:
+        yield 1.0, ("",) * max(above, 1)

@@ -49,6 +49,8 @@ class Heap:
     """It is in somebody's hand."""
     due: float | None = None
     """The time by which it should have been put down or taken, if it is on its way somewhere."""
+    left_at: float | None = None
+    """When it was first moved since its last flip."""
     mover: str | None = None
     """Who has moved it since its last flip, if anybody was seen to."""
     awaited: bool = False

@@ -35,7 +35,7 @@ HIDES_CARD = 0.6
 """The share of the top card that a hand must cover to hide a new one."""
 TAKING_S = 0.8
 """A pile cannot be taken and a card laid in its place sooner."""
-SLOW_CLEARING = 0.1
+SLOW_CLEARING = 0.02
 """The probability that play goes on before won cards have been cleared away."""
 LIKELY_CARD = 0.2
 """A card is seldom likelier than this to be the next that is flipped."""
@@ -46,7 +46,7 @@ MATCH_CHANCE = 0.12
 def flips(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option | Fork]:
     """The landing is of a card that somebody has just flipped."""
     rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
-    odds = 2 * landing.laid * landing.on_table * (1.0 if reading.legible else UNREADABLE)
+    odds = 2 * landing.laid * landing.on_table**2 * (1.0 if reading.legible else UNREADABLE)
     arms = context.arm_odds(account, landing.arm, at)
     fits = {name: arms[name] * _aim(context, account, name if own_piles else None, at) for name in arms}
     untouched = (1.0 if own_piles else rates.missed_touch) * unfinished(account)
@@ -109,12 +109,22 @@ def _at_rest(context: Context, account: Account, t: float) -> Account:
             account = taken(context, account, heap, locate(account, heap).owner, t)
         elif heap.held:
             account = account.with_heaps(replace(heap, held=False, due=None), without=(heap,))
+        elif heap.kind == "pile" and heap.top is None and heap.owner and (winner := _took_half(account)):
+            account = taken(context, account, heap, winner, t)
         elif heap.kind == "loose" and heap.runs and locate(account, heap).kind == "pile":
             still = replace(heap, due=None)
             account = account.with_heaps(still, without=(heap,))
             own_piles = context.game.own_piles
             account = made_a_pot(account, still, t) if own_piles else taken(context, account, still, heap.mover, t)
     return account
+
+
+def _took_half(account: Account) -> str | None:
+    """Who has taken just one pile after a race that had no ruling. Its partner is one that the camera never saw."""
+    race = account.race
+    takes = [each for each in account.actions if race and each.kind in ("take", "turn_over") and each.t > race.t]
+    gone = [heap for heap in account.heaps if heap.kind == "taken"][-1:]
+    return takes[0].player if len(takes) == 1 and gone and len(gone[0].runs) == 1 and is_unsettled(account) else None
 
 
 def _settled(

@@ -9,7 +9,7 @@ from snapref.arbiter.actions.flips import LANDING_SPREAD, NEW_PILE_SPREAD, UNREA
 from snapref.arbiter.actions.takes import likeliest, made_a_pot, moving_chance
 from snapref.arbiter.context import TABLE_AREA, Context
 from snapref.arbiter.model.account import Account, Action, Fork, Option
-from snapref.arbiter.model.card_prior import Likelihood, after_showing
+from snapref.arbiter.model.card_prior import Likelihood, Naming, after_showing
 from snapref.arbiter.model.heaps import Heap
 from snapref.arbiter.model.relocation import locate
 from snapref.arbiter.rates import UNLIKELY
@@ -17,6 +17,8 @@ from vision.evidence import Landing
 
 CLUTTER = 0.005
 """Landings of cards that are not in the game, such as a Joker laid aside, for each flip."""
+IN_HAND = 0.3
+"""The same for cards that are held up in a hand, and for glimpses between fingers."""
 TAKEN_WITHIN_S = 2.0
 """By then cards that were gathered on the table have usually gone on to their winner's deck."""
 LEVEL = 0.3
@@ -49,7 +51,7 @@ def moves(context: Context, account: Account, landing: Landing, reading: Likelih
         action = Action("bare" if as_buried > as_top else "move", landing.t, likeliest(arms))
         yield Fork(weight * ONTO_ANOTHER, partial(_moved, context, account, heap, landing, action, weight))
     stray = CLUTTER / TABLE_AREA * (1.0 if reading.legible else 1 / UNREADABLE)
-    held = (1 - landing.on_table) * context.density(landing.top.at, landing.top.at, 2.0)
+    held = IN_HAND * (1 - landing.on_table) ** 2 * context.density(landing.top.at, landing.top.at, 2.0)
     yield Option((stray + held) * reading.of_unknown, partial(_cluttered, account, landing, covered))
 
 
@@ -70,6 +72,13 @@ def _chance(context: Context, account: Account, heap: Heap, landing: Landing, co
 def _moved(
     context: Context, account: Account, heap: Heap, landing: Landing, action: Action, weight: float
 ) -> Iterator[Option]:
+    last = heap.last
+    if action.kind == "move" and last and last.flip and last.probs is None:  # an unseen flip shows its card at last
+        reading = Likelihood(landing.top.probs, context.game.card_set, context.rates.misread)
+        played = Naming(reading, context.game, account, last.flip.player).played
+        place = account.heaps.index(heap)
+        account = account.with_card(last, replace(played, flip=replace(last.flip, card=played.card)))
+        heap = account.heaps[place]
     for share, moved in _put_down(context, account, heap, landing, account.tracked(*landing.covers), action.player):
         yield Option(weight * share, partial(moved.did, *action))
 

@@ -23,7 +23,7 @@ STILL_LAYING_S = 0.25
 """For so long after a hand arrives, the old top card may still show beside the new one."""
 CHANGED_UNSEEN = 0.3
 """The probability that a pile gets a new top card while the camera cannot see."""
-NO_CARD = 0.002
+NO_CARD = 0.0003
 """Obstructions that are no flipped card, for each flip."""
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from statistics import fmean
 
 from snapref.arbiter.actions.counts import ran_out, running_out
+from snapref.arbiter.actions.turns import QUICKEST_FLIP_S
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.model.card_prior import after_taking
@@ -17,7 +18,7 @@ from vision.evidence import Clearing
 
 HANDED_OVER = 0.1
 """Of piles that go to another player's deck: the arm that lifts it is its owner's."""
-PUT_DOWN_WITHIN_S = 1.6
+PUT_DOWN_WITHIN_S = 2.2
 """By then most piles that were only lifted are back on the table."""
 
 
@@ -30,6 +31,9 @@ def clearings(context: Context, account: Account, clearing: Clearing) -> Iterato
     arms = context.arm_odds(account, clearing.arm, heap.at)
     chances, moving = takers(context, account, heap), moving_chance(context, account, heap)
     owners_arm = arms[heap.owner] if heap.owner else fmean(arms.values())
+    if heap.last and heap.last.flip and clearing.t - heap.last.flip.t < QUICKEST_FLIP_S:
+        arms = {name: odds * UNLIKELY**2 for name, odds in arms.items()}  # no hand lays a card and takes it at once
+        owners_arm *= UNLIKELY**2
     for player, chance in chances.items():
         arm = arms[player] if player else fmean(arms.values())
         fit = arm + (HANDED_OVER if heap.owner else 0) * (owners_arm - arm)

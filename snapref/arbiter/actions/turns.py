@@ -1,7 +1,8 @@
 """How a player can come to flip a card now: in turn, out of turn, or after others whose flips went unseen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from math import exp, log
 
@@ -17,8 +18,8 @@ QUICKEST_FLIP_S = 0.4
 """No two players' flips follow each other sooner."""
 LANDS_AFTER_S = 0.1
 """From a card coming over a pile to its landing."""
-MOST_UNSEEN = 2
-"""Flips in a row that are inferred from the order of play alone."""
+MOST_SKIPPED, MOST_UNSEEN = 3, 2
+"""Turns in a row that are explained from the order of play alone, and how many of them by unseen flips."""
 HABIT = 0.15
 """How far each flip moves the estimates of the players' tempo, and of how often they flip out of turn."""
 TEMPO_SPREAD = 0.25
@@ -45,14 +46,31 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
 
     order = (state.turn, *context.game.clockwise_after(state.turn))
     skipped = [name for name in takewhile(lambda name: name != player, order) if state.cards[name] != 0]
-    if len(skipped) == 1 and not (context.game.mid_game or state.piles[skipped[0]]):
-        yield odds * running_out(context, account, skipped[0]), ran_out(ready, skipped[0], t)
-    if len(skipped) <= MOST_UNSEEN:
-        odds *= in_tempo(account, t, len(skipped) + 1) / in_tempo(account, t, 1)
-        for place, name in enumerate(skipped):
-            odds *= rates.unseen_flip * trace_of_flip(context, ready, name, t)
-            ready = flip_unseen(context, ready, name, t, acts=len(skipped) - place + 1)
-        yield odds, ready
+    if len(skipped) <= MOST_SKIPPED:
+        yield from _skipping(context, ready, skipped, t, odds / in_tempo(account, t, 1), partial(in_tempo, account, t))
+
+
+def _skipping(
+    context: Context,
+    account: Account,
+    skipped: list[str],
+    t: float,
+    odds: float,
+    tempo: Callable[[int], float],
+    flips: int = 1,
+) -> Iterator[Situation]:
+    """Each way for these players' turns to have gone by: by a flip that went unseen, or with no cards left."""
+    if not skipped:
+        yield odds * tempo(flips), account
+        return
+    player, *rest = skipped
+    if not (context.game.mid_game or account.state.piles[player]):
+        spent = odds * running_out(context, account, player)
+        yield from _skipping(context, ran_out(account, player, t), rest, t, spent, tempo, flips)
+    if flips <= MOST_UNSEEN:
+        odds *= context.rates.unseen_flip * trace_of_flip(context, account, player, t)
+        unseen = flip_unseen(context, account, player, t, acts=len(skipped) + 1)
+        yield from _skipping(context, unseen, rest, t, odds, tempo, flips + 1)
 
 
 def readiness(account: Account, player: str, t: float) -> float:

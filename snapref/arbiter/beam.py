@@ -73,6 +73,8 @@ class Beam:
     """The most probable first."""
     reviews: tuple[Review, ...] = ()
     settled_at: float = 0.0
+    counted_at: float = 0.0
+    """The count of each deck that was emptied before this has been doubted."""
 
     @staticmethod
     def start(game: Game, table: Table | None, observations: Iterable[Observation], rates: Rates) -> "Beam":
@@ -123,6 +125,11 @@ class Beam:
         earlier = (each for each in beam.reviews if all(each.t != new.t for new in reviews))
         beam = replace(beam, context=context.after(item), reviews=(*earlier, *reviews))
         played_on = isinstance(item, Landing) and any(each.kind == "flip" for each in beam.best.actions[-1:])
+        if played_on:
+            since = beam.counted_at
+            beam = replace(
+                beam._explained(lambda each: counts.last_cards(each, since, item.t)), counted_at=item.t + 0.001
+            )
         return beam._reviewed(item.t + REVIEW_S - REVIEW_AT_FLIP_S if played_on else -inf)
 
     def _explainer(self, context: Context, item: Sensed, id: Id) -> Callable[[Account], Iterable[Option | Fork]] | None:

@@ -66,8 +66,13 @@ class Sequencer:
         return self._ahead[1]
 
     def _first_report(self, call: HeardCall) -> int | None:
-        growing = (n for n, each in enumerate(self.entries) if isinstance(each.item, HeardCall) and each.item.may_grow)
-        return None if call.may_grow else next((n for n in growing if abs(self.entries[n].t - call.t) < 1e-6), None)
+        """Level calls share their time, so among those the voice decides."""
+        firsts = [
+            (each.item.player != call.player, place)
+            for place, each in enumerate(self.entries)
+            if isinstance(each.item, HeardCall) and each.item.may_grow and abs(each.t - call.t) < 1e-6
+        ]
+        return min(firsts)[1] if firsts and not call.may_grow else None
 
     def _go_back(self, place: int) -> None:
         del self._beams[place + 1 :]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from snapref.arbiter.actions.flips import MATCH_CHANCE
-from snapref.arbiter.actions.turns import flip_unseen, in_tempo, last_flip_at, trace_of_flip
+from snapref.arbiter.actions.turns import flip_unseen, in_tempo, last_flip_at, last_flipper, trace_of_flip
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Race
 from snapref.arbiter.model.heaps import PlayedCard
@@ -57,6 +57,8 @@ def claimed(
     if motive.on_match and ledger.state.matches == account.state.matches and _is_unseen(context, account):
         claim = replace(claim, player=None)
         ledger = account.ledger.add(claim)
+    if touch and not motive.on_match:  # whether a penalty is paid cannot be seen
+        account = account.doubting(context.rates.unpaid_penalty, claim.player, last_flipper(account))
     race = account.race
     if race and (claim.t - race.t <= context.game.longest_race_ms / 1000 or not account.state.matches):
         race = race._replace(claims=(*race.claims, claim), touches=(*race.touches, *touches))

@@ -15,8 +15,10 @@ from vision.evidence import Survey
 
 JUST_BEFORE_S = 0.01
 """What has to be logged before a flip is dated this much before it."""
-MISCOUNT = 0.08
-"""Of decks that are counted empty: it is not, as a penalty went unpaid or a flip was given to the wrong player."""
+MISCOUNT = 0.02
+"""The probability that a count is wrong although nothing has happened to cast doubt on it."""
+GUESSED = 0.08
+"""The doubt that is added by each thing that moves cards and had to be guessed."""
 FAR_OUT = 0.02
 """The odds of a count that is wrong by a whole pile, against one that is wrong by a card."""
 LOOK_BACK_S = 45.0
@@ -37,16 +39,25 @@ AT_PLACE = 1.9
 """Card widths from where a player flips, within which a card is on that player's pile."""
 
 
-def running_out(context: Context, account: Account, player: str) -> float:
+def running_out(account: Account, player: str) -> float:
     """The probability that a player's deck has been empty since their last flip, although the count says otherwise."""
-    return MISCOUNT * (0.4 ** ((account.state.draw[player] or 1) - 1) + FAR_OUT)
+    return _doubt(account, player) * (0.4 ** (account.state.draw[player] or 1) + FAR_OUT)
 
 
-def having_more(context: Context, account: Account, player: str) -> float:
+def having_more(account: Account, player: str) -> float:
     """The probability that a player who is counted empty has a card. It is small once their turn has gone by."""
     flips = (event.player for _, event in account.ledger.history() if isinstance(event, Flip))
-    lately = list(islice(flips, len(context.game.players)))
-    return MISCOUNT * (1.0 if player in lately or len(set(lately)) == len(lately) < 2 else FAR_OUT)
+    lately = list(islice(flips, len(account.state.players_in) + 1))
+    return _doubt(account, player) * (1.0 if player in lately or not lately else FAR_OUT)
+
+
+def last_cards(account: Account, since: float, t: float) -> Iterator[Option]:
+    """Whoever has flipped their last card since a time, by the count, may have another."""
+    yield Option(1.0, lambda: account)
+    for ledger, flip in account.ledger.history(since):
+        if isinstance(flip, Flip) and ledger.state.draw[flip.player] == 0 == account.state.draw[flip.player]:
+            doubt = _doubt(account, flip.player)
+            yield Option(doubt / (1 - doubt), partial(has_more, account, flip.player, t))
 
 
 def ran_out(account: Account, player: str, t: float) -> Account:
@@ -82,7 +93,7 @@ def surveys(context: Context, account: Account, survey: Survey, seen: frozenset[
                 situations = [
                     (odds * fit, outcome)
                     for odds, each in situations
-                    for fit, outcome in _deck(context, each, player, survey.t, player in seen, player in flipped)
+                    for fit, outcome in _deck(context, each, player, survey.t, player in seen)
                 ]
     return (Option(odds, partial(replace, outcome)) for odds, outcome in situations)
 
@@ -94,7 +105,7 @@ def surveyed(context: Context, survey: Survey, seen: frozenset[str]) -> Context:
     return replace(context, decks_seen=decks_seen, surveyed_at=survey.t)
 
 
-def _deck(context: Context, account: Account, player: str, t: float, seen: bool, flipped: bool) -> Iterator[Situation]:
+def _deck(context: Context, account: Account, player: str, t: float, seen: bool) -> Iterator[Situation]:
     """Odds are against an account in which the player has a deck. A count is doubted once, after each flip."""
     shows = min(max(context.decks_seen.get(player, 0.5), 0.1), 0.85)
     false = STILL_FALSE if player in account.false_decks else FALSE_DECK
@@ -102,12 +113,14 @@ def _deck(context: Context, account: Account, player: str, t: float, seen: bool,
     if account.state.draw[player] == 0:
         newly_false = seen and player not in account.false_decks
         yield if_empty, replace(account, false_decks=account.false_decks | {player}) if newly_false else account
-        if flipped and not account.state.over:
-            yield MISCOUNT, has_more(account, player, t)
     else:
         yield 1.0, account
-        if (odds := running_out(context, account, player) * if_empty) >= UNLIKELY / 10:
+        if (odds := running_out(account, player) * if_empty) >= UNLIKELY / 10:
             yield odds, ran_out(account, player, t)
+
+
+def _doubt(account: Account, player: str) -> float:
+    return MISCOUNT + account.doubts.get(player, 0.0)
 
 
 def _faces(context: Context, account: Account, survey: Survey) -> float:
@@ -123,6 +136,7 @@ def _faces(context: Context, account: Account, survey: Survey) -> float:
 def _recounted(account: Account, player: str, cards: int, t: float) -> Account:
     """The recount goes where the count went wrong, so that whatever followed from it is ruled at its own time."""
     last = _last_change(account.ledger, player)
+    account = account.doubting(1.0, player).doubting(GUESSED, None)
     if last is None:
         return account.logging(Recount(t - JUST_BEFORE_S, draw={player: cards}, source="seen")).did(
             "miscount", t, player

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from snapref.arbiter.actions.counts import JUST_BEFORE_S, MISCOUNT, has_more
+from snapref.arbiter.actions.counts import JUST_BEFORE_S, has_more, having_more
 from snapref.arbiter.actions.takes import is_unsettled, made_a_pot, taken, takers
 from snapref.arbiter.actions.turns import flipped, readiness, ways_to_flip
 from snapref.arbiter.context import Context
@@ -64,7 +64,7 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
 
 def unfinished(account: Account) -> float:
     """The odds of a flip while the last card has yet to show, or a heap is on its way somewhere."""
-    return UNLIKELY if account.deadlines else 0.2 if any(heap.held for heap in account.heaps) else 1.0
+    return UNLIKELY if account.deadlines or any(heap.held for heap in account.heaps) else 1.0
 
 
 def likely_turn(account: Account, player: str) -> float:
@@ -165,12 +165,10 @@ def _pile_in_play(
     else:
         # The players take a pile that they have raced for, whether or not the referee could rule.
         stays = (
-            context.rates.ignored_ruling * 3
-            if owner is None and is_unsettled(account) and not account.state.ask
-            else 1.0
+            context.rates.ignored_ruling if owner is None and is_unsettled(account) and not account.state.ask else 1.0
         )
         spent = owner is not None and account.state.draw[owner] == 0
-        yield (MISCOUNT, has_more(account, owner, t)) if spent and owner else (stays, account)
+        yield (having_more(account, owner), has_more(account, owner, t)) if spent and owner else (stays, account)
         if spent or is_unsettled(account):
             yield from _gone_unseen(context, account, pile, t)
 

@@ -19,7 +19,7 @@ CLUTTER = 0.005
 """Landings of cards that are not in the game, such as a Joker laid aside, for each flip."""
 IN_HAND = 0.3
 """The same for cards that are held up in a hand, and for glimpses between fingers."""
-TAKEN_WITHIN_S = 2.0
+TAKEN_WITHIN_S = 3.0
 """By then cards that were gathered on the table have usually gone on to their winner's deck."""
 LEVEL = 0.3
 """Of races that the referee could not rule on: the players hold it level, and make a pot."""

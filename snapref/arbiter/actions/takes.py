@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from snapref.arbiter.actions.counts import ran_out, running_out
+from snapref.arbiter.actions.counts import GUESSED, ran_out, running_out
 from snapref.arbiter.actions.turns import QUICKEST_FLIP_S
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
@@ -39,7 +39,7 @@ def clearings(context: Context, account: Account, clearing: Clearing) -> Iterato
         fit = arm + (HANDED_OVER if heap.owner else 0) * (owners_arm - arm)
         yield Option(chance * fit, partial(taken, context, account, heap, player, clearing.t))
     if heap.kind == "pile" and heap.owner and account.ruled_pile(heap.owner) and account.state.draw[heap.owner]:
-        spent = running_out(context, account, heap.owner) * owners_arm
+        spent = running_out(account, heap.owner) * owners_arm
         yield Option(spent, partial(_turned_over_early, context, account, heap, heap.owner, clearing.t))
     likely_arm = sum(chance * (arms[player] if player else 1) for player, chance in chances.items())
     fit = (likely_arm / sum(chances.values()) + owners_arm) / 2
@@ -66,7 +66,7 @@ def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, f
         for name in players:
             share = trust * account.race.claimant.get(name, 0.0) + (1 - trust) / len(asked)
             chances[name] += stays * share * (1.0 if name in asked else rates.wrong_taker)
-    elif state.ask or state.matches:  # a claim may have gone unnoticed
+    elif state.ask or state.matches or account.race:  # a claim has gone unnoticed, or the players overrule
         for name in players:
             chances[name] += (stays if state.ask else UNLIKELY) / len(players)
     if location.kind == "pile" and location.owner and state.draw[location.owner] in (0, None) and not state.ask:
@@ -90,8 +90,10 @@ def taken(context: Context, account: Account, heap: Heap, player: str | None, t:
     """The account in which a heap has gone into a player's deck, with whatever the log needs to say so."""
     state, location = account.state, locate(account, heap)
     turns_over = location == Location("pile", player) and player is not None and not state.ask and len(heap.runs) == 1
+    if not turns_over and location != Location("deck", player, under=location.under):
+        account = account.doubting(GUESSED, None)
     if turns_over and player:
-        account = account.logging(Turnover(t, player))
+        account = replace(account.logging(Turnover(t, player)), doubts={**account.doubts, player: GUESSED / 2})
     elif state.ask and player in state.players_in and location.kind != "deck":
         account = account.logging(Answer(_first_move(account, t), player, "seen"))
     if any(state.cards.values()) or None in state.cards.values() or player:

@@ -36,6 +36,8 @@ LATE_TOUCH = 0.2
 """Of the touches of flips: it is dated after the landing."""
 EARLIER_S = 0.1
 """A hand that lands on others, with an impact so long before it, follows a slap that the camera missed."""
+LEFT_AT_ONCE = 0.1
+"""Of slaps that follow another: the first hand has already gone, or is not seen."""
 BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
 
@@ -56,6 +58,7 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     due = takers(context, account, pile) if pile and settled else {}
     handling = sum(chance * (arms[name] if name else 1) for name, chance in due.items())
     handling += (1.0 if on_its_way else AFTER_RACE if account.race else rates.tidying) * fmean(arms.values())
+    handling *= rates.missed_match if account.state.matches else 1
     yield Option(handling * as_reach, partial(account.did, "reach", touch.t))
     flip = account.untouched_flip
     if flip and touch.t - flip.t <= LAYS_WITHIN_S:
@@ -84,6 +87,7 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
     arm = sum(arms.values()) / max(len(arms) - len(racing), 1)
     on_top = touch.on_hands and in_race
     fit = context.likelihood(rates.later_slap if on_top else rates.slap, touch)
+    fit *= LEFT_AT_ONCE if in_race and not touch.on_hands else 1
     missed = context.likelihood(rates.near_miss, touch)
     for motive in motives(context, account, touch.t):
         chance = motive.chance * arm

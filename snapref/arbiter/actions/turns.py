@@ -6,7 +6,7 @@ from functools import partial
 from itertools import takewhile
 from math import exp, log
 
-from snapref.arbiter.actions.counts import has_more, having_more, ran_out, running_out
+from snapref.arbiter.actions.counts import GUESSED, has_more, having_more, ran_out, running_out
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Situation
 from snapref.arbiter.model.card_prior import after_showing, after_taking
@@ -38,11 +38,14 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
         return
     holds_cards = state.cards[player] != 0
     ready = account if holds_cards else has_more(account, player, t)
-    odds = 1.0 if holds_cards else having_more(context, account, player)
+    odds = 1.0 if holds_cards else having_more(account, player)
     if ready.state.turn == player:
         yield odds * (1 - account.disorder), _habit(context, ready, out_of_turn=False)
         return
-    yield odds * account.disorder / (len(state.players) - 1), _habit(context, ready, out_of_turn=True)
+    yield (
+        odds * account.disorder / (len(state.players) - 1),
+        _habit(context, ready, out_of_turn=True).doubting(GUESSED, state.turn),
+    )
 
     order = (state.turn, *context.game.clockwise_after(state.turn))
     skipped = [name for name in takewhile(lambda name: name != player, order) if state.cards[name] != 0]
@@ -65,11 +68,11 @@ def _skipping(
         return
     player, *rest = skipped
     if not (context.game.mid_game or account.state.piles[player]):
-        spent = odds * running_out(context, account, player)
+        spent = odds * running_out(account, player)
         yield from _skipping(context, ran_out(account, player, t), rest, t, spent, tempo, flips)
     if flips <= MOST_UNSEEN:
         odds *= context.rates.unseen_flip * trace_of_flip(context, account, player, t)
-        unseen = flip_unseen(context, account, player, t, acts=len(skipped) + 1)
+        unseen = flip_unseen(context, account, player, t, acts=len(skipped) + 1).doubting(GUESSED, player)
         yield from _skipping(context, unseen, rest, t, odds, tempo, flips + 1)
 
 
@@ -122,6 +125,11 @@ def flip_unseen(context: Context, account: Account, player: str, before: float, 
 def last_flip_at(account: Account) -> float:
     """When the latest flip was, or else the start."""
     return next((event.t for _, event in account.ledger.history() if isinstance(event, Flip)), 0.0)
+
+
+def last_flipper(account: Account) -> str | None:
+    """Who made the latest flip."""
+    return next((event.player for _, event in account.ledger.history() if isinstance(event, Flip)), None)
 
 
 def flipped(context: Context, account: Account, player: str, t: float, played: PlayedCard) -> Account:

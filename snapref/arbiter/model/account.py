@@ -32,6 +32,8 @@ ActionKind = Literal[
 Packet = tuple[str, ...]
 """The names of cards that went into a deck together. An unread one has an empty name."""
 
+MOST_DOUBT = 0.4
+"""Errors in a count go both ways, so the chance that it is too low, or too high, stays below a half."""
 TAKEN_KEPT = 3
 """Heaps that are remembered after they were taken, in case the players put them back."""
 ACTIONS_KEPT = 24
@@ -80,6 +82,8 @@ class Account:
     """How often these players have been flipping out of turn."""
     decks: Mapping[str, tuple[Packet, ...]] = field(default_factory=dict)
     """What each player was seen to take and has not flipped since, the latest last."""
+    doubts: Mapping[str, float] = field(default_factory=dict)
+    """For each player, the probability that something which no camera sees has put their count out."""
     false_decks: frozenset[str] = frozenset()
     """The players at whose place something lies that only looks like a deck."""
     race: Race | None = None
@@ -145,6 +149,12 @@ class Account:
         ms = max(event.ms, last.ms + 1) if last else event.ms
         event = replace(event, t=ms / 1000, id=inferred_id(f"{type(event).__name__}@{ms}"))
         return replace(self, ledger=self.ledger.add(event))
+
+    def doubting(self, chance: float, *players: str | None) -> "Account":
+        """With this much more doubt about these players' counts. None stands for everybody."""
+        names = self.state.players if None in players else filter(None, players)
+        more = {name: min(MOST_DOUBT, self.doubts.get(name, 0.0) + chance) for name in names}
+        return replace(self, doubts={**self.doubts, **more})
 
     def did(self, kind: ActionKind, t: float, player: str | None = None, card: Card | None = None) -> "Account":
         """With one more action on record, for explaining the account."""

@@ -115,7 +115,7 @@ class Beam:
         if isinstance(item, Survey):
             seen = counts.decks_in(context, beam.best.seating, item)
             beam = beam._explained(lambda account: counts.surveys(context, account, item, seen))
-            return replace(beam, context=counts.surveyed(context, item, seen))._reviewed(-inf)
+            return replace(beam, context=counts.surveyed(context, beam.best, item, seen))._reviewed(-inf)
         if (explain := beam._explainer(context, item, inferred_id(serial))) is None:
             return replace(beam, context=context.after(item))
         asking, beam = any(account.state.ask for _, account in beam), beam._explained(explain)

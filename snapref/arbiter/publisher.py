@@ -40,8 +40,9 @@ class Difference(NamedTuple):
 
     @property
     def contradicts(self) -> bool:
-        events = {ledger.event.id: ledger.event for ledger in self.ledgers if ledger.event}
-        return any(events.get(id) != event for id, event in self.logged.items())
+        """Whether the account's events do not begin with all that were logged."""
+        events = [ledger.event for ledger in self.ledgers if ledger.event and is_inferred(ledger.event)]
+        return events[: len(self.logged)] != list(self.logged.values())
 
 
 class Publisher:

@@ -25,12 +25,12 @@ LOOK_BACK_S = 45.0
 """Longer than a round of eight players with several races."""
 DECK_RADIUS = 3.2
 """Card widths from a player's pile to their deck."""
-SURE_DECK = 0.35
+SURE_DECK = 0.45
 """The object detector's confidence from which a deck counts as seen."""
 FALSE_DECK = 0.05
 """The probability that a deck is seen at the place of a player who has just run out."""
-STILL_FALSE = 0.7
-"""The same once one has been: it is the cards' box, or a neighbour's deck."""
+THIN_DECK = 4
+"""Cards. While a deck is counted thinner than this, the surveys teach nothing of how often it shows."""
 DECK_MEMORY = 0.08
 """How far each survey moves the estimate of how often a player's deck shows."""
 FACE_FOUND, FALSE_FACE = 0.8, 0.02
@@ -41,7 +41,8 @@ AT_PLACE = 1.9
 
 def running_out(account: Account, player: str) -> float:
     """The probability that a player's deck has been empty since their last flip, although the count says otherwise."""
-    return _doubt(account, player) * (0.4 ** (account.state.draw[player] or 1) + FAR_OUT)
+    draw = account.state.draw[player] or 1
+    return _doubt(account, player) * (0.4**draw + FAR_OUT * min(1.0, THIN_DECK / draw))
 
 
 def having_more(account: Account, player: str) -> float:
@@ -66,8 +67,9 @@ def ran_out(account: Account, player: str, t: float) -> Account:
 
 
 def has_more(account: Account, player: str, t: float) -> Account:
-    """The account in which a player who was counted empty at their last flip had another card."""
-    return _recounted(account, player, 1, t)
+    """The account in which a player who was counted empty at their last flip had more: one, or if that is old news a few."""
+    again = any(each.kind == "miscount" and each.player == player for each in account.actions)
+    return _recounted(account, player, max(1, min(3 if again else 1, _spare(account) // 2)), t)
 
 
 def decks_in(context: Context, seating: Seating, survey: Survey) -> frozenset[str]:
@@ -98,18 +100,22 @@ def surveys(context: Context, account: Account, survey: Survey, seen: frozenset[
     return (Option(odds, partial(replace, outcome)) for odds, outcome in situations)
 
 
-def surveyed(context: Context, survey: Survey, seen: frozenset[str]) -> Context:
+def surveyed(context: Context, best: Account, survey: Survey, seen: frozenset[str]) -> Context:
     """The context with what a survey showed."""
-    usual = {name: context.decks_seen.get(name, 0.5) for name in context.game.players}
-    decks_seen = {name: share + DECK_MEMORY * ((name in seen) - share) for name, share in usual.items()}
+    decks_seen = dict(context.decks_seen)
+    for name, draw in best.state.draw.items():
+        if (draw or 0) >= THIN_DECK:
+            usual = decks_seen.get(name, 0.5)
+            decks_seen[name] = usual + DECK_MEMORY * ((name in seen) - usual)
     return replace(context, decks_seen=decks_seen, surveyed_at=survey.t)
 
 
 def _deck(context: Context, account: Account, player: str, t: float, seen: bool) -> Iterator[Situation]:
     """Odds are against an account in which the player has a deck. A count is doubted once, after each flip."""
     shows = min(max(context.decks_seen.get(player, 0.5), 0.1), 0.85)
-    false = STILL_FALSE if player in account.false_decks else FALSE_DECK
-    if_empty = false / shows if seen else (1 - false) / (1 - shows)
+    if_empty = FALSE_DECK / shows if seen else (1 - FALSE_DECK) / (1 - shows)
+    if player in account.false_decks:  # the cards' box, or a neighbour's deck
+        if_empty = 0.7 if seen else 1.0
     if account.state.draw[player] == 0:
         newly_false = seen and player not in account.false_decks
         yield if_empty, replace(account, false_decks=account.false_decks | {player}) if newly_false else account
@@ -120,7 +126,13 @@ def _deck(context: Context, account: Account, player: str, t: float, seen: bool)
 
 
 def _doubt(account: Account, player: str) -> float:
-    return MISCOUNT + account.doubts.get(player, 0.0)
+    doubt = MISCOUNT + account.doubts.get(player, 0.0)
+    return doubt if account.state.draw[player] or _spare(account) else doubt * UNLIKELY**2
+
+
+def _spare(account: Account) -> int:
+    """How many cards a recount can take from the biggest deck."""
+    return max(max(draw or 0 for draw in account.state.draw.values()) - 1, 0)
 
 
 def _faces(context: Context, account: Account, survey: Survey) -> float:

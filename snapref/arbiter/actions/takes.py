@@ -13,7 +13,7 @@ from snapref.arbiter.model.card_prior import after_taking
 from snapref.arbiter.model.heaps import Heap
 from snapref.arbiter.model.relocation import Location, locate, relocate
 from snapref.arbiter.rates import UNLIKELY
-from snapref.rules import Answer, Turnover
+from snapref.rules import RANKS, Answer, Card, Turnover
 from vision.evidence import Clearing
 
 HANDED_OVER = 0.1
@@ -79,7 +79,8 @@ def moving_chance(context: Context, account: Account, heap: Heap) -> float:
     location, race = locate(account, heap), account.race
     if location.kind == "pot" and heap.kind == "pile":
         return 1 - context.rates.ignored_ruling
-    if location.kind == "deck" or account.state.ask or (race and not any(_ruled(account, race.t))):
+    spent = location.kind == "pile" and location.owner is not None and account.state.draw[location.owner] == 0
+    if spent or location.kind == "deck" or account.state.ask or (race and not any(_ruled(account, race.t))):
         return context.rates.put_down
     if location.kind == "pot" and race:  # two piles are being made into one pot
         return context.rates.put_down
@@ -88,6 +89,13 @@ def moving_chance(context: Context, account: Account, heap: Heap) -> float:
 
 def taken(context: Context, account: Account, heap: Heap, player: str | None, t: float) -> Account:
     """The account in which a heap has gone into a player's deck, with whatever the log needs to say so."""
+    if (
+        player
+        and is_unsettled(account)
+        and not account.state.ask
+        and (won := _won_on_unread_card(account, heap, player))
+    ):
+        account, heap = won, won.heaps[account.heaps.index(heap)]
     state, location = account.state, locate(account, heap)
     turns_over = location == Location("pile", player) and player is not None and not state.ask and len(heap.runs) == 1
     if not turns_over and location != Location("deck", player, under=location.under):
@@ -114,6 +122,19 @@ def made_a_pot(account: Account, heap: Heap, t: float) -> Account:
         account = _owned_up(account, location.owner)
     pot = next((each for run in heap.runs if (each := locate(account, heap, run)).kind == "pot"), Location("pot"))
     return relocate(account, heap, pot, t).did("pot", t, location.owner)
+
+
+def _won_on_unread_card(account: Account, heap: Heap, player: str) -> Account | None:
+    """A player who takes the cards after their claim shows what an unread card was, if only one rank would do."""
+    found = []
+    for played in (each.last for each in account.heaps if each.kind != "taken"):
+        if played and played.flip and played.card is None and account.ledger.as_corrected(played.flip) == played.flip:
+            for card in map(Card, RANKS):
+                named = account.with_card(played, replace(played, card=card, flip=replace(played.flip, card=card)))
+                same = named.heaps[account.heaps.index(heap)]
+                if all(locate(named, same, run)[:2] == ("deck", player) for run in same.runs):
+                    found.append(named.did("misread", played.flip.t, played.flip.player, card))
+    return found[0] if len(found) == 1 else None
 
 
 def _first_move(account: Account, t: float) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
-from math import exp, log
+from math import exp, inf, log
 
 from snapref.arbiter.actions.counts import GUESSED, has_more, having_more, ran_out, running_out
 from snapref.arbiter.context import Context
@@ -77,10 +77,12 @@ def _skipping(
 
 
 def readiness(account: Account, player: str, t: float) -> float:
-    """The odds that a player can have a card down so soon after the last flip, or after their own slap."""
+    """The odds that a player can have a card down so soon after what happened last, or after their own slap."""
     claims = account.race.claims if account.race and account.race.touches else ()
-    busy = max([last_flip_at(account), *(claim.t for claim in claims if claim.player == player)])
-    return min(1.0, max(UNLIKELY**2, ((t - busy) / QUICKEST_FLIP_S) ** 4)) if busy else 1.0
+    slapped = max((claim.t for claim in claims if claim.player == player), default=-inf)
+    (since, _), usual = _calm_since(account), account.tempo or 1.0
+    hurried = in_tempo(account, t, 1) / in_tempo(account, since + usual, 1) if since and t < since + usual else 1.0
+    return max(UNLIKELY**2, min(1.0, hurried, (max(t - slapped, 0) / QUICKEST_FLIP_S) ** 4))
 
 
 def in_tempo(account: Account, t: float, acts: float) -> float:

@@ -43,6 +43,8 @@ USUAL_SIZE = (320, 180)
 """Of the working frame, until the camera says."""
 REVIEW_AT_FLIP_S = 0.5
 """A flip this long after a claim shows that play has gone on, so the accounts get no more time to agree."""
+ANSWER_REVIEW_S = moves.TAKEN_WITHIN_S + 0.1
+"""Only a heap that then stays where it was put is known to be a pot."""
 DELAYED = 0.1
 """Of heaps that are on their way somewhere: it takes longer than expected."""
 
@@ -121,7 +123,7 @@ class Beam:
         asking, beam = any(account.state.ask for _, account in beam), beam._explained(explain)
         reviews = [Review(item.t, item.t + REVIEW_S)] if isinstance(item, Touch | HeardCall | Buzz) else []
         if asking and isinstance(item, Landing | Clearing):
-            reviews += (Review(t, item.t + REVIEW_S) for t in sorted(answered_at(list(beam), item.t)))
+            reviews += (Review(t, item.t + ANSWER_REVIEW_S) for t in sorted(answered_at(list(beam), item.t)))
         earlier = (each for each in beam.reviews if all(each.t != new.t for new in reviews))
         beam = replace(beam, context=context.after(item), reviews=(*earlier, *reviews))
         played_on = isinstance(item, Landing) and any(each.kind == "flip" for each in beam.best.actions[-1:])

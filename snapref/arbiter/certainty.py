@@ -27,12 +27,13 @@ Accounts = Sequence[tuple[float, Account]]
 
 def is_sure(accounts: Iterable[tuple[float, Account]], verdict: Verdict, t: float) -> bool:
     """Whether enough of the accounts come to this verdict, at about this time or later."""
-    support = sum(
-        probability
+    agreeing = [
+        (probability, account)
         for probability, account in accounts
         if any(verdict in ledger.verdicts for ledger, _ in account.ledger.history(t - SAME_MOMENT_S))
-    )
-    return support >= (SURE_PENALTY if verdict.kind in ("miscall", *CONSEQUENCES) else SURE_RULING)
+    ]
+    penalises = verdict.kind in ("miscall", *CONSEQUENCES) and not (agreeing and _owned_up(agreeing[0][1], t))
+    return sum(probability for probability, _ in agreeing) >= (SURE_PENALTY if penalises else SURE_RULING)
 
 
 def is_agreed(accounts: Accounts, t: float) -> bool:
@@ -54,11 +55,17 @@ def without_doubtful(accounts: Accounts, t: float) -> list[Account]:
     for _, account in accounts:
         for ledger, verdict in list(_verdicts_at(account, t)):
             answered = isinstance(ledger.event, Answer)
-            matters = answered or verdict.kind == "miscall" or (verdict.kind == "win" and verdict in leading)
+            penalises = verdict.kind == "miscall" and not _owned_up(account, t)
+            matters = answered or penalises or (verdict.kind == "win" and verdict in leading)
             if matters and not is_sure(accounts, verdict, t):
                 account = _unanswered(account, ledger) if answered else _withheld(accounts, account, verdict, t)
         revised.append(account)
     return revised
+
+
+def _owned_up(account: Account, since: float) -> bool:
+    """Whether a player has since made a pot that no ruling had asked for, and so has taken the penalty freely."""
+    return any(each.kind == "pot" and each.t > since for each in account.actions)
 
 
 def _verdicts_at(account: Account, t: float) -> Iterator[tuple[Ledger, Verdict]]:

@@ -26,6 +26,10 @@ HEARD_WITHIN_S = 0.06
 HEARING_MEMORY = 0.3
 """How far each clear slap moves the estimate of how often slaps are heard."""
 DELAYS_KEPT = 9
+ILLEGIBLE = 0.05
+"""Of landings from an ordinary deck: no rank is likelier than all the others together."""
+LEGIBILITY_MEMORY = 0.2
+"""How far each landing moves the estimate of that share for the deck in use."""
 TABLE_AREA = 150.0
 """In square card widths: the 70 by 80 cm in which a pile may be put down."""
 
@@ -49,6 +53,8 @@ class Context:
     card_width: float = 20.0
     """In pixels of the working frame."""
     measured: bool = False
+    illegible: float = ILLEGIBLE
+    """The share of the latest landings that could not be read."""
     occluded: Mapping[int, float] = field(default_factory=dict)
     """For each track that something has come over and that has not been seen since, when that began."""
     surveyed_at: float = 0.0
@@ -99,7 +105,9 @@ class Context:
             case Clearing():
                 return self._without(evidence.track)
             case Landing():
-                return self._without(*evidence.covers)
+                unsure = 1 - max(evidence.top.probs.values(), default=0.0)
+                illegible = self.illegible + LEGIBILITY_MEMORY * evidence.on_table * (unsure - self.illegible)
+                return replace(self._without(*evidence.covers), illegible=max(illegible, ILLEGIBLE))
             case Visibility():
                 return self._without(*self.occluded)
             case Touch() if is_clear_slap(evidence):

@@ -27,7 +27,7 @@ SIZE, CARD = (320, 180), 20
 SEATS = {"north": TablePoint(160, 0), "east": TablePoint(320, 90), "south": TablePoint(160, 180)}
 PILES = {"north": TablePoint(160, 35), "east": TablePoint(260, 90), "south": TablePoint(160, 145)}
 CENTRE, ASIDE = TablePoint(160, 90), TablePoint(70, 90)
-FRAME_S = 1 / 30
+FRAME_S, REACTION_S, TEMPO_S = 1 / 30, 0.7, 1.5
 TABLE = Table(
     tuple(
         Seat(name, (at.x / SIZE[0], at.y / SIZE[1]), (PILES[name].x / SIZE[0], PILES[name].y / SIZE[1]))
@@ -53,7 +53,7 @@ class ScriptedTable:
         self.arbiter = Arbiter(self.game, self.table)
         self.referee = self.arbiter.referee
         self.now, self.tops, self.inputs, self.lines = 0.0, [], [], []
-        self._seen, self._tracks = {}, count(1)
+        self._seen, self._tracks, self._flipped_at = {}, count(1), -TEMPO_S
         self.give(Scale(0.0, SIZE, CARD, measured=True))
         self.wait(1)
 
@@ -81,7 +81,9 @@ class ScriptedTable:
         self.give(Landing(self.now, top, since, tuple(old.track for old in covered), SEATS.get(by), **likelihoods))
         self.wait(wait)
 
-    def flip(self, player, card, wait=1.5):
+    def flip(self, player, card, wait=REACTION_S):
+        self.wait(self._flipped_at + TEMPO_S - self.now)
+        self._flipped_at = self.now
         self.lay(card, PILES[player] if self.game.own_piles else CENTRE, player, wait=wait, laid=0.8)
 
     def find(self, card, at):
@@ -106,6 +108,12 @@ class ScriptedTable:
         self.tops.remove(top)
         self.give(Clearing(self.now, top.track, SEATS.get(by)))
         self.wait(wait)
+
+    def make_pot(self, player):
+        """A player moves their pile aside."""
+        card = self.top_at(PILES[player]).probs
+        self.take(PILES[player], player)
+        self.lay(dict(card), ASIDE, player)
 
     def survey(self, *players):
         """Finds the decks of these players."""

@@ -94,6 +94,7 @@ def test_a_pile_taken_with_no_ruling_goes_to_the_taker():
 def test_a_won_pile_that_is_played_on_is_put_back():
     table = table_showing("JS")
     table.touch(table.hand("south"))
+    table.touch(table.hand("east", speed=9, cover=0.3), wait=0.05)
     table.flip("east", "2C")
     assert (table.state.cards["south"], len(table.state.centre)) == (9, 2)
 

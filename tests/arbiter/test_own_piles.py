@@ -129,6 +129,7 @@ def test_the_word_pot_is_waited_for_only_when_it_could_matter(table, pot, waits)
     table.flip("north", "KS")
     if pot:
         table.call("north")
+        table.make_pot("north")
     table.flip("east", "KD")
     early = HeardCall(table.now, table.now + 0.4, "snap", 1.0, "south", may_grow=True)
     table.give(early)
@@ -219,6 +220,7 @@ def test_seats_are_learned_from_the_first_round():
 def test_a_pot_that_may_have_been_drowned_is_taken_as_said(table, confidence, wins):
     table.flip("north", "KS")
     table.call("north")
+    table.make_pot("north")
     table.flip("east", "KD")
     table.call("south", confidence=confidence)
     assert (("win", "south") in table.rulings) == wins

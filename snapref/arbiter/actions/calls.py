@@ -15,7 +15,7 @@ from snapref.rules import Call, Game, Id, State
 
 def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Iterator[Option]:
     """Somebody called, or hearing took other words for a call."""
-    call = Call(round(heard.t, 3), heard.player, heard.words, round(heard.sigma_s * 1000), id=id)
+    call = Call(round(heard.t, 3), heard.player, heard.words, round(heard.sigma_s * 1000, 0), id=id)
     unnamed = replace(call, player=None)
     if not context.game.own_piles:  # the hand names the player, and a wrong voice would void its slap
         yield Option(1.0, lambda: replace(account, ledger=account.ledger.add(unnamed)))

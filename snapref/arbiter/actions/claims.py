@@ -7,7 +7,7 @@ from typing import NamedTuple
 from snapref.arbiter.actions.flips import MATCH_CHANCE
 from snapref.arbiter.actions.turns import flip_unseen, in_tempo, last_flip_at, last_flipper, trace_of_flip
 from snapref.arbiter.context import Context
-from snapref.arbiter.model.account import Account, Race
+from snapref.arbiter.model.account import Account, Claims
 from snapref.arbiter.model.heaps import PlayedCard
 from snapref.rules import RANKS, Call, Card, Flip, Slap
 from vision.evidence import Touch
@@ -64,7 +64,7 @@ def claimed(
         race = race._replace(claims=(*race.claims, claim), touches=(*race.touches, *touches))
         race = race._replace(on_match=race.on_match or motive.on_match)
     else:
-        race = Race(claim.t, motive.on_match, (claim,), claimant, touches)
+        race = Claims(claim.t, motive.on_match, (claim,), claimant, touches)
     return replace(account, ledger=ledger, race=race).did("slap" if touch else "call", claim.t, claim.player)
 
 

@@ -17,8 +17,6 @@ from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Flip
 from vision.evidence import Landing, TablePoint
 
-UNREADABLE = 0.05
-"""Of landings of flipped cards: no rank is likelier than all the others together."""
 LANDING_SPREAD = 0.6
 """Card widths by which a flipped card lands beside the one before, on an untidy pile."""
 NEW_PILE_SPREAD = 1.0
@@ -29,6 +27,8 @@ DRAGGED_AWAY = 2.4
 """Card widths from a new card beyond which a pile that somebody moved is no longer being played on."""
 LAYS_WITHIN_S = 0.35
 """Between a hand's arrival and the landing of its card."""
+LINGERS_S, LINGERING = 1.5, 0.5
+"""For so long after a hand was idle at the centre pile, this share of flips come with no touch of their own."""
 HIDES_FOR_S = 3.0
 """The longest that a hand stays on a card which it has laid."""
 HIDES_CARD = 0.6
@@ -46,10 +46,11 @@ MATCH_CHANCE = 0.12
 def flips(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option | Fork]:
     """The landing is of a card that somebody has just flipped."""
     rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
-    odds = 2 * landing.laid * landing.on_table**2 * (1.0 if reading.legible else UNREADABLE)
+    odds = 2 * landing.laid * landing.on_table**2 * (1.0 if reading.legible else context.illegible)
     arms = context.arm_odds(account, landing.arm, at)
     fits = {name: arms[name] * _aim(context, account, name if own_piles else None, at) for name in arms}
-    untouched = (1.0 if own_piles else rates.missed_touch) * unfinished(account)
+    lingers = bool(account.idle_reaches(landing.t - LINGERS_S))  # so no new touch need come with the card
+    untouched = (1.0 if own_piles else LINGERING if lingers else rates.missed_touch) * unfinished(account)
 
     def by(player: str) -> Iterator[Option]:
         for chance, ready in ready_to_flip(context, account, player, landing.t, account.tracked(*landing.covers), at):
@@ -80,8 +81,8 @@ def ready_to_flip(
     if account.state.over or account.ledger.in_race(t):
         settled: Iterator[Situation] = iter([(UNLIKELY if account.state.over else 1.0, account)])
     else:
-        tracks, account = [heap.track for heap in covered if heap.track], _at_rest(context, account, t - JUST_BEFORE_S)
-        settled = _settled(context, account, player, t - JUST_BEFORE_S, account.tracked(*tracks), at)
+        tracks, still = [heap.track for heap in covered if heap.track], _at_rest(context, account, t - JUST_BEFORE_S)
+        settled = _settled(context, still, player, t - JUST_BEFORE_S, still.tracked(*tracks), at)
     for chance, cleared in settled:
         for odds, ready in ways_to_flip(context, cleared, player, t):
             unclaimed = context.rates.missed_match if ready.state.matches or ready.state.ask else 1
@@ -213,6 +214,11 @@ def _put_back(account: Account, heap: Heap, owner: str | None, t: float, turn: s
     for each, home in [*((each, each.owner) for each in others if not account.ruled_pile(each.owner)), (heap, owner)]:
         account = relocate(account, each, Location("pile", home), t, turn if home is None else None)
         account = account.with_heaps(replace(each, kind="pile", owner=home, runs=(tuple(each),)), without=(each,))
+    won_at = account.race.t if account.race else 0.0
+    for pot in account.heaps:
+        unmoved = pot.kind == "loose" and pot.tracked and (pot.left_at or 0.0) < won_at
+        if unmoved and pot.runs and locate(account, pot).kind == "deck":
+            account = relocate(account, pot, Location("pot"), t)
     return replace(account.did("ignored_ruling", t), race=None)
 
 
@@ -244,13 +250,13 @@ def _shown_late(
     late_s = landing.t - flip.t
     if late_s > HIDES_FOR_S or account.ledger.as_corrected(flip) != flip:
         return
-    if not (laying and laying.due) and landing.hidden_since > flip.t + LAYS_WITHIN_S:
+    claimed = account.race is not None and account.race.t > flip.t
+    if (claimed or not (laying and laying.due)) and landing.hidden_since > flip.t + LAYS_WITHIN_S:
         odds *= UNLIKELY  # its place has been seen without it since
     elif not laying:
         odds *= 0.1
-    claimed = account.race is not None and account.race.t > flip.t
     hid_it = laying is None or (late_s > LAYS_WITHIN_S and laying.touch.cover >= HIDES_CARD)
-    t = flip.t if claimed or hid_it else round(landing.t, 3)
+    t = flip.t if claimed else round(max(flip.t, landing.hidden_since) if hid_it else landing.t, 3)
     naming = Naming(reading, context.game, account, player)
     named = _named(account, last, replace(naming.played, flip=_flip(t, player, naming.played)))
     if claimed and account.race and account.race.on_match:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from snapref.arbiter.actions.flips import LANDING_SPREAD, NEW_PILE_SPREAD, UNREADABLE
+from snapref.arbiter.actions.flips import LANDING_SPREAD, NEW_PILE_SPREAD
 from snapref.arbiter.actions.takes import likeliest, made_a_pot, moving_chance
 from snapref.arbiter.context import TABLE_AREA, Context
 from snapref.arbiter.model.account import Account, Action, Fork, Option
@@ -15,8 +15,8 @@ from snapref.arbiter.model.relocation import locate
 from snapref.arbiter.rates import UNLIKELY
 from vision.evidence import Landing
 
-CLUTTER = 0.005
-"""Landings of cards that are not in the game, such as a Joker laid aside, for each flip."""
+CLUTTER, ILLEGIBLE_CLUTTER = 0.005, 0.015
+"""Landings of things that are not in the game, for each flip: spare cards, and such as a Joker or the box."""
 IN_HAND = 0.3
 """The same for cards that are held up in a hand, and for glimpses between fingers."""
 TAKEN_WITHIN_S = 3.0
@@ -50,7 +50,7 @@ def moves(context: Context, account: Account, landing: Landing, reading: Likelih
         weight *= max(landing.on_table, UNLIKELY)
         action = Action("bare" if as_buried > as_top else "move", landing.t, likeliest(arms))
         yield Fork(weight * ONTO_ANOTHER, partial(_moved, context, account, heap, landing, action, weight))
-    stray = CLUTTER / TABLE_AREA * (1.0 if reading.legible else 1 / UNREADABLE)
+    stray = (CLUTTER if reading.legible else ILLEGIBLE_CLUTTER) / TABLE_AREA
     held = IN_HAND * (1 - landing.on_table) ** 2 * context.density(landing.top.at, landing.top.at, 2.0)
     yield Option((stray + held) * reading.of_unknown, partial(_cluttered, account, landing, covered))
 
@@ -64,6 +64,8 @@ def _chance(context: Context, account: Account, heap: Heap, landing: Landing, co
     latest = account.actions[-1] if account.actions else None
     again = latest and latest.kind in ("move", "bare") and landing.t - latest.t < HANDLING_S
     unplayed = heap.last is not None and heap.last.flip is None and context.game.mid_game
+    if unplayed and heap.top is None:  # the camera found no such pile when it began to look
+        return context.rates.tidying * UNLIKELY
     chance = max(moving_chance(context, account, heap), HANDLED_AGAIN if again or unplayed else 0.0)
     touched = covered or heap.track is None or heap.track in context.occluded
     return chance if touched else chance * UNLIKELY

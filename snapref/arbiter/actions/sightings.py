@@ -23,6 +23,8 @@ STILL_LAYING_S = 0.25
 """For so long after a hand arrives, the old top card may still show beside the new one."""
 CHANGED_UNSEEN = 0.3
 """The probability that a pile gets a new top card while the camera cannot see."""
+LEFT_BEHIND = 0.05
+"""Of heaps that are moved or taken: a card is still seen in the old place afterwards."""
 NO_CARD = 0.0003
 """Obstructions that are no flipped card, for each flip."""
 
@@ -57,7 +59,10 @@ def resightings(context: Context, account: Account, resighting: Resighting, read
     """A card that is seen again has no other on it, and may be read better than before."""
     heap = next(iter(account.tracked(resighting.top.track)), None)
     last = heap.last if heap else None
-    if heap is None or last is None or last.flip is None:
+    if heap is None:
+        left = Heap("loose", None, ()).showing(resighting.top)
+        return Option(LEFT_BEHIND, partial(account.with_heaps, left))
+    if last is None or last.flip is None:
         return Option(1.0, lambda: account)
     if last.probs is None:
         return Option(UNLIKELY if resighting.t > last.flip.t + STILL_LAYING_S else 1.0, lambda: account)

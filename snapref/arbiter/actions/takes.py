@@ -53,8 +53,10 @@ def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, f
     if location.kind == "deck":
         if location.owner is None:
             return {None: stays}
+        takes = (each for each in account.actions if each.kind == "take" and account.race and each.t > account.race.t)
+        taker = next((each.player for each in takes), location.owner)  # whoever took one pile takes its partner
         others = stays * rates.wrong_taker / (len(players) - 1)
-        return {name: stays * (1 - rates.wrong_taker) if name == location.owner else others for name in players}
+        return {name: stays * (1 - rates.wrong_taker) if name == taker else others for name in players}
     if not any(state.cards.values()) and None not in state.cards.values():
         return {None: stays}
     chances: dict[str | None, float] = dict.fromkeys(players, rates.unruled_take / len(players))

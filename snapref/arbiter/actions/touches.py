@@ -6,14 +6,14 @@ from functools import partial
 from statistics import fmean
 
 from snapref.arbiter.actions.claims import RACE_S, Motive, claimed, motives
-from snapref.arbiter.actions.flips import LAYS_WITHIN_S, likely_turn, ready_to_flip, unfinished
+from snapref.arbiter.actions.flips import HIDES_CARD, LAYS_WITHIN_S, likely_turn, ready_to_flip, unfinished
 from snapref.arbiter.actions.slap_order import timings
 from snapref.arbiter.actions.takes import takers
-from snapref.arbiter.actions.turns import flipped
+from snapref.arbiter.actions.turns import flipped, last_flip_at
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Fork, Laying, Option
 from snapref.arbiter.model.heaps import PlayedCard
-from snapref.arbiter.rates import COVER_STEPS, UNLIKELY
+from snapref.arbiter.rates import COVER_STEPS, SPEED_STEPS, UNLIKELY
 from snapref.rules import Flip, Hover, Id, Rules, Slap
 from vision.evidence import Hovering, Touch
 
@@ -28,10 +28,16 @@ TOGETHER_S = 0.03
 """Beyond the tie window, slaps so close are still put in order together."""
 SHOWS_WITHIN_S = 0.6
 """By then a card that a hand came to flip has been seen, unless it goes unseen."""
+LIFTS_WITHIN_S = 1.2
+"""The same for a hand that covers the pile."""
+CLAIMED_WITHIN_S = 2.5
+"""A match that is still unclaimed after this long has been missed, and hands go on as if there were none."""
 QUIET_AFTER_RACE_S = 4.0
 """Hands that stay over the centre for so long after a slap are not hovering."""
 AFTER_RACE = 0.3
 """Touches each second by hands that lift, pay or fidget after a race."""
+FIDGET_S, FIDGET = 3.0, 0.3
+"""Each idle reach adds so many touches a second to those that are expected, for so long: some hands never rest."""
 LATE_TOUCH = 0.2
 """Of the touches of flips: it is dated after the landing."""
 EARLIER_S = 0.1
@@ -57,8 +63,11 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     settled = not account.race or touch.t - account.race.t > RACE_S  # nobody collects while hands are landing
     due = takers(context, account, pile) if pile and settled else {}
     handling = sum(chance * (arms[name] if name else 1) for name, chance in due.items())
-    handling += (1.0 if on_its_way else AFTER_RACE if account.race else rates.tidying) * fmean(arms.values())
-    handling *= rates.missed_match if account.state.matches else 1
+    idle = rates.tidying + FIDGET * account.idle_reaches(touch.t - FIDGET_S)
+    handling += (1.0 if on_its_way else AFTER_RACE if account.race else idle) * fmean(arms.values())
+    handling *= (
+        rates.missed_match if account.state.matches and touch.t - last_flip_at(account) < CLAIMED_WITHIN_S else 1
+    )
     yield Option(handling * as_reach, partial(account.did, "reach", touch.t))
     flip = account.untouched_flip
     if flip and touch.t - flip.t <= LAYS_WITHIN_S:
@@ -80,8 +89,11 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
 def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float]) -> Iterator[Option]:
     rates, race = context.rates, account.race
     in_race = race is not None and touch.t - race.t <= context.game.longest_race_ms / 1000
-    if not (account.state.centre or in_race):
+    never_seen = context.game.mid_game and not any(heap.top for heap in account.heaps)
+    if never_seen or not (account.state.centre or in_race):
         return
+    if touch.speed < SPEED_STEPS[1] and not (account.state.matches or (race and in_race and race.on_match)):
+        return  # a small child's pat wins a match, but is too like any other touch to suggest one
     racing = {claim.player for claim in race.claims} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
     arm = sum(arms.values()) / max(len(arms) - len(racing), 1)
@@ -100,20 +112,22 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
 def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dict[str, float]) -> Account:
     """The account with one more slap, put in order with those that came at about the same time."""
     tie_ms, race = context.game.rules.tie_ms, motive.account.race
-    together = race is not None and touch.t - race.touches[0].t <= tie_ms / 1000 + TOGETHER_S
-    earlier, hands = (race.claims, (*race.touches, touch)) if race and together else ((), (touch,))
+    together = race and race.touches and touch.t - race.touches[0].t <= tie_ms / 1000 + TOGETHER_S
+    earlier = [claim for claim in race.claims if isinstance(claim, Slap)] if race and together else []
+    hands = (*race.touches, touch) if race and together else (touch,)
     *before, timing = timings(hands, context.impacts_between(hands[0].t, touch.t), context.hearing)
     if race and earlier:
         by_order = tie_ms <= Rules().tie_ms  # a family that widens the dead heat wants near things to be level
         retimed = tuple(
-            Slap(round(each.t, 3), slap.player, each.first and by_order, round(each.sigma_s * 1000), id=slap.id)
+            Slap(round(each.t, 3), slap.player, each.first and by_order, round(each.sigma_s * 1000, 0), id=slap.id)
             for slap, each in zip(earlier, before, strict=True)
         )
         ledger = motive.account.ledger.edit(earlier, retimed)
-        motive = motive._replace(account=replace(motive.account, ledger=ledger, race=race._replace(claims=retimed)))
+        claims = tuple(retimed[earlier.index(each)] if each in earlier else each for each in race.claims)
+        motive = motive._replace(account=replace(motive.account, ledger=ledger, race=race._replace(claims=claims)))
     unseen_first = race is None and touch.on_hands and context.impacts_between(touch.t - RACE_S, touch.t - EARLIER_S)
     slap = Slap(
-        round(timing.t, 3), None if unseen_first else _owner(shares), False, round(timing.sigma_s * 1000), id=id
+        round(timing.t, 3), None if unseen_first else _owner(shares), False, round(timing.sigma_s * 1000, 0), id=id
     )
     return claimed(context, motive, slap, shares, touch)
 
@@ -137,7 +151,8 @@ def _laying(context: Context, account: Account, player: str, touch: Touch) -> Ac
     account = flipped(context, account, player, touch.t, PlayedCard(None))
     flip = account.ledger.event
     assert isinstance(flip, Flip)
-    account = replace(account, laying=Laying(flip, touch, touch.t + SHOWS_WITHIN_S), untouched_flip=None)
+    due = touch.t + (LIFTS_WITHIN_S if touch.cover >= HIDES_CARD else SHOWS_WITHIN_S)
+    account = replace(account, laying=Laying(flip, touch, due), untouched_flip=None)
     return account.did("unseen_flip", flip.t, player)
 
 

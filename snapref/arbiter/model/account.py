@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.model.ledger import Ledger, inferred_id
 from snapref.arbiter.model.seating import Seating
-from snapref.rules import Call, Card, Event, Flip, Pile, Slap, State
+from snapref.rules import Answer, Call, Card, Event, Flip, Pause, Pile, Resume, Slap, State
 from vision.evidence import Touch
 
 ActionKind = Literal[
@@ -49,8 +50,8 @@ class Action(NamedTuple):
     card: Card | None = None
 
 
-class Race(NamedTuple):
-    """The claims since the last flip."""
+class Claims(NamedTuple):
+    """Those of one race: all since the last flip."""
 
     t: float
     on_match: bool
@@ -86,7 +87,7 @@ class Account:
     """For each player, the probability that something which no camera sees has put their count out."""
     false_decks: frozenset[str] = frozenset()
     """The players at whose place something lies that only looks like a deck."""
-    race: Race | None = None
+    race: Claims | None = None
     laying: Laying | None = None
     untouched_flip: Flip | None = None
     """The last flip, if no touch has been put down to it."""
@@ -130,6 +131,11 @@ class Account:
         """A player's own pile, or with None the centre pile, as the rules have it."""
         return self.state.centre if owner is None else self.state.piles[owner]
 
+    def idle_reaches(self, since: float) -> int:
+        """How often a hand has come to the centre pile since a time, with no card to lay and no race to settle."""
+        recent = [each.kind for each in takewhile(lambda each: each.t >= since, reversed(self.actions))]
+        return 0 if self.race or "take" in recent else recent.count("reach")
+
     def with_heaps(self, *new: Heap, without: tuple[Heap | None, ...] = ()) -> "Account":
         """With some heaps gone and others added."""
         heaps = [*(heap for heap in self.heaps if heap not in without), *new]
@@ -145,7 +151,11 @@ class Account:
 
     def logging(self, event: Event) -> "Account":
         """With an event that follows all in the ledger. It is put just after the last if it would come before it."""
-        last = self.ledger.event
+        earlier = (each for _, each in self.ledger.history())
+        ignored = (
+            (Pause, Resume) if isinstance(event, Answer) else ()
+        )  # an answer dates a ruling, which no pause may move
+        last = next((each for each in earlier if not isinstance(each, ignored)), None)
         ms = max(event.ms, last.ms + 1) if last else event.ms
         event = replace(event, t=ms / 1000, id=inferred_id(f"{type(event).__name__}@{ms}"))
         return replace(self, ledger=self.ledger.add(event))

@@ -1,6 +1,6 @@
 """Names a card from what the camera read, and from where the game has seen each card go."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -33,9 +33,9 @@ class Likelihood:
         self.listed = {deck[name]: (1 - misread) * p + misread / self._size for name, p in listed.items()}
         self.of_unknown = 1 / self._size
         """That of a card of which nothing is known."""
-        ranks = Counter[str]()
+        ranks = defaultdict[str, float](float)
         for card, likelihood in self.listed.items():
-            ranks[card.rank] += likelihood  # type: ignore[assignment]
+            ranks[card.rank] += likelihood
         self.legible = max(ranks.values(), default=0) > 0.5
 
     def of_played(self, played: PlayedCard) -> float:

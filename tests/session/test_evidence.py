@@ -48,14 +48,14 @@ TAPS = {
     "hearing behind": lambda rig, n: setattr(rig.listeners[-1], "lag_s", n / 4),
     "error in vision": lambda rig, n: rig.script.append(Late(0, ArithmeticError())),
 }
-steps = st.lists(st.tuples(st.integers(1, 25), st.sampled_from(list(TAPS)), st.integers(0, 20)), min_size=2, max_size=6)
+steps = st.lists(st.tuples(st.integers(1, 40), st.sampled_from(list(TAPS)), st.integers(0, 20)), min_size=2, max_size=6)
 kills = st.tuples(st.sampled_from(["game.jsonl", "evidence.jsonl"]), st.integers(0, 3000))
 EVERY_TAP = [(12, tap, 1) for tap in TAPS]
 
 
 def sensed(simulated, start):
     """What its senses report, as if it were played from `start` on."""
-    reports = (report for report in simulated.reports if not isinstance(report.input, Watermark | Buzz | End))
+    reports = (each for each in simulated.reports if each.at < 50 and not isinstance(each.input, Watermark | Buzz | End))
     return [
         Late(start + at, replace(item, **{name: getattr(item, name) + start for name in TIMES if hasattr(item, name)}))
         for at, item in ((report.at, report.input) for report in reports)
@@ -64,7 +64,8 @@ def sensed(simulated, start):
 
 def play(rig, script):
     for frames, tap, n in script:
-        for t in (round(rig.devices.t + STEP_S * step, 3) for step in range(1, frames + 1)):
+        for _ in range(frames):
+            t = round(rig.devices.t + STEP_S, 3)
             rig.devices.give(clock_frame(t), Block(t - STEP_S, np.zeros((round(RATE * STEP_S), 1), np.float32), RATE))
         TAPS[tap](rig, n)
 

@@ -31,7 +31,7 @@ class TouchModel(NamedTuple):
     speed: tuple[float, ...]
     cover: tuple[float, ...]
     hand: tuple[float, ...]
-    """For each of these three, the probability of a value below the first step, between each two, and above the last."""
+    """For each of these, the probability of a value below the first step, between each two, and above the last."""
     heard: float
     """The probability that an impact is heard with it."""
 

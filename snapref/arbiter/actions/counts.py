@@ -67,7 +67,7 @@ def ran_out(account: Account, player: str, t: float) -> Account:
 
 
 def has_more(account: Account, player: str, t: float) -> Account:
-    """The account in which a player who was counted empty at their last flip had more: one, or if that is old news a few."""
+    """The account in which a player who was counted empty had one more card, or a few if that has happened before."""
     again = any(each.kind == "miscount" and each.player == player for each in account.actions)
     return _recounted(account, player, max(1, min(3 if again else 1, _spare(account) // 2)), t)
 

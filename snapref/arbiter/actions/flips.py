@@ -65,7 +65,8 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
 
 def unfinished(account: Account) -> float:
     """The odds of a flip while the last card has yet to show, or a heap is on its way somewhere."""
-    return UNLIKELY if account.deadlines or any(heap.held for heap in account.heaps) else 1.0
+    moving = any(heap.runs and (heap.held or heap.due) for heap in account.heaps)
+    return UNLIKELY if moving or (account.laying and account.laying.due) else 1.0
 
 
 def likely_turn(account: Account, player: str) -> float:
@@ -85,7 +86,8 @@ def ready_to_flip(
         settled = _settled(context, still, player, t - JUST_BEFORE_S, still.tracked(*tracks), at)
     for chance, cleared in settled:
         for odds, ready in ways_to_flip(context, cleared, player, t):
-            unclaimed = context.rates.missed_match if ready.state.matches or ready.state.ask else 1
+            put_back = account.race and account.race.on_match and not account.state.ask  # its match was claimed
+            unclaimed = context.rates.missed_match if (ready.state.matches and not put_back) or ready.state.ask else 1
             yield chance * odds * unclaimed * readiness(account, player, t), ready
 
 
@@ -256,7 +258,7 @@ def _shown_late(
     elif not laying:
         odds *= 0.1
     hid_it = laying is None or (late_s > LAYS_WITHIN_S and laying.touch.cover >= HIDES_CARD)
-    t = flip.t if claimed else round(max(flip.t, landing.hidden_since) if hid_it else landing.t, 3)
+    t = flip.t if claimed or (hid_it and landing.hidden_since <= flip.t + LAYS_WITHIN_S) else round(landing.t, 3)
     naming = Naming(reading, context.game, account, player)
     named = _named(account, last, replace(naming.played, flip=_flip(t, player, naming.played)))
     if claimed and account.race and account.race.on_match:

@@ -19,6 +19,8 @@ CLUTTER, ILLEGIBLE_CLUTTER = 0.005, 0.015
 """Landings of things that are not in the game, for each flip: spare cards, and such as a Joker or the box."""
 IN_HAND = 0.3
 """The same for cards that are held up in a hand, and for glimpses between fingers."""
+HELD_FOR_S = 2.0
+"""A card that seemed to lie on the table, and is still there after this long, was not in a hand."""
 TAKEN_WITHIN_S = 3.0
 """By then cards that were gathered on the table have usually gone on to their winner's deck."""
 LEVEL = 0.3
@@ -52,7 +54,8 @@ def moves(context: Context, account: Account, landing: Landing, reading: Likelih
         yield Fork(weight * ONTO_ANOTHER, partial(_moved, context, account, heap, landing, action, weight))
     stray = (CLUTTER if reading.legible else ILLEGIBLE_CLUTTER) / TABLE_AREA
     held = IN_HAND * (1 - landing.on_table) ** 2 * context.density(landing.top.at, landing.top.at, 2.0)
-    yield Option((stray + held) * reading.of_unknown, partial(_cluttered, account, landing, covered))
+    gone_by = landing.t + HELD_FOR_S if held > stray and landing.on_table > 0.5 else None
+    yield Option((stray + held) * reading.of_unknown, partial(_cluttered, account, landing, covered, gone_by))
 
 
 def _chance(context: Context, account: Account, heap: Heap, landing: Landing, covered: bool) -> float:
@@ -123,11 +126,10 @@ def _put_down(
         yield anywhere * level, made_a_pot(account.with_heaps(loose, without=gone), loose, landing.t)
 
 
-def _cluttered(account: Account, landing: Landing, covered: list[Heap]) -> Account:
+def _cluttered(account: Account, landing: Landing, covered: list[Heap], gone_by: float | None) -> Account:
     """Whatever lies on a heap hides it, and changes nothing in it."""
-    under = next((heap for heap in covered if heap.runs), Heap("loose", None, ()))
+    under = next((heap for heap in covered if heap.runs), Heap("loose", None, (), left_at=landing.t))
     hidden = [replace(heap, tracked=False) for heap in covered if heap.runs and heap is not under]
     oldest = [heap for heap in account.heaps if not heap.runs][:-KEPT_LOOSE]
-    return account.with_heaps(*hidden, under.showing(landing.top), without=(*covered, *oldest)).did(
-        "clutter", landing.t
-    )
+    shown = replace(under.showing(landing.top), due=None if under.runs else gone_by)
+    return account.with_heaps(*hidden, shown, without=(*covered, *oldest)).did("clutter", landing.t)

@@ -11,7 +11,7 @@ SOUND_SIGMA_S = 0.003
 ORDERED = 2.0
 """Standard deviations between two slaps before one is called first."""
 ORDERED_IF_HEARD_AS_ONE = 3.0
-"""The same when the microphone, which usually hears slaps apart, heard a single impact."""
+"""The same when the hands were seen together, and a microphone that usually hears slaps apart heard one impact."""
 ORDERED_IF_HEARD = 0.7
 """And when two impacts were heard, as far apart as the picture has them."""
 
@@ -37,7 +37,8 @@ def timings(touches: Sequence[Touch], impacts: Sequence[float], hearing: float) 
     heard_apart = len(impacts) == len(touches) and abs(impacts[1] - impacts[0] - gap) <= 2 * sigma
     if heard_apart and gap >= ORDERED_IF_HEARD * sigma:
         return [Timing(t, SOUND_SIGMA_S, first=place == 0) for place, t in enumerate(impacts)]
-    ordered = ORDERED_IF_HEARD_AS_ONE if len(impacts) == 1 and hearing > 0.5 else ORDERED
+    heard_as_one = len(impacts) == 1 and hearing > 0.5
+    ordered = ORDERED_IF_HEARD_AS_ONE if heard_as_one and first.on_hands else ORDERED
     level = [touch for touch in rest if touch.t - first.t < ordered * hypot(first.sigma_s, touch.sigma_s)]
     later = [Timing(first.t if touch in level else touch.t, touch.sigma_s) for touch in rest]
     return [Timing(first.t, first.sigma_s, first=not level), *later]

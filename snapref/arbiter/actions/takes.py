@@ -26,7 +26,9 @@ def clearings(context: Context, account: Account, clearing: Clearing) -> Iterato
     """The ways to explain that a top card has gone."""
     heap = next(iter(account.tracked(clearing.track)), None)
     if heap is None or not heap.runs:
-        yield Option(context.rates.put_down, lambda: account.with_heaps(without=(heap,)))
+        has_lain = heap and heap.left_at and clearing.t - heap.left_at > PUT_DOWN_WITHIN_S  # as a card in play would
+        chance = context.rates.tidying if has_lain else context.rates.put_down
+        yield Option(chance, lambda: account.with_heaps(without=(heap,)))
         return
     arms = context.arm_odds(account, clearing.arm, heap.at)
     chances, moving = takers(context, account, heap), moving_chance(context, account, heap)

@@ -59,7 +59,7 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
         yield from _slaps(context, account, touch, id, arms)
     if on_pile:
         yield from _flips(context, account, touch, arms, as_flip)
-    on_its_way = any(heap.due for heap in account.heaps)
+    on_its_way = any(heap.runs and heap.due for heap in account.heaps)
     settled = not account.race or touch.t - account.race.t > RACE_S  # nobody collects while hands are landing
     due = takers(context, account, pile) if pile and settled else {}
     handling = sum(chance * (arms[name] if name else 1) for name, chance in due.items())

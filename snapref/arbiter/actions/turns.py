@@ -32,7 +32,7 @@ IF_OCCLUDED, IF_UNTOUCHED = 5.0, 0.04
 
 def ways_to_flip(context: Context, account: Account, player: str, t: float) -> Iterator[Situation]:
     """Each way for it to be this player who flips next."""
-    state, rates = account.state, context.rates
+    state = account.state
     if state.turn is None:
         yield 1 / len(state.players), account
         return

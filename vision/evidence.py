@@ -35,6 +35,7 @@ class TopCard:
 
     @property
     def at(self) -> TablePoint:
+        """The card's middle."""
         corners = len(self.outline)
         return TablePoint(sum(x for x, _ in self.outline) / corners, sum(y for _, y in self.outline) / corners)
 

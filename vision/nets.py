@@ -33,15 +33,18 @@ class Net:
 
 
 def weights(name: str) -> bytes:
+    """The contents of a shipped model, such as "reader"."""
     return (files("vision.weights") / f"{name}.onnx").read_bytes()
 
 
 @cache
 def shipped(name: str) -> Net:
+    """The shipped model of this name, loaded once."""
     return Net(weights(name))
 
 
 def brightened(image: Image) -> Image:
+    """The picture, made as bright as those that the nets were trained on if it is dim."""
     samples = np.sort(image[::4, ::4, 1], axis=None)
     gain = min(MOST_GAIN, BRIGHT_LEVEL / max(1, int(samples[len(samples) * 99 // 100])))
     return np.asarray(cv2.convertScaleAbs(image, alpha=gain), np.uint8) if gain > 1 else image

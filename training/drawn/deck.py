@@ -10,8 +10,8 @@ from training.drawn.courts import BLUE, GOLD, INK, draw_figure
 from training.drawn.glyphs import arc, path
 from training.drawn.paint import Colour, floats, to_bytes
 from training.drawn.pen import CARD_MM, PX_PER_MM, Pen
+from vision.cards.reading import RANKS
 
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = "SHDC"
 BACK, JOKER = "back", "joker"
 CORNER_MM = 3.5

@@ -38,11 +38,14 @@ class Example:
 
     @staticmethod
     def of(shown: Shown, mirrored: bool) -> "Example":
+        """The example for a card that was shown to a camera which may be `mirrored`."""
         order = MIRROR_ORDER if mirrored else [0, 1, 2, 3]
         return Example(shown.card, flatten(shown.image, np.asarray(shown.outline, np.float32)[order]))
 
 
 class LearnedDeck:
+    """A correction to the reader net's scores for one deck. Fitting it takes some seconds."""
+
     def __init__(self, examples: list[Example]) -> None:
         rng = np.random.default_rng(0)
         one_suit = len({each.card[-1] for each in examples}) < len(SUITS)
@@ -61,6 +64,7 @@ class LearnedDeck:
             self._suit_weights = _fit(features[named], np.array([each.suit for each in classifications])[named], suits)
 
     def adapt(self, seen: Classification) -> Classification:
+        """The classification with its rank and suit scores corrected."""
         features = (self._raw_features(seen) - self._mean) / self._spread
         return replace(
             seen,

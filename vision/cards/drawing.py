@@ -12,6 +12,7 @@ NAMED, UNREAD, COVERED = (60, 170, 0), (0, 130, 255), (130, 130, 130)
 
 
 def draw_readings(image: Image, readings: Sequence[Reading]) -> Image:
+    """A copy of the picture with each card outlined and labelled."""
     picture = image.copy()
     for reading in sorted(readings, key=lambda each: each.top):
         colour = COVERED if not reading.top else NAMED if reading.card else UNREAD

@@ -14,6 +14,7 @@ PAPER_LEVEL = 225
 
 
 def to_patch(corners: Floats) -> cv2.typing.MatLike:
+    """The perspective transform from a card with these corners to its flattened view."""
     return cv2.getPerspectiveTransform(np.ascontiguousarray(corners, np.float32), CARD_CORNERS)
 
 

@@ -24,6 +24,7 @@ _SWUNG = (
     1.1  # radians; an arm that vanishes as another appears this near has swung round, as it does close to the camera
 )
 _GRAZE, _NEAR_MISS = 0.1, 10.0  # share of the card and card widths a second, below both of which a hand only passed by
+_STAYED = 0.4  # share of the card; a slap whose arm is lost from the mask still hides more
 _ON_PILE = 0.5  # card widths from the middle that fingertips reach
 _OFF_PILE = 0.9  # and from which they have left it
 _THRUST = 0.8  # card widths that a hand already at the pile's edge goes on to slap it
@@ -163,7 +164,8 @@ class TouchDetector:
         fingers = np.ones((round(_FINGER_GAP * profiler.card_width) | 1,) * 2, np.uint8)
         hand = np.asarray(cv2.morphologyEx(now.arm_mask, cv2.MORPH_CLOSE, fingers), np.uint8)
         cover = Footprint(pile, hand.shape).share(hand)
-        if speed < _NEAR_MISS and (cover < _GRAZE or not reach.on_pile or reach.seen < now.t):
+        gone = not reach.on_pile or reach.seen < now.t
+        if (gone and cover < _STAYED) or (speed < _NEAR_MISS and (gone or cover < _GRAZE)):
             return []
         touch = Touch(
             t=rounding.seconds(arrival.t),

@@ -1,4 +1,4 @@
-"""Looks back through the last frames for when, and by whom, a change that has just been recognised was made."""
+"""Searches the last frames for when, and by whom, a change that has just been recognised was made."""
 
 from collections import Counter
 from collections.abc import Sequence

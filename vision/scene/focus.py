@@ -15,8 +15,8 @@ def blur_px(picture: Image) -> float:
     """Roughly the standard deviation of the picture's blur in pixels; 0 if it has too few edges to tell.
 
     More blur flattens a sharp edge a lot and a blurred one little, so the ratio of an edge's gradients under two
-    blurs gives its own. Only the sharpest edges count, as moving arms and shadows are soft in any picture. Small pips flatten faster than
-    edges do, so with small cards the result is up to a pixel too low.
+    blurs gives its own. Only the sharpest edges count, as moving arms and shadows are soft in any picture. Small pips
+    flatten faster than edges do, so with small cards the result is up to a pixel too low.
     """
     green = cv2.extractChannel(picture, 1).astype(np.float32)
     fine, coarse = (_steepest(cv2.GaussianBlur(green, (0, 0), sigma)) for sigma in (_SMOOTHED_PX, _REBLURRED_PX))

@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from training.drawn.deck import BACK, JOKER, RANKS, Brand, draw_card
+from training.drawn.deck import BACK, JOKER, Brand, draw_card
 from training.drawn.pen import PX_PER_MM
+from vision.cards import RANKS
 
 
 @pytest.mark.parametrize("suit", "HC")

@@ -89,12 +89,12 @@ def test_card_across_two_bands_of_a_tall_picture_is_found():
     assert reader.name(tall, reader.find(tall, card_px)[0]).card == top
 
 
-def test_rough_outline_is_mended():
+def test_rough_outline_is_corrected():
     image, card_px, top = load_scenes("tall")[1]
     exact = tops(image, card_px)[0].outline
-    mended = CardReader().name(image, exact + np.float32([3, -3]))
-    assert mended.card == top
-    assert np.abs(mended.outline - exact).mean() < 1.5
+    corrected = CardReader().name(image, exact + np.float32([3, -3]))
+    assert corrected.card == top
+    assert np.abs(corrected.outline - exact).mean() < 1.5
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (60, 60), (200, 300)])

@@ -16,7 +16,7 @@ from snapref.errors import Problem, VisionError
 from snapref.formats.deck_file import load_card_reader
 from snapref.rules import Game
 from vision.cards import CardReader
-from vision.evidence import Evidence, ViewFault, Visibility
+from vision.evidence import Evidence, TablePoint, ViewFault, Visibility
 from vision.frame import Frame
 from vision.perception import TablePerception
 
@@ -27,6 +27,7 @@ TRIAL_S = 1.0
 MAX_FAILURES = 2
 """With more than this in one video, too much of it went unseen for the result to be trusted."""
 _BASIS_PX = 100.0
+_BASIS = (TablePoint(0, 0), TablePoint(_BASIS_PX, 0), TablePoint(0, _BASIS_PX))
 
 VIEW = "view"
 """The reason of the arbiter's pause while the table cannot be seen, and the part that its problem names."""
@@ -101,7 +102,7 @@ class CameraSense:
         began = perf_counter()
         try:
             evidence = self._perception.see(frame)
-            corners = self._perception.to_fractions([(0.0, 0.0), (_BASIS_PX, 0.0), (0.0, _BASIS_PX)])
+            corners = self._perception.to_fractions(_BASIS)
             until, advice = self._perception.until, self._perception.advice
         except Exception as error:
             return self._fail(frame.t, error)

@@ -59,7 +59,7 @@ class LiveRunner(Runner):
     def run(self) -> None:
         chores_done = self.now()
         try:
-            with keep_awake(), one_opencv_thread(), self._source:
+            with self._source, keep_awake(), one_opencv_thread():
                 while not self._source.ended:
                     if self.pacer.stopped:
                         self._source.close()  # What it has already taken is still judged.

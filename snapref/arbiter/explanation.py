@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from calibration.table import Table
 from snapref.arbiter.arbiter import Arbiter
@@ -67,13 +68,17 @@ def explain(
             explanation = _explanation(claim.t, None, evidence, arbiter.beam)
             if not isinstance(claim, Touch) or _may_be_a_slap(claim, explanation):
                 explanations.append(explanation)
-    ruled = [each.t for each in explanations if each.ruling]
-    race_s, kept = game.longest_race_ms / 1000, list[Explanation]()
-    for each in sorted(explanations, key=lambda each: each.t):
-        repeats = kept and kept[-1].ruling is None and each.t - kept[-1].t <= SAME_MOMENT_S
-        if each.ruling or not (repeats or any(-SAME_MOMENT_S <= each.t - t <= race_s for t in ruled)):
-            kept.append(each)
-    return kept
+    return sorted(_without_repeats(explanations), key=lambda each: each.t)
+
+
+def _without_repeats(explanations: list[Explanation]) -> list[Explanation]:
+    """Drops that of each claim which led to a ruling: the nearest to it in time. Slower claims keep theirs."""
+    rulings = [each for each in explanations if each.ruling]
+    claims = [each for each in explanations if not each.ruling]
+    for t in {each.t for each in rulings}:
+        nearest = min(claims, key=lambda each: abs(each.t - t), default=None)
+        claims = [each for each in claims if each is not nearest or abs(each.t - t) > SAME_MOMENT_S]
+    return [*rulings, *claims]
 
 
 def _with_rulings(
@@ -107,9 +112,12 @@ def _alternatives(beam: Beam, since: float, t: float) -> Iterator[Alternative]:
 
 
 def _may_be_a_slap(touch: Touch, explanation: Explanation) -> bool:
-    """Whether some account took it for one, or it was fast and the likeliest did not take it for a flip."""
+    """Whether some account took it for one, or it was fast and the likeliest has it neither flip nor collect."""
     nearby = [
         {action.kind for action in each.actions if abs(action.t - touch.t) <= SAME_MOMENT_S}
         for each in explanation.alternatives
     ]
-    return "flip" not in nearby[0] and (touch.speed >= LIKE_A_SLAP or any("slap" in kinds for kinds in nearby))
+    earlier = (action.kind for action in explanation.alternatives[0].actions if action.t < touch.t - SAME_MOMENT_S)
+    collects = "slap" in takewhile(lambda kind: kind != "flip", reversed(list(earlier)))
+    fast = touch.speed >= LIKE_A_SLAP and not collects
+    return "flip" not in nearby[0] and (fast or any("slap" in kinds for kinds in nearby))

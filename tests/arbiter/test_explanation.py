@@ -27,3 +27,13 @@ def test_a_call_that_led_to_no_ruling_is_explained_too():
     called = table.now
     table.call(None, wait=6)
     assert [(each.t, each.ruling) for each in explained(table)] == [(called, None)]
+
+
+def test_the_slower_slap_of_a_race_is_explained_and_the_hand_that_collects_is_not():
+    table = ScriptedTable("slapjack")
+    table.flip("north", "JS")
+    second = table.hand("east", 0.15, on_hands=True)
+    table.touch(table.hand("south"), second)
+    table.touch(table.hand("south", speed=14, cover=0.3))
+    won, slower = explained(table)
+    assert (won.ruling.player, slower.t, slower.ruling) == ("south", second.t, None)

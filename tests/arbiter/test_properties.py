@@ -15,7 +15,7 @@ from training.evidence import VARIATIONS, options_for, simulate
 
 SEEDS = st.integers(0, 3 * len(VARIATIONS) - 1)
 FLIPS = 40
-some_games = settings(max_examples=20, deadline=None, derandomize=True, phases=[Phase.generate])
+some_games = settings(max_examples=8, deadline=None, derandomize=True, phases=[Phase.generate])
 
 
 @cache

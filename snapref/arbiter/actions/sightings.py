@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD, ready_to_flip
+from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD
+from snapref.arbiter.actions.piles import ready_to_flip
 from snapref.arbiter.actions.turns import LANDS_AFTER_S, flipped
 from snapref.arbiter.context import TABLE_AREA, Context
 from snapref.arbiter.model.account import Account, Option

@@ -6,7 +6,8 @@ from functools import partial
 from statistics import fmean
 
 from snapref.arbiter.actions.claims import RACE_S, Motive, claimed, motives
-from snapref.arbiter.actions.flips import HIDES_CARD, LAYS_WITHIN_S, likely_turn, ready_to_flip, unfinished
+from snapref.arbiter.actions.flips import HIDES_CARD, LAYS_WITHIN_S, likely_turn, unfinished
+from snapref.arbiter.actions.piles import ready_to_flip
 from snapref.arbiter.actions.slap_order import timings
 from snapref.arbiter.actions.takes import takers
 from snapref.arbiter.actions.turns import flipped, last_flip_at

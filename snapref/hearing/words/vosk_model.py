@@ -1,5 +1,6 @@
 """Finds the Vosk model, or fetches it from its makers."""
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -14,6 +15,8 @@ from snapref.home import data_folder
 MODEL_VARIABLE = "SNAPREF_VOSK_MODEL"
 MODEL_NAME = "vosk-model-small-en-us-0.15"
 MODEL_URL = f"https://alphacephei.com/vosk/models/{MODEL_NAME}.zip"
+MODEL_SHA256 = "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
+"""The makers publish none. This is the one that Arch Linux's vosk-api package and a Yocto recipe give for MODEL_URL."""
 VOSK_OFFER = "Calls are heard better with Vosk's small English model, about 40 MB from alphacephei.com."
 
 MAX_BYTES = 500_000_000
@@ -35,6 +38,7 @@ def vosk_model_folder() -> Path | None:
 
 
 def check_model_folder(folder: Path, named_by: str) -> Path:
+    """Returns the folder if it holds a small Vosk model. Otherwise raises BadInput, which blames `named_by`."""
     folder = folder.expanduser()
     if not folder.is_dir():
         raise BadInput(f"{named_by}: {folder} is not a folder; name the unpacked folder of a small Vosk model")
@@ -43,21 +47,26 @@ def check_model_folder(folder: Path, named_by: str) -> Path:
     return folder
 
 
-def fetch_vosk_model(progress: Progress = lambda done, total: None, url: str = MODEL_URL) -> Path:
-    """Puts the model in the user's data folder once it has arrived whole and has loaded. A failure leaves nothing."""
+def fetch_vosk_model(
+    progress: Progress = lambda done, total: None, url: str = MODEL_URL, sha256: str = MODEL_SHA256
+) -> Path:
+    """Puts the model in the user's data folder once its checksum fits and it has loaded. A failure leaves nothing."""
     from snapref.hearing.words.vosk_engine import load_model
 
     folder = _fetched_folder()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".fetching-", dir=folder.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".fetching-", dir=folder.parent, ignore_cleanup_errors=True) as scratch:
             archive = Path(scratch, "model.zip")
             _download(url, archive, progress)
+            if hashlib.sha256(archive.read_bytes()).hexdigest() != sha256:
+                raise _damaged("its checksum is not that of the model")
             model = _unpack(archive, Path(scratch, "unpacked"))
             try:
                 load_model.__wrapped__(model)
             except BadInput:
-                raise _damaged("it does not load") from None
+                accents = "" if str(model).isascii() else ", perhaps because its folder's path is not in plain letters"
+                raise _damaged(f"it does not load{accents}") from None
             shutil.rmtree(folder, ignore_errors=True)
             model.rename(folder)
     except OSError as error:

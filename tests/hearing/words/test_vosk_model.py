@@ -1,3 +1,4 @@
+import hashlib
 import io
 import threading
 import zipfile
@@ -61,7 +62,7 @@ def test_a_fetched_model_becomes_the_default(vosk, data_folder):
     assert "built-in" in choose_engine().note
     progress = []
     with site(body) as url:
-        folder = fetch_vosk_model(lambda *now: progress.append(now), url)
+        folder = fetch_vosk_model(lambda *now: progress.append(now), url, hashlib.sha256(body).hexdigest())
     assert progress == sorted(progress) and progress[0][0] < progress[-1][0] == progress[-1][1] == len(body)
     assert list((data_folder / "vosk").iterdir()) == [folder]
     assert (choose_engine().name, choose_engine().folder, choose_engine().note) == ("vosk", folder, None)
@@ -85,9 +86,15 @@ def test_a_fetched_model_becomes_the_default(vosk, data_folder):
 def test_a_failed_fetch_says_why_and_leaves_nothing(data_folder, monkeypatch, answer, cause):
     monkeypatch.setattr(vosk_model, "MAX_BYTES", 10_000)
     with site(**answer) as url, pytest.raises(BadInput, match=cause):
-        fetch_vosk_model(url=url)
+        fetch_vosk_model(url=url, sha256=hashlib.sha256(answer["body"] or b"").hexdigest())
     assert list((data_folder / "vosk").iterdir()) == []
     assert vosk_model_folder() is None
+
+
+def test_any_archive_but_the_pinned_one_is_thrown_away(data_folder):
+    with site(zipped(NOT_A_MODEL)) as url, pytest.raises(BadInput, match="checksum"):
+        fetch_vosk_model(url=url)
+    assert list((data_folder / "vosk").iterdir()) == []
 
 
 def test_a_cancelled_fetch_leaves_nothing(data_folder):

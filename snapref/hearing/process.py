@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
@@ -15,22 +16,31 @@ from snapref.hearing.reports import Report
 from snapref.hearing.words.engine import Engine
 from snapref.sound import Block
 
+START_DEADLINE_S = 120.0
+"""For loading the engine and the samples, which takes a few seconds on a laptop."""
+DEADLINE_S = 15.0
+"""For any later answer. The slowest, which recognises a shout several times over, takes under a second."""
+
+_TICK_S = 0.25
 _Lessons = tuple[tuple[str, Block], ...]
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
 
 class HearingStopped(RuntimeError):  # noqa: N818
-    """The listening process has ended, and not by being closed."""
+    """The listening process has died, or has been ended because it no longer answered."""
 
 
 class ListenerProcess:
     """Starts at once and loads in the background. Any thread may call it.
 
-    What waits for reports raises BadInput for a bad word, sample call or model, and HearingStopped if it has died.
+    What waits for reports raises BadInput for a bad word, sample call or model, and HearingStopped if the process
+    has died or has missed its deadline. So no method waits for ever.
     """
 
-    def __init__(self, words: Iterable[str], seats: Sequence[Seat], engine: Engine) -> None:
-        # Not multiprocessing, which would run the caller's own script a second time.
+    def __init__(
+        self, words: Iterable[str], seats: Sequence[Seat], engine: Engine, *, deadline_s: float = DEADLINE_S
+    ) -> None:
+        # Not multiprocessing or concurrent.futures, which would run the caller's own script a second time.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "snapref.hearing.worker"],
             stdin=subprocess.PIPE,
@@ -49,6 +59,7 @@ class ListenerProcess:
         self._ask(tuple(words), tuple(seats), engine)
         threading.Thread(target=self._write, args=(self._process.stdin,), name="to hearing", daemon=True).start()
         threading.Thread(target=self._read, args=(self._process.stdout,), name="from hearing", daemon=True).start()
+        threading.Thread(target=self._watch, args=(deadline_s,), name="hearing's deadline", daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
@@ -58,16 +69,18 @@ class ListenerProcess:
 
     @property
     def pid(self) -> int:
+        """The id of the listening process."""
         return self._process.pid
 
     def wait_until_ready(self) -> None:
+        """Waits until the engine and the sample calls have loaded."""
         with self._changed:
             self._wait_for(lambda: self._answered > 0)
             if self._error:
                 raise self._error
 
     def send(self, block: Block) -> None:
-        """Never blocks."""
+        """Queues a block of sound. It never waits."""
         self._ask("feed", block)
 
     def poll(self) -> list[Report]:
@@ -86,13 +99,16 @@ class ListenerProcess:
             return self.poll()
 
     def finish(self) -> list[Report]:
+        """Settles every open call, and waits for the reports."""
         self._ask("finish")
         return self.wait()
 
     def learn(self, call_t: float, player: str) -> None:
+        """Queues `Listener.learn`."""
         self._ask("learn", call_t, player)
 
     def unlearn(self, call_t: float) -> None:
+        """Queues `Listener.unlearn`."""
         self._ask("unlearn", call_t)
 
     def learned(self) -> _Lessons:
@@ -103,6 +119,7 @@ class ListenerProcess:
             return self._lessons
 
     def close(self) -> None:
+        """Ends the process at once, and wakes any thread that is waiting for it."""
         with self._changed:
             self._closed = True
             self._changed.notify_all()
@@ -119,6 +136,17 @@ class ListenerProcess:
             if not (self._closed or self._error):
                 self._asked += 1
                 self._outbox.put(request)
+
+    def _watch(self, deadline_s: float) -> None:
+        """Kills a process that owes an answer for too long. It counts ticks, as the clock runs on while a PC sleeps."""
+        waited_s, answered = 0.0, 0
+        while self._process.poll() is None:
+            time.sleep(_TICK_S)
+            with self._changed:
+                waited_s = waited_s + _TICK_S if answered == self._answered < self._asked else 0.0
+                answered = self._answered
+            if waited_s > (deadline_s if answered else START_DEADLINE_S):
+                self._process.kill()
 
     def _write(self, requests: IO[bytes]) -> None:
         with suppress(OSError), requests:

@@ -42,6 +42,15 @@ def test_a_dead_process_is_noticed():
             process.finish()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal that stops a process")
+def test_a_process_that_hangs_is_ended():
+    with ListenerProcess((), (), BUILTIN, deadline_s=0.5) as process:
+        process.wait_until_ready()
+        os.kill(process.pid, signal.SIGSTOP)
+        with pytest.raises(HearingStopped):
+            process.finish()
+
+
 def test_it_ends_with_a_parent_that_is_killed():
     script = (
         "import os; from snapref.hearing import *; "

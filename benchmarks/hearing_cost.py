@@ -16,16 +16,17 @@ from snapref.sound import Block
 
 
 def measure(listener: Listener, blocks: list[Block]) -> tuple[float, list[float]]:
-    """CPU seconds, and for each call the time from its end to its last report, work included."""
-    waits = []
+    """CPU seconds, and for each call the time from its end to its first report, work included."""
+    waits: dict[tuple[float, str | None], float] = {}
     began = time.process_time()
     for block in blocks:
         before = time.process_time()
         reports = listener.feed(block)
         work = time.process_time() - before
         calls = ((report, each) for report in reports for each in report.heard if isinstance(each, HeardCall))
-        waits += [report.at - call.end + work for report, call in calls if not call.may_grow]
-    return time.process_time() - began, waits
+        for report, call in calls:
+            waits.setdefault((call.t, call.player), report.at - call.end + work)
+    return time.process_time() - began, list(waits.values())
 
 
 def main() -> None:
@@ -34,7 +35,7 @@ def main() -> None:
     parser.add_argument("--engine")
     options = parser.parse_args()
     engine = choose_engine(options.engine)
-    print(f"{engine.name:32}{'start-up s':>12}{'% of a core':>13}{'impacts only':>14}{'calls':>7}  ms to final report")
+    print(f"{engine.name:32}{'start-up s':>12}{'% of a core':>13}{'impacts only':>14}{'calls':>7}  ms to first report")
     for path in options.files:
         blocks, table = list(FileSource(path, pictures=False).blocks()), path.with_name("table.toml")
         began = time.process_time()

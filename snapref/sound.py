@@ -93,7 +93,7 @@ def to_pcm(samples: Samples) -> bytes:
 
 
 def load_sound(path: Path) -> Block:
-    """Reads a whole sample call, in any format, with its channels mixed to one."""
+    """Reads a whole sample call, in any format, with all its channels."""
     import av
 
     pieces: list[Samples] = []
@@ -102,7 +102,7 @@ def load_sound(path: Path) -> Block:
         with path.open("rb") as file, av.open(file, "r") as container:
             to_floats = av.AudioResampler("fltp")
             for frame in container.decode(audio=0) if container.streams.audio else ():
-                pieces += [each.to_ndarray().mean(axis=0, dtype=np.float32) for each in to_floats.resample(frame)]
+                pieces += [np.asarray(each.to_ndarray().T, np.float32) for each in to_floats.resample(frame)]
                 length, rate = length + frame.samples, frame.rate
                 if length > MAX_SAMPLE_CALL_S * rate:
                     raise BadInput(f"{path}: longer than {MAX_SAMPLE_CALL_S} s; a sample call is one shout")
@@ -114,13 +114,18 @@ def load_sound(path: Path) -> Block:
         pieces = []
     if not pieces:
         raise BadInput(f"{path}: no sound in it can be read; record it again with `snapref calibrate`")
-    return Block(0.0, np.concatenate(pieces)[:, None], rate)
+    return Block(0.0, np.concatenate(pieces), rate)
 
 
 def save_sound(block: Block, path: Path) -> None:
     """Writes a WAV file, whole or not at all."""
+    write_atomically(path, to_wav(block))
+
+
+def to_wav(block: Block) -> bytes:
+    """The contents of a 16-bit WAV file."""
     file = io.BytesIO()
     with wave.open(file, "wb") as sound:
         sound.setparams((block.samples.shape[1], 2, block.rate, 0, "NONE", ""))
         sound.writeframes(to_pcm(block.samples))
-    write_atomically(path, file.getvalue())
+    return file.getvalue()

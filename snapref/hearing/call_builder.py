@@ -1,4 +1,4 @@
-"""Makes calls of a shout, from its words, its waveform and the players' voices together."""
+"""Makes calls of a shout in two steps: `phrase` finds which words were called, and `calls` who called them."""
 
 from collections import deque
 from dataclasses import replace
@@ -9,37 +9,38 @@ from snapref.hearing.frontend.impacts import ImpactFinder
 from snapref.hearing.frontend.ring_buffer import STEP_S, RingBuffer
 from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.reports import DOUBTFUL, HeardCall
+from snapref.hearing.speaker.attribution import Caller
 from snapref.hearing.speaker.identify import SpeakerIdentifier
-from snapref.hearing.speaker.templates import CLOSE, FAIR, USUAL, Caller, Verdict
 from snapref.hearing.words.engine import Word
 from snapref.hearing.words.keywords import SAME_SHOUT_DB, KeywordSpotter, Phrase
-from snapref.hearing.words.transcriber import Transcriber
+from snapref.hearing.words.transcriber import SLOWED, Transcriber
 from snapref.hearing.words.vocabulary import is_hissed
 
-SLOWED = 1.2
-"""A child's voice is about this much higher in all its resonances than an adult's."""
-CONFIRMED = 0.8
-"""The least confidence of a recognised call that is also just like its caller's samples."""
+LIKE_SAMPLES = 0.7
+"""The speaker model's probability from which a shout that the recogniser missed is a doubtful call.
+
+On held-out speakers it finds 95% of calls, and takes 15% of the same players' other words and noises.
+"""
 VOWEL_DB = 15.0
+"""Below a word's peak, where its vowel is taken to start and end."""
 LATE_START_S = 0.12
 """The most by which a recogniser misses the start of a word."""
 MISSED_RIVAL_S = 0.7
 """When a shout that was nearly a call came this soon before a call, that may have been the winner."""
-RIVAL_S = 0.5
-"""How far on each side of a word to look for a voice that the recogniser passed over."""
+RIVAL_S = 0.6
+"""How far before a word to look for a voice that the recogniser passed over."""
 TWO_CALLS_S = 0.7
-"""Two calls that blur one another are over by now."""
-JUMBLE_S = 1.1
-"""A shout that is this long and still no call may be several."""
-CLEAR_OF_NOISE_DB = 22.0
-"""A fainter sound is so much like the noise that it fits any sample call."""
+"""Two calls that overlap are over this long after the first vowel."""
 SAME_ONSET_S = 0.2
-OVERLAP_SIGMA_S = 0.03
+"""Two calls nearer together than this are one, unless they are different players'. So is one player's within twice."""
 _SLACK_S = 0.06
 
 
 class NoCall(Enum):
+    """Why a shout has given no phrase."""
+
     YET = auto()
+    """Nothing has been made out so far."""
     HALF = auto()
     """The first of a call's two words has been heard."""
     TALK = auto()
@@ -47,184 +48,142 @@ class NoCall(Enum):
 
 
 class CallBuilder:
+    """Turns the shouts that the segmenter follows into calls, and never reports one voice's call twice."""
+
     def __init__(
         self,
-        track: RingBuffer,
-        voicing: VoiceActivity,
+        audio: RingBuffer,
+        activity: VoiceActivity,
         impacts: ImpactFinder,
         transcriber: Transcriber,
-        callers: SpeakerIdentifier,
+        speakers: SpeakerIdentifier,
     ) -> None:
         self.vocabulary = transcriber.vocabulary
-        self._track = track
-        self._voicing = voicing
-        self._phrases = KeywordSpotter(transcriber, voicing, impacts)
+        self._audio = audio
+        self._activity = activity
+        self._keywords = KeywordSpotter(transcriber, activity, impacts)
         self._impacts = impacts
-        self._callers = callers
+        self._speakers = speakers
         self._done = self._near_miss = -10.0
-        self._reported: deque[HeardCall] = deque(maxlen=4)
+        self._reported: deque[HeardCall] = deque(maxlen=8)
 
     def phrase(self, start: float, loud: list[float], earliest: float, *, complete: bool) -> Phrase | NoCall:
         """The first call since `start`. `loud` is where the shout's vowels are, and `complete` that it has paused."""
         words = self._words(start)
-        if phrase := self._phrases.first_call(words, self._done):
+        if phrase := self._keywords.first_call(words, self._done):
             return phrase
-        others = sum(not self._phrases.nearly_a_call([word]) for word in words)
-        near, length = others < min(len(words), 2), loud[-1] - loud[0]
+        others = sum(not self._keywords.nearly_a_call([word]) for word in words)
+        near, long = others < min(len(words), 2), loud[-1] - loud[0] >= TWO_CALLS_S
         half = bool(words) and self.vocabulary.is_half_a_call(words[-1].text)
-        may_be_blurred = self._callers.words and len(words) <= 2 and length < TWO_CALLS_S
-        talk = len(words) > 1 and not (near or may_be_blurred)
-        if complete and not half and (near or len(words) <= 2):
-            phrase = self._second_look(words, start, loud, earliest)
-        elif talk or (length > TWO_CALLS_S and not half):
-            phrase = self._run_on(words, loud, earliest)
-        if phrase is None and (talk or length > JUMBLE_S or (complete and (length > TWO_CALLS_S or not half))):
-            phrase = self._jumble(words, loud, earliest)
+        talk = len(words) > 1 and not near and (long or len(words) > 2 or not self._speakers.voices.words)
+        short = complete and not half and (near or len(words) <= 2)
+        phrase = self._second_look(words, start) if short else None
+        if phrase is None and (talk or ((complete or long) and not half)):
+            phrase = self._like_samples(words, start, loud, earliest, complete=complete)
+        if phrase is None and short and self._keywords.nearly_a_call(words) and len(words) <= 2:
+            self._near_miss = loud[-1]
         return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
 
     def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:
         """A call with its second word, if that has come. Little else follows so closely, so it need not be clear."""
         for lenient in (False, True) if complete else (False,):
-            again = self._phrases.first_call(self._words(start, lenient=lenient), self._done)
+            again = self._keywords.first_call(self._words(start, lenient=lenient), self._done)
             if again and again.start < phrase.first_end and (len(again.call) > len(phrase.call) or again.next_call):
                 return again if again.call[0] == phrase.call[0] else phrase
+            if again and again.start < phrase.first_end and again.doubtful:
+                phrase = replace(phrase, doubtful=True)
         return phrase
 
     def end_of(self, phrase: Phrase) -> float:
-        vowels = self._voicing.near_peak(SAME_SHOUT_DB, phrase.start, phrase.end) or [phrase.end]
-        return find_end(self._track, vowels[-1], phrase.next_call or self._track.now)
+        """The position at which the phrase's sound ends."""
+        vowels = self._activity.near_peak(SAME_SHOUT_DB, phrase.start, phrase.end) or [phrase.end]
+        return find_end(self._audio, vowels[-1], phrase.next_call or self._audio.now)
 
     def calls(self, phrase: Phrase, shout_begin: float, earliest: float) -> list[HeardCall]:
-        """One call for each voice in the phrase."""
-        word, time = phrase.call[0], self._track.time
+        """One call for each voice in the phrase, none of them before the position `earliest`."""
+        word, time = phrase.call[0], self._audio.time
         onset, end = self._first_word(phrase, earliest)
         follows = onset.position < self._done + _SLACK_S
-        verdict = self._callers.judge(self._track, word, onset.position, end, alone=follows)
-        if not follows:
-            onset, verdict = self._with_rival(phrase, onset, end, verdict, shout_begin, earliest)
-        if self._near_miss > max(self._done, onset.position - MISSED_RIVAL_S):
-            verdict = Verdict()
+        vowels = self._activity.near_peak(SAME_SHOUT_DB, max(shout_begin, onset.position - RIVAL_S), end)
+        start = onset.position
+        if vowels and not follows and vowels[0] < onset.position + _SLACK_S:
+            start = min(start, self._span(vowels, earliest, end, word)[0].position)
+        attribution = self._speakers.callers(self._audio, word, onset, end, start)
+        first, *later = attribution.callers
+        if self._near_miss > max(self._done, first.position - MISSED_RIVAL_S):
+            first, later = Caller(first.position, first.sigma_s), []
+        if phrase.next_call:  # That call is reported in its turn, with its own words.
+            later = [each for each in later if each.position < max(first.position + STEP_S, phrase.next_call - 0.15)]
         overlapped = phrase.next_call is not None and phrase.next_call < end - _SLACK_S
-        mixed = follows or overlapped or len(verdict.callers) > 1 or (verdict.crowded and not verdict.level)
-        self._callers.remember(self._track, word, onset.position, end, mixed=mixed)
-        confidence = max(phrase.confidence, CONFIRMED) if verdict.misfit < CLOSE else phrase.confidence
+        position = max(first.position, earliest)
+        self._speakers.remember(self._audio, word, position, end, mixed=follows or overlapped or attribution.mixed)
+        # What comes straight after a call may be the rest of the same word.
+        confidence = min(phrase.confidence, DOUBTFUL) if follows else phrase.confidence
 
         def call(caller: Caller) -> HeardCall:
-            sigma_s = max(onset.sigma_s, OVERLAP_SIGMA_S if caller.delay else 0)
-            t, words = time(onset.position + caller.delay), " ".join(phrase.call)
-            return HeardCall(t, time(end), words, confidence, caller.player, caller.voices, sigma_s)
+            t, words = time(caller.position - first.position + position), " ".join(phrase.call)
+            return HeardCall(t, time(end), words, confidence, caller.player, caller.voices, caller.sigma_s)
 
-        return [each for each in map(call, verdict.callers) if not any(_same(each, old) for old in self._reported)]
+        return [each for each in map(call, [first, *later]) if not any(_same(each, old) for old in self._reported)]
 
     def close(self, phrase: Phrase, calls: list[HeardCall]) -> None:
+        """Notes that the phrase has been reported for the last time, as these calls."""
         self._done = phrase.end
         self._reported.extend(calls)
 
     def _words(self, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
         start = max(0.0, start, self._done - _SLACK_S)
-        return self._phrases.words(start, self._track.now, lenient=lenient, slowed=slowed)
+        return self._keywords.words(start, self._audio.now, lenient=lenient, slowed=slowed)
 
     def _span(self, vowels: list[float], earliest: float, latest: float, word: str = "") -> tuple[WordStart, float]:
         onset = find_onset(
-            self._track, vowels[0] - STEP_S, max(earliest, self._done - _SLACK_S), hissed=is_hissed(word)
+            self._audio, vowels[0] - STEP_S, max(earliest, self._done - _SLACK_S), hissed=is_hissed(word)
         )
-        return onset, max(onset.position + 0.1, find_end(self._track, vowels[-1], latest))
+        return onset, max(onset.position + 0.1, find_end(self._audio, vowels[-1], latest))
 
     def _first_word(self, phrase: Phrase, earliest: float) -> tuple[WordStart, float]:
         start, end = max(phrase.start, self._done), phrase.first_end
-        vowels = self._voicing.near_peak(VOWEL_DB, start, end) or [end]
+        vowels = self._activity.near_peak(VOWEL_DB, start, end) or [end]
         after_slap = any(at < phrase.start - _SLACK_S for at in self._impacts.slaps(phrase.start - LOOK_BACK_S, end))
         earliest = max(earliest, phrase.start - (0 if after_slap else LATE_START_S))
         return self._span(vowels, earliest, phrase.first_end + _SLACK_S, phrase.call[0])
 
-    def _with_rival(
-        self, phrase: Phrase, onset: WordStart, end: float, verdict: Verdict, shout_begin: float, earliest: float
-    ) -> tuple[WordStart, Verdict]:
-        """Tries the voices on all the sound round a word, where a softer or half-hidden caller may be."""
-        latest = min(end + RIVAL_S, self._track.now) if len(phrase.call) == 1 else end
-        vowels = self._voicing.near_peak(SAME_SHOUT_DB, max(shout_begin, onset.position - RIVAL_S), latest)
-        if not vowels:
-            return onset, verdict
-        wide, wide_end = self._span(vowels, earliest, latest, phrase.call[0])
-        sooner = wide.position < onset.position - _SLACK_S and vowels[0] < onset.position + _SLACK_S
-        if sooner or (wide_end > end + _SLACK_S and verdict.callers[0].player is None):
-            both = self._callers.judge(self._track, phrase.call[0], wide.position, wide_end)
-            if both.crowded:
-                return wide, both
-        return onset, verdict
-
-    def _second_look(self, words: list[Word], start: float, loud: list[float], earliest: float) -> Phrase | None:
+    def _second_look(self, words: list[Word], start: float) -> Phrase | None:
+        """Asks the recogniser again: slowed, for a child; in the caller's own channel; and leniently under a slap."""
         slower = self._words(start, slowed=SLOWED)
-        phrase = self._phrases.first_call(slower, self._done) or self._in_own_channel(start)
-        if self._voicing.peak(start, loud[-1]) > self._voicing.noise + CLEAR_OF_NOISE_DB:
-            phrase = (
-                phrase or self._run_on(words, loud, earliest) or self._blurred(words + slower, start, loud, earliest)
-            )
-        if phrase is None and self._phrases.nearly_a_call(words) and len(words) <= 2:
-            self._near_miss = loud[-1]
-        return phrase
-
-    def _blurred(self, words: list[Word], start: float, loud: list[float], earliest: float) -> Phrase | None:
-        """A call that a second voice or a slap has blurred, or that is just like the player's own sample calls."""
-        onset, end = self._span(loud, earliest, self._track.now)
-        near = self._phrases.nearly_a_call(words)
-        verdicts = {word: self._callers.judge(self._track, word, onset.position, end) for word in self._callers.words}
-        word, verdict = min(verdicts.items(), key=lambda each: each[1].misfit, default=("", Verdict()))
-        called = word in (each.text for each in words)
-        fitting = called or (len(verdict.callers) > 1 and (near or verdict.misfit < USUAL))
-        if verdict.crowded and verdict.misfit < FAIR and fitting and self.vocabulary.longest_call([word]):
-            return Phrase((word,), onset.position, end, end, DOUBTFUL, blurred=True)
-        slapping_game = len(self.vocabulary.phrases) == 1  # In the others, what seems a slap is a "p" or a laugh.
-        if (slapping_game and near and self._impacts.slaps(start, self._track.now)) or verdict.misfit < CLOSE:
-            phrase = self._phrases.first_call(self._words(start, lenient=True), self._done)
-            return phrase and replace(phrase, blurred=True)
-        return None
-
-    def _in_own_channel(self, start: float) -> Phrase | None:
-        """Where voices are mush in the mix, each is clear in the caller's own microphone."""
-        start, now = max(0.0, start, self._done - _SLACK_S), self._track.now
-        for sound in self._callers.own_sounds(self._track, start, now):
-            if phrase := self._phrases.first_call(self._phrases.words_in(sound, start), self._done):
+        if phrase := self._keywords.first_call(slower, self._done):
+            return phrase
+        start, now = max(0.0, start, self._done - _SLACK_S), self._audio.now
+        for sound in self._speakers.own_sounds(self._audio, start, now):
+            if phrase := self._keywords.first_call(self._keywords.words_in(sound, start), self._done):
                 return phrase
-        return None
+        slapping_game = len(self.vocabulary.phrases) == 1  # In the others, what seems a slap is a "p" or a laugh.
+        if slapping_game and self._keywords.nearly_a_call(words + slower) and self._impacts.slaps(start, now):
+            phrase = self._keywords.first_call(self._words(start, lenient=True), self._done)
+        return phrase and replace(phrase, doubtful=True)
 
-    def _jumble(self, words: list[Word], loud: list[float], earliest: float) -> Phrase | None:
-        """Several players calling over one another. Nothing is sure but that it began with a call."""
-        said = [word.text for word in words if word.text in self.vocabulary.words]
-        if (
-            not words
-            or (word := words[0]).text not in self.vocabulary.first_words
-            or word.start > loud[0] + LATE_START_S
-        ):
+    def _like_samples(
+        self, words: list[Word], start: float, loud: list[float], earliest: float, *, complete: bool
+    ) -> Phrase | None:
+        """A shout that starts like the players' sample calls, whatever the recogniser made of it."""
+        onset, end = self._span(loud, earliest, self._audio.now)
+        match = self._speakers.voices.match(self._audio, onset.position)
+        if not match or match.probability < LIKE_SAMPLES or match.onset < self._done - SAME_ONSET_S:
             return None
-        onset, _ = self._span(loud, earliest, self._track.now, word.text)
-        start, end = min(onset.position, word.end - LATE_START_S), min(word.end, onset.position + TWO_CALLS_S)
-        repeated = len(said) == len(words) and said.count(word.text) > 1
-        if not repeated and word.text not in self._callers.words:
-            return None
-        if len(said) < 2 and not self._callers.judge(self._track, word.text, start, end).crowded:
-            return None
-        calls = [call for call in self.vocabulary.phrases if call[0] == word.text]
-        call = max(calls, key=lambda each: sum(1 if part in said else -1 for part in each))
-        return Phrase(call, start, end, end, DOUBTFUL, blurred=True, guessed=True)
-
-    def _run_on(self, words: list[Word], loud: list[float], earliest: float) -> Phrase | None:
-        """A call word that other speech follows at once. It counts if it was shouted like the samples, or by two."""
-        if len(words) < 2 or (word := words[0]).text not in self._callers.words:
-            return None
-        onset, end = self._span(loud, earliest, self._track.now, word.text)
-        start = min(onset.position, word.end - LATE_START_S)
-        verdict = self._callers.judge(self._track, word.text, start, word.end)
-        longer = [call for call in self.vocabulary.phrases if call[:-1] == (word.text,)]
-        # Two who start "snap pot" together make mush of the second word.
-        if len(longer) == 1 and verdict.level and verdict.misfit < FAIR and len(words) <= 3:
-            return Phrase(longer[0], start, word.end, end, DOUBTFUL, blurred=True)
-        if verdict.misfit < CLOSE and not verdict.level and self.vocabulary.longest_call([word.text]):
-            return Phrase((word.text,), start, word.end, word.end, DOUBTFUL, blurred=True)
-        return None
+        said: set[str] = set()
+        syllables = self._activity.vowels(SAME_SHOUT_DB, match.onset, self._audio.now)
+        if complete and syllables > 1 and self.vocabulary.may_grow((match.word,)):
+            said = {word.text for word in self._words(start, lenient=True)}
+            if match.level and 2 <= len(words) <= 3 and not self._keywords.nearly_a_call(words[1:]):
+                said = set(self.vocabulary.words)  # Two who call "snap pot" together make mush of the second word.
+        call = self.vocabulary.likeliest_call(match.word, said)
+        begin = max(match.onset, earliest)
+        first_end = min(self._audio.now, max(begin + LATE_START_S, min(end, match.onset + match.length_s)))
+        return Phrase(call, begin, first_end, max(end, first_end) if call[1:] else first_end, DOUBTFUL, doubtful=True)
 
 
 def _same(call: HeardCall, earlier: HeardCall) -> bool:
     """A second voice that was found inside one call may then be recognised by itself."""
-    near = abs(call.t - earlier.t) < SAME_ONSET_S
-    return near and call.words == earlier.words and call.player in (None, earlier.player)
+    apart_s, one_player = abs(call.t - earlier.t), call.player is not None and call.player == earlier.player
+    near = apart_s < SAME_ONSET_S * (1 + one_player) and (one_player or None in (call.player, earlier.player))
+    return near and call.words.split()[0] == earlier.words.split()[0]

@@ -16,19 +16,21 @@ class HeardCall:
     """The end of the last word."""
     words: str
     confidence: float
-    """From 0 to 1: how sure it is that these words were called."""
+    """The probability that these words were really called; see DOUBTFUL."""
     player: str | None = None
     """Who called; None when unsure."""
     voices: tuple[tuple[str, float], ...] = ()
     """Each player with the probability that it was their voice, likeliest first; empty when nothing is known."""
     sigma_s: float = 0.01
-    """The uncertainty of `t`."""
+    """The standard deviation of `t`."""
     may_grow: bool = False
     """More words may yet follow. The call is then always reported again, with the same `t` and this false."""
 
 
 @dataclass(frozen=True)
 class Impact:
+    """A slap, a knock or any other sudden sound."""
+
     t: float
     strength_db: float
     """How far it rose above the room's noise."""
@@ -36,6 +38,8 @@ class Impact:
 
 @dataclass(frozen=True)
 class Report:
+    """What was heard in one step of sound, and how far hearing has got."""
+
     at: float
     """The time of the last sample that was used."""
     heard: tuple[HeardCall | Impact, ...]

@@ -53,3 +53,17 @@ def impacts_in(reports):
 
 def hear(listener, *sounds, **how):
     return calls_in(reports_of(listener, scene(*sounds, **how)))
+
+
+def from_side(sound, delay):
+    """Two channels, of which the second is so many samples late, each with a hiss of its own."""
+    rows = np.stack([sound.samples[:, 0], np.roll(sound.samples[:, 0], delay)], axis=1)
+    return Block(0.0, rows + np.random.default_rng(delay + 9).normal(0, 0.001, rows.shape).astype(np.float32), RATE)
+
+
+def recorded_seat(folder, name, microphone, voice=None, takes=(0, 1, 2)):
+    """Like `seat`, with each sample put through `microphone`."""
+    paths = tuple(folder / f"{name}-{take}.wav" for take in takes)
+    for take, path in zip(takes, paths, strict=True):
+        save_sound(microphone(scene((0.3, said(voice or name, take=take)))), path)
+    return Seat(name, (0.5, 0.5), voice=paths)

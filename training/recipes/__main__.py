@@ -11,17 +11,21 @@ import torch
 from training.recipes.loop import train, trained
 from training.scenes.art import ROOT, gather
 from training.scenes.shards import render_shard
+from training.voices.prepare import prepare_takes
 
 SHARDS = {"table": 9, "close": 10}
 # Each model's scenes, and its minutes of CPU time on one core with bfloat16.
 MODELS = {"finder": ("table", 42), "reader": ("close", 38), "survey": ("table", 15), "arms": ("none", 13)}
-STAGES = ["art", "scenes", *MODELS, "export"]
+MODELS["speaker"] = ("none", 47)
+STAGES = ["art", "scenes", "takes", *MODELS, "export"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.recipes", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES, help="the stages to run")
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds art/ and hands/")
+    parser.add_argument(
+        "--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds art/, hands/, voices/"
+    )
     parser.add_argument("--longer", type=float, default=1, help="multiplies the training time")
     options = parser.parse_args()
     os.environ |= {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false"}
@@ -34,6 +38,8 @@ def main() -> None:
         for kind, count in SHARDS.items():
             for number in range(count):
                 render_shard(kind, number)
+    if "takes" in options.only:
+        prepare_takes(options.data / "voices")
     for name, (scenes, minutes) in MODELS.items():
         if name in options.only:
             recipe = import_module(f"training.recipes.{name}")

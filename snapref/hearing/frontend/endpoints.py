@@ -15,8 +15,10 @@ _WINDOW = 2 * _HOP
 _BANDS = band_matrix(_WINDOW, (200, 1000), (1000, 3000), (3000, 8000))
 
 BELOW_PEAK_DB = 27.0
-WEAK_BAND_DB = 10.0
+"""A band is part of the word while it is within this of its peak, and ABOVE_BACKGROUND_DB over the room."""
 ABOVE_BACKGROUND_DB = 6.0
+WEAK_BAND_DB = 10.0
+"""A band's peak is taken to be no further than this below the loudest band's."""
 LOOK_BACK_S = 0.34
 """From the first voiced sound. The hiss of "snap" lasts up to 0.25 s."""
 LOOK_ON_S = 0.25
@@ -24,6 +26,7 @@ LOOK_ON_S = 0.25
 INNER_GAP_S = 0.03
 """A word may be this silent inside, between a consonant and its vowel."""
 BELOW_HISS_DB = 24.0
+"""Below the peak of a hiss, where it is taken to start."""
 HISS_BALANCE_DB = 3.0
 """In a hiss, no lower band is this much louder than the high one."""
 HISS_S, HISS_GAP_S = 0.04, 0.1
@@ -35,20 +38,23 @@ _BACKGROUND_S = 0.2
 
 @dataclass(frozen=True)
 class WordStart:
+    """The position at which a word starts, and its standard deviation."""
+
     position: float
     sigma_s: float
 
 
-def find_onset(track: RingBuffer, vowel: float, earliest: float, *, hissed: bool = False) -> WordStart:
+def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool = False) -> WordStart:
     """Walks back from the start of a word's vowel for as long as its sound lasts.
 
     A word that is `hissed` starts with an "s", which is timed in the high band alone, clear of other people's talk.
     """
     start = vowel - LOOK_BACK_S - _BACKGROUND_S
-    levels = _levels(track.mix(start, vowel + 0.15))
+    levels = _levels(audio.mix(start, vowel + 0.15))
     last = round((vowel - start) / _HOP_S)
     first = min(round((max(vowel - LOOK_BACK_S, earliest) - start) / _HOP_S), last)
-    background = np.percentile(levels[:last], 30, axis=0)
+    before_sound = round(max(0.0, -start) / _HOP_S) if vowel > _BACKGROUND_S else 0  # That silence is not the room's.
+    background = np.percentile(levels[before_sound:last], 30, axis=0)
     threshold = _threshold(levels[min(first, len(levels) - 1) :], background)
     backwards = levels[first : last + 1][::-1]
     length = _hiss_length(backwards, background[-1]) if hissed else 0
@@ -60,10 +66,10 @@ def find_onset(track: RingBuffer, vowel: float, earliest: float, *, hissed: bool
     return WordStart(max(earliest, start + (last + 1.5 - length) * _HOP_S), 0.05 if ran_into_other_sound else 0.01)
 
 
-def find_end(track: RingBuffer, vowel_end: float, latest: float) -> float:
+def find_end(audio: RingBuffer, vowel_end: float, latest: float) -> float:
     """Walks on from the end of a word's last vowel."""
     start = vowel_end - 0.6
-    levels = _levels(track.mix(start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest))))
+    levels = _levels(audio.mix(start, max(vowel_end, min(vowel_end + LOOK_ON_S, latest))))
     background = np.percentile(levels, 10, axis=0)
     threshold = _threshold(levels, background)
     sounding = np.max(levels - threshold, axis=1)[round((vowel_end - start) / _HOP_S) - 1 :] > 0
@@ -71,6 +77,7 @@ def find_end(track: RingBuffer, vowel_end: float, latest: float) -> float:
 
 
 def has_hiss(sound: Samples, start: float, end: float) -> bool:
+    """Whether there is an "s" between two times, in seconds from the start of the sound."""
     levels = _levels(sound)
     inside = levels[max(0, round(start / _HOP_S)) : round(end / _HOP_S)]
     return _hiss_length(inside[::-1], np.percentile(levels[:, -1], 10), end - start) > 0

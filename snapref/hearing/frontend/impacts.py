@@ -22,30 +22,36 @@ LAG_S = _LAG / RATE
 RISE_DB = 10.0
 """Averaged over the bands. 9 finds 93 to 100% of real knocks; speech seldom rises so fast."""
 ABOVE_NOISE_DB = 15.0
+"""The least strength of an impact that is reported."""
 APART_S = 0.03
 """Closer rises are the bounces of one hand."""
 SLAP_S = 0.09
+"""How long a slap lasts."""
 SLAP_FADES = 3.0
 """By the second half of that time a slap has lost its power by this factor, and a vowel has not."""
 _FRAME = 5 * _HOP
 NOISE_MEMORY_S = 2.0
+"""The room's noise is the quietest step of this long a time, which outlasts any shout."""
 SILENCE = 1e-9
 """The least power that noise is taken to have: about that of the last bit of 16."""
 
 
 class ImpactFinder:
-    def __init__(self, track: RingBuffer) -> None:
+    """Times impacts to the millisecond, and tells slaps from the consonants of a word."""
+
+    def __init__(self, audio: RingBuffer) -> None:
         self.recent: deque[float] = deque(maxlen=20)
-        self._track = track
+        self._audio = audio
         self._powers: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
 
     @property
     def last(self) -> float:
+        """The position of the latest impact, or one before the start of the sound."""
         return self.recent[-1] if self.recent else -1.0
 
     def slaps(self, start: float, end: float) -> list[float]:
         """The impacts between two positions that are about as loud as all else there, unlike a word's consonants."""
-        power = _envelope(self._track.mix(start, end))
+        power = _envelope(self._audio.mix(start, end))
         rest, fading = power.copy(), {}
         for at in self.recent:
             during = _frames(at - start)
@@ -57,7 +63,7 @@ class ImpactFinder:
 
     def without_slaps(self, start: float, end: float) -> Samples:
         """The sound between two positions, with each slap turned down to below the rest of it."""
-        sound = self._track.mix(start, end)
+        sound = self._audio.mix(start, end)
         power = _envelope(sound)
         during = np.zeros(len(power), bool)
         for at in self.slaps(start, end):
@@ -71,7 +77,7 @@ class ImpactFinder:
 
     def step(self) -> tuple[float, float] | None:
         """The position and strength of an impact in the latest step."""
-        sound = self._track.latest(STEP + _LAG + _BEFORE_MS * _HOP + _WINDOW)
+        sound = self._audio.latest(STEP + _LAG + _BEFORE_MS * _HOP + _WINDOW)
         slope = _slope(sound[-STEP - _LAG - 1 :])
         power = float(slope @ slope) / len(slope)
         before = self._powers[-2] if len(self._powers) > 1 else power
@@ -82,7 +88,7 @@ class ImpactFinder:
             return None
         hit = np.abs(_slope(sound[start - 1 : start + _LAG]))
         strength = float(10 * np.log10(np.mean(hit**2) / noise + SILENCE))
-        position = self._track.now - (len(sound) - start - int(np.argmax(hit >= 0.2 * hit.max()))) / RATE
+        position = self._audio.now - (len(sound) - start - int(np.argmax(hit >= 0.2 * hit.max()))) / RATE
         if strength < ABOVE_NOISE_DB or position - self.last < APART_S:
             return None
         self.recent.append(position)

@@ -20,14 +20,17 @@ AFTERMATH_DB = 15.0
 PATIENCE_S = 0.4
 """After the first vowel of a shout that goes on, when it is first listened to."""
 RETRY_S = 0.24
+"""Between two looks at a shout that goes on. Each look runs the recogniser."""
 MURMUR_S = 0.42
 """How long after a word a soft voice is given to turn into a sentence."""
 LONGEST_SHOUT_S = 1.5
 """From the first vowel. With no call in it by then, it is talk."""
 LONGEST_WAIT_S = 3.0
+"""From the start of a shout, when it is settled whatever is going on."""
 SECOND_WORD_S = 0.46
 """How long after the end of "snap" a "pot" may start."""
 SECOND_WORD_LASTS_S = 0.6
+"""The longest "pot"."""
 _LEAD_S = LOOK_BACK_S + 4 * STEP_S
 _QUIET_S = 0.1
 _SLACK_S = STEP_S / 2
@@ -48,25 +51,28 @@ class _Shout:
 
 
 class ShoutSegmenter:
-    def __init__(self, track: RingBuffer, voicing: VoiceActivity, maker: CallBuilder) -> None:
+    """Cuts the sound into shouts, has each made into calls, and says up to where no call is still to come."""
+
+    def __init__(self, audio: RingBuffer, activity: VoiceActivity, builder: CallBuilder) -> None:
         self.until = 0.0
         """The position before which no new call can start."""
-        self._track = track
-        self._voicing = voicing
-        self._maker = maker
+        self._audio = audio
+        self._activity = activity
+        self._builder = builder
         self._shout: _Shout | None = None
         self._talk_end = self._settled = -10.0
-        self._stir_began = 0.0
+        self._sound_began = 0.0
 
     def step(self) -> list[HeardCall]:
-        now = self._track.now
-        if now - self._voicing.stirred > _QUIET_S:
-            self._stir_began = now - 2 * STEP_S
-        if self._shout is None and self._voicing.latest > NO_VOICE:
+        """The calls that can be reported after the latest step."""
+        now = self._audio.now
+        if now - self._activity.last_sound > _QUIET_S:
+            self._sound_began = now - 2 * STEP_S
+        if self._shout is None and self._activity.latest > NO_VOICE:
             self._begin(now)
         calls = self._follow(self._shout) if self._shout else []
         if self._shout is None:
-            self.until = max(self.until, now - _LEAD_S, self._stir_began)
+            self.until = max(self.until, now - _LEAD_S, self._sound_began)
         elif self._shout.promised and self._shout.phrase:
             self.until = max(self.until, min(self._shout.phrase.first_end, self._shout.heard_to) - _LEAD_S / 2)
         return calls
@@ -76,22 +82,22 @@ class ShoutSegmenter:
         calls = []
         while self._shout:
             calls += self._examine(self._shout, paused=True, last_chance=True)
-        self.until = self._stir_began = self._track.now
+        self.until = self._sound_began = self._audio.now
         return calls
 
     def _begin(self, now: float) -> None:
         """A voice starts a shout, unless it only carries on some talk."""
-        level, recent = self._voicing.latest, self._voicing.peak(now - 0.5, now - 5 * STEP_S)
+        level, recent = self._activity.latest, self._activity.peak(now - 0.5, now - 5 * STEP_S)
         if now - self._talk_end < PAUSE_S and level < recent + STANDS_OUT_DB:
             self._talk_end = now if level > recent - STANDS_OUT_DB else self._talk_end
         elif level > recent - AFTERMATH_DB:
             self._shout = _Shout(max(now - 5 * STEP_S, self._settled))
 
     def _voiced(self, shout: _Shout, within_db: float) -> list[float]:
-        return self._voicing.near_peak(within_db, shout.begin, self._track.now) or [shout.begin]
+        return self._activity.near_peak(within_db, shout.begin, self._audio.now) or [shout.begin]
 
     def _follow(self, shout: _Shout) -> list[HeardCall]:
-        now, loud = self._track.now, self._voiced(shout, STANDS_OUT_DB)
+        now, loud = self._audio.now, self._voiced(shout, STANDS_OUT_DB)
         last = self._voiced(shout, SAME_SHOUT_DB)[-1] if shout.promised else loud[-1]
         paused = now - last >= PAUSE_S - _SLACK_S
         vowel_end = next((at for at, then in zip(loud, [*loud[1:], now], strict=True) if then - at > DIP_S), now)
@@ -102,21 +108,21 @@ class ShoutSegmenter:
         return []
 
     def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
-        now = self._track.now
+        now = self._audio.now
         found = self._listen(shout, paused=paused)
         shout.due = now + RETRY_S
         if isinstance(found, NoCall):
             self._wait_or_drop(shout, found, paused=paused, last_chance=last_chance)
             return []
         phrase = shout.phrase = found
-        end = self._maker.end_of(phrase)
+        end = self._builder.end_of(phrase)
         if last_chance or self._is_over(shout, phrase, end, paused=paused):
             return self._report(shout, phrase, end, paused=paused, last_chance=last_chance)
         return []
 
     def _is_over(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
         """Whether a call has ended, and no soft voice may yet make it the start of a sentence."""
-        now = self._track.now
+        now = self._audio.now
         if not paused and (now - phrase.end < 2 * DIP_S or now - end < PAUSE_S / 2):
             return False
         murmur = self._voiced(shout, SAME_SHOUT_DB)[-1] > max(end + STEP_S, now - 2 * DIP_S)
@@ -126,19 +132,19 @@ class ShoutSegmenter:
         return True
 
     def _report(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool, last_chance: bool) -> list[HeardCall]:
-        now = self._track.now
-        calls = shout.promised or self._maker.calls(phrase, shout.begin, self.until)
-        calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._track.time(end))) for call in calls]
+        now = self._audio.now
+        calls = shout.promised or self._builder.calls(phrase, shout.begin, self.until)
+        calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._audio.time(end))) for call in calls]
         if phrase.guessed:
             calls = [replace(call, player=None, voices=()) for call in calls[:1]]
-        if phrase.blurred:
+        if phrase.doubtful:
             calls = [replace(call, confidence=min(call.confidence, DOUBTFUL)) for call in calls]
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
             first_report, shout.promised = not shout.promised, calls
             return [replace(call, may_grow=True) for call in calls] if first_report else []
-        self._maker.close(phrase, calls)
+        self._builder.close(phrase, calls)
         self._settled, self.until = now, max(self.until, min(phrase.end, now) - DIP_S)
-        self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._voicing.peak(shout.begin, now))
+        self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._activity.peak(shout.begin, now))
         return calls
 
     def _listen(self, shout: _Shout, *, paused: bool) -> Phrase | NoCall:
@@ -148,12 +154,14 @@ class ShoutSegmenter:
             if shout.heard_to <= heard_before + 2 * STEP_S and not shout.unfinished:
                 return shout.phrase
             shout.unfinished = not paused
-            return self._maker.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
+            return self._builder.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
         shout.phrase, shout.unfinished = None, not paused
-        return self._maker.phrase(loud[0] - _LEAD_S, loud, self.until, complete=paused) if len(loud) > 1 else NoCall.YET
+        return (
+            self._builder.phrase(loud[0] - _LEAD_S, loud, self.until, complete=paused) if len(loud) > 1 else NoCall.YET
+        )
 
     def _wait_or_drop(self, shout: _Shout, found: NoCall, *, paused: bool, last_chance: bool) -> None:
-        now, last = self._track.now, self._voiced(shout, STANDS_OUT_DB)[-1]
+        now, last = self._audio.now, self._voiced(shout, STANDS_OUT_DB)[-1]
         if found is NoCall.HALF and not last_chance and now < last + SECOND_WORD_S + PAUSE_S:
             shout.due = last + SECOND_WORD_S + PAUSE_S
         elif paused or last_chance or found is NoCall.TALK:
@@ -161,8 +169,8 @@ class ShoutSegmenter:
 
     def _may_grow(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
         """Whether a second word may yet come, or is being said. If so, sets when to look again."""
-        now = self._track.now
-        if phrase.next_call or not self._maker.vocabulary.may_grow(phrase.call):
+        now = self._audio.now
+        if phrase.next_call or not self._builder.vocabulary.may_grow(phrase.call):
             return False
         if now < end + SECOND_WORD_S:
             shout.due = end + SECOND_WORD_S
@@ -171,12 +179,12 @@ class ShoutSegmenter:
 
     def _next_shout(self, after: float, peak: float) -> _Shout | None:
         """Another vowel that has begun since a call."""
-        now, lowest = self._track.now, -NO_VOICE
-        for place, level in enumerate(self._voicing.levels(after - 2 * DIP_S, now).tolist()):
+        now, lowest = self._audio.now, -NO_VOICE
+        for place, level in enumerate(self._activity.levels(after - 2 * DIP_S, now).tolist()):
             at = after - 2 * DIP_S + place * STEP_S
             if at >= after and level > max(lowest + NEW_VOWEL_DB, peak - AFTERMATH_DB):
                 return _Shout(at)
             lowest = min(lowest, level)
-        if self._voicing.latest > NO_VOICE:
+        if self._activity.latest > NO_VOICE:
             self._talk_end = now - PAUSE_S + DIP_S
         return None

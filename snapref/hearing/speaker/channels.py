@@ -1,13 +1,13 @@
 """Who called, where each player has a microphone or a channel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from calibration.table import Seat
-from snapref.hearing.frontend.ring_buffer import RATE
+from snapref.hearing.frontend.ring_buffer import RATE, RingBuffer
 from snapref.hearing.frontend.spectra import band_matrix, power_spectra
-from snapref.hearing.speaker.templates import Caller
+from snapref.hearing.speaker.attribution import Caller
 from snapref.sound import Samples
 
 NEARER_DB = 2.5
@@ -17,8 +17,12 @@ SECOND_VOICE_DB = 12.0
 OWNED_SHARE = 0.25
 """With less of the sound belonging to anybody, the caller is as near to one microphone as to another."""
 BELOW_PEAK_DB = 24.0
+"""Below a channel's peak, where its voice is taken to start."""
 ORDERED_S = 0.06
 """A weak hiss can be lost for nearly this long under a neighbour's strong one."""
+OWN_MICROPHONE = 0.99
+"""The probability that a voice in a player's own microphone is theirs. It is assumed, not measured."""
+SIGMA_S = 0.02
 _WINDOW = 320
 _HOP = 80
 _SPEECH = band_matrix(_WINDOW, (200, 8000))[:, 0]
@@ -33,8 +37,17 @@ def columns_of(seats: Sequence[Seat]) -> dict[str, int]:
     return columns if len(set(columns.values())) > 1 else {}
 
 
-def nearest_callers(channels: Samples, players: Sequence[str]) -> tuple[Caller, ...]:
-    """Shares out each instant and pitch of the sound, so that each of two voices is found in its own channel."""
+def own_channels(audio: RingBuffer, columns: Mapping[str, int], start: float, end: float) -> Samples:
+    """A column for each player. A channel that the sound lacks gets the mix, so that a mono file names nobody."""
+    channels, mix = audio.channels(start, end), audio.mix(start, end)
+    return np.stack([channels[:, at] if at < channels.shape[1] else mix for at in columns.values()], axis=1)
+
+
+def nearest_callers(channels: Samples, position: float, players: Sequence[str]) -> tuple[Caller, ...]:
+    """Shares out each instant and pitch of the sound, so that each of two voices is found in its own channel.
+
+    The first voice is taken to start at `position`, where `channels` do.
+    """
     power = np.stack([power_spectra(channel, _WINDOW, _HOP) * _SPEECH for channel in channels.T])
     runner_up, loudest = np.sort(power, axis=0)[-2:]
     own = np.sum(power * (power > runner_up * 10 ** (NEARER_DB / 10)), axis=2)
@@ -44,9 +57,10 @@ def nearest_callers(channels: Samples, players: Sequence[str]) -> tuple[Caller, 
     calling = np.flatnonzero(totals >= totals.max() * 10 ** (-SECOND_VOICE_DB / 10)).tolist()
     starts = {place: _start(own[place], loudest.sum(axis=1)) for place in calling}
     first = min(starts.values())
+    delays = {place: start - first if start - first >= ORDERED_S else 0.0 for place, start in starts.items()}
     return tuple(
-        Caller(players[place], ((players[place], 0.99),), start - first if start - first >= ORDERED_S else 0.0)
-        for place, start in sorted(starts.items(), key=lambda each: each[1])
+        Caller(position + delays[place], SIGMA_S, players[place], ((players[place], OWN_MICROPHONE),))
+        for place in sorted(starts, key=starts.__getitem__)
     )
 
 

@@ -2,18 +2,23 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
 
 from calibration.table import Seat
+from snapref.hearing.frontend.endpoints import WordStart
 from snapref.hearing.frontend.ring_buffer import RingBuffer
-from snapref.hearing.speaker.channels import columns_of, nearest_callers
+from snapref.hearing.speaker.attribution import Attribution, Caller
+from snapref.hearing.speaker.channels import columns_of, nearest_callers, own_channels
 from snapref.hearing.speaker.samples import Sample, read_sample
-from snapref.hearing.speaker.templates import Verdict, Voices
+from snapref.hearing.speaker.voices import Voices
 from snapref.sound import Block, Samples
 
 REMEMBERED_CALLS = 50
 SAME_CALL_S = 0.25
 """How near the time given with an answer must be to that of a call."""
+ENOUGH_SAMPLES = 3
+"""As many as set-up takes."""
 
 
 @dataclass(frozen=True)
@@ -25,65 +30,79 @@ class _Call:
 
 
 class SpeakerIdentifier:
+    """Says who made a call: by the players' own microphones where they have them, and otherwise by their voices."""
+
     def __init__(self, seats: Sequence[Seat]) -> None:
         self._seats = seats
-        self._miked = list(columns_of(seats))
-        self._voices = Voices([seat.name for seat in seats if seat.voice or not seat.key])
+        self._columns = columns_of(seats)
+        self.voices = Voices([seat.name for seat in seats if seat.voice or not seat.key], directional=not self._columns)
         self._calls: deque[_Call] = deque(maxlen=REMEMBERED_CALLS)
         self._lessons: dict[float, tuple[str, str, Sample]] = {}
 
     @property
-    def words(self) -> list[str]:
-        """Those of which there are sample calls."""
-        return self._voices.words
-
-    @property
     def lessons(self) -> tuple[tuple[str, Block], ...]:
+        """Each player and sound that has been learned and not unlearned."""
         return tuple((player, sample.sound) for player, _, sample in self._lessons.values())
 
-    def enrol(self, words: Sequence[str], word_in: Callable[[Samples], str | None]) -> None:
-        """Files each sample call under the word that is heard in it.
+    def enrol(self, words: Sequence[str], presumed: str | None, word_in: Callable[[Samples], str | None]) -> None:
+        """Files each sample call under the word that ends its file's name, or else the word that is heard in it.
 
-        Where there is only one word, samples that the recogniser cannot make out are taken to be that word too.
+        The others are taken to be the `presumed` word, for a player who has too few samples of that.
         """
         for seat in self._seats:
             samples = [read_sample(path) for path in seat.voice]
-            heard = [word_in(sample.sound.samples[:, 0]) for sample in samples]
-            presumed = words[0] if len(words) == 1 and heard.count(words[0]) < 3 else None
+            heard = [
+                _word_in_name(path, seat, words) or word_in(sample.mix)
+                for path, sample in zip(seat.voice, samples, strict=True)
+            ]
+            fallback = presumed if presumed and heard.count(presumed) < ENOUGH_SAMPLES else None
             for sample, word in zip(samples, heard, strict=True):
-                if word := word or presumed:
-                    self._voices.add(seat.name, word, sample.print)
+                if word := word or fallback:
+                    self.voices.add(seat.name, word, sample)
 
-    def judge(self, track: RingBuffer, word: str, start: float, end: float, *, alone: bool = False) -> Verdict:
-        """Who said the word that lies between two positions."""
-        verdict = self._voices.judge(Sample.cut(track, start, end, 0.0).print, word, alone=alone)
-        if self._miked and (nearest := nearest_callers(track.channels(start, end), self._miked)):
-            shared = any(seat.name not in self._miked and not seat.key for seat in self._seats)
-            if not shared or verdict.callers[0].player in self._miked:
-                return replace(verdict, callers=nearest[-1:] if alone else nearest, crowded=len(nearest) > 1)
-        return verdict
+    def callers(self, audio: RingBuffer, word: str, onset: WordStart, end: float, shout_start: float) -> Attribution:
+        """Who said the word between `onset` and `end`, and who else did since the position `shout_start`."""
+        by_voice = self.voices.callers(audio, word, shout_start) or Attribution(
+            (Caller(onset.position, onset.sigma_s),)
+        )
+        if self._columns:
+            shared = any(seat.name not in self._columns and not seat.key for seat in self._seats)
+            nearest = self._nearest(audio, shout_start, end)
+            if nearest and (not shared or by_voice.callers[0].player in self._columns):
+                return Attribution(nearest, mixed=len(nearest) > 1)
+        return by_voice
 
-    def own_sounds(self, track: RingBuffer, start: float, end: float) -> list[Samples]:
-        """The channels of those who are calling, the first caller's first."""
-        channels = track.channels(start, end)
-        callers = nearest_callers(channels, self._miked) if self._miked else ()
-        return [channels[:, self._miked.index(caller.player)] for caller in callers if caller.player]
+    def own_sounds(self, audio: RingBuffer, start: float, end: float) -> list[Samples]:
+        """The channels of those who are calling into microphones of their own, the first caller's first."""
+        if not self._columns:
+            return []
+        channels, players = own_channels(audio, self._columns, start, end), list(self._columns)
+        return [channels[:, players.index(each.player)] for each in self._nearest(audio, start, end) if each.player]
 
-    def remember(self, track: RingBuffer, word: str, start: float, end: float, *, mixed: bool) -> None:
+    def remember(self, audio: RingBuffer, word: str, start: float, end: float, *, mixed: bool) -> None:
         """Keeps a call's sound, in case the players say whose it was."""
-        sample = None if mixed else Sample.cut(track, start, end, 0.0)
-        self._calls.append(_Call(track.time(start), word, sample))
+        self._calls.append(_Call(audio.time(start), word, None if mixed else Sample.cut(audio, start, end)))
 
     def learn(self, call_t: float, player: str) -> Block | None:
+        """Makes a remembered call a sample of the player, and returns its sound; None if it is unfit or forgotten."""
         self.unlearn(call_t)
         call = min(self._calls, key=lambda each: abs(each.t - call_t), default=None)
         if call is None or call.sample is None or abs(call.t - call_t) > SAME_CALL_S:
             return None
         self._lessons[call.t] = player, call.word, call.sample
-        self._voices.add(player, call.word, call.sample.print)
+        self.voices.add(player, call.word, call.sample)
         return call.sample.sound
 
     def unlearn(self, call_t: float) -> None:
+        """Takes back what was learned from the call at that time."""
         for t in [t for t in self._lessons if abs(t - call_t) <= SAME_CALL_S]:
-            player, word, sample = self._lessons.pop(t)
-            self._voices.remove(player, word, sample.print)
+            self.voices.remove(*self._lessons.pop(t))
+
+    def _nearest(self, audio: RingBuffer, start: float, end: float) -> tuple[Caller, ...]:
+        return nearest_callers(own_channels(audio, self._columns, start, end), start, list(self._columns))
+
+
+def _word_in_name(path: Path, seat: Seat, words: Sequence[str]) -> str | None:
+    """As in "ada-moo-2.wav". A player who is called Cat does not make every sample a "cat"."""
+    name = path.stem.lower().removeprefix(seat.name.lower()).rstrip("0123456789-_ ")
+    return next((word for word in words if name.replace("_", "-").replace(" ", "-").split("-")[-1] == word), None)

@@ -19,7 +19,7 @@ NEAR_WORD_ODDS = 1e-10
 TALK_ODDS = 1e-11
 LENIENT_TALK_ODDS = 1e-25
 NEXT_WORD_ODDS = 1e-16
-EVEN_ODDS = 1e-2
+EVEN_ODDS = 1e-4
 SURE = 0.9
 """The decoder gives no confidence. A word is sure if it is still heard when the odds hardly favour it."""
 DEPTH_DB = 42.0
@@ -37,6 +37,8 @@ _START, _END = 0, 1
 
 
 class BuiltinRecogniser:
+    """Chooses among the calls, their near words and everyday talk with PocketSphinx."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         if missing := [word for word in vocabulary.words if not pronunciations(word)]:
             raise unknown_word(missing[0])
@@ -57,6 +59,7 @@ class BuiltinRecogniser:
         self._add_grammar("strict", vocabulary, dict.fromkeys(talk, TALK_ODDS) | dict.fromkeys(near, NEAR_WORD_ODDS))
 
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
+        """See `Recogniser`."""
         cepstra = _cepstra(samples)
         words = self._decode(cepstra, "lenient" if lenient else "strict")
         if lenient:

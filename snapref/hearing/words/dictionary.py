@@ -22,6 +22,7 @@ _SAYINGS = 4
 
 
 def model_path(name: str) -> str:
+    """The path of a file of PocketSphinx's US English model."""
     return str(files("pocketsphinx").joinpath("model/en-us", name))
 
 
@@ -34,6 +35,7 @@ def pronunciations(word: str) -> tuple[str, ...]:
 
 
 def homophones(word: str) -> list[str]:
+    """The words that sound just like this one, itself included."""
     return _spelt(set(pronunciations(word)))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from snapref.errors import BadInput
+from snapref.hearing.words.dictionary import pronunciations
 from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.hearing.words.vosk_model import MODEL_VARIABLE, check_model_folder, vosk_model_folder
 from snapref.sound import Samples
@@ -14,6 +15,8 @@ from snapref.sound import Samples
 
 @dataclass(frozen=True)
 class Word:
+    """A recognised word, with its start and end in seconds."""
+
     text: str
     start: float
     end: float
@@ -21,6 +24,8 @@ class Word:
 
 
 class Recogniser(Protocol):
+    """Speech recognition that is held to a short list of words."""
+
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
         """The words in a short stretch of sound at 16 kHz, timed from its start.
 
@@ -30,13 +35,24 @@ class Recogniser(Protocol):
 
 @dataclass(frozen=True)
 class Engine:
+    """A choice of recogniser. It loads nothing until it is used, so it can be sent to another process."""
+
     name: Literal["vosk", "builtin"]
     folder: Path | None = None
     """The Vosk model."""
     note: str | None = None
     """What to tell a user who did not choose this engine."""
 
+    def knows(self, word: str) -> bool:
+        """Whether the engine can listen for a word."""
+        if self.folder:
+            from snapref.hearing.words.vosk_engine import load_model, spelling
+
+            return bool(spelling(load_model(self.folder), word))
+        return bool(pronunciations(word))
+
     def load(self, vocabulary: Vocabulary) -> Recogniser:
+        """A recogniser of these words. Raises BadInput if it does not know one of them."""
         if self.folder:
             from snapref.hearing.words.vosk_engine import VoskRecogniser
 

@@ -27,16 +27,19 @@ STRAY_VOICE_S = 0.07
 WORD_SLACK_S = 0.04
 """The error of a recogniser's times."""
 BETWEEN_WORDS_S = 0.6
+"""The longest pause inside a call of two words."""
 SECOND_WORD_DB = 12.0
 """A "pot" this much softer than its "snap" is somebody else talking."""
 LONGEST_WORD_S = 1.3
+RUN_ON_S = 0.26
+"""The vowel of "shot" has swelled this long after the "p" of "snapshot"."""
 HIDDEN_WORD_S = 0.12
 """A call that starts this soon after a word covers the place of any next word."""
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """A call's words, placed on the track."""
+    """A call's words, with their positions."""
 
     call: tuple[str, ...]
     start: float
@@ -46,18 +49,20 @@ class Phrase:
     confidence: float
     next_call: float | None = None
     """Where another call starts after it."""
-    blurred: bool = False
-    """Made out only on a second, more lenient look, or with a place for a second word that was drowned."""
+    doubtful: bool = False
+    """Made out only by its likeness to sample calls, on a lenient look, or with its second word drowned."""
     guessed: bool = False
     """Other calls hid so much of it that nobody is named."""
 
 
 class KeywordSpotter:
-    def __init__(self, transcriber: Transcriber, voicing: VoiceActivity, impacts: ImpactFinder) -> None:
+    """Picks from the recogniser's words those that were shouted as calls, and not said in passing."""
+
+    def __init__(self, transcriber: Transcriber, activity: VoiceActivity, impacts: ImpactFinder) -> None:
         self.vocabulary = transcriber.vocabulary
         self._transcriber = transcriber
         self._impacts = impacts
-        self._voicing = voicing
+        self._activity = activity
         self._near = set(self.vocabulary.near_words())
 
     def words(self, start: float, end: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
@@ -65,9 +70,10 @@ class KeywordSpotter:
         return self.words_in(self._impacts.without_slaps(start, end), start, lenient=lenient, slowed=slowed)
 
     def words_in(self, sound: Samples, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
+        """Like `words`, in other sound than the mix, which begins at the position `start`."""
         end = start + len(sound) / RATE
         placed = self._transcriber.words(sound, start, lenient=lenient, slowed=slowed)
-        faintest = self._voicing.peak(start, end) - SAME_SHOUT_DB
+        faintest = self._activity.peak(start, end) - SAME_SHOUT_DB
         return [
             word
             for word in placed
@@ -76,6 +82,7 @@ class KeywordSpotter:
         ]
 
     def nearly_a_call(self, words: list[Word]) -> bool:
+        """Whether any of the words is a call word, or differs from one in a single sound."""
         return any(word.text in self._near or word.text in self.vocabulary.words for word in words)
 
     def first_call(self, words: list[Word], after: float) -> Phrase | None:
@@ -91,15 +98,27 @@ class KeywordSpotter:
             # What looked like a call before this one, and was none, is other speech.
             own = [span for span in spans if span[0] >= phrase.start or span[0] < after + BETWEEN_WORDS_S / 2]
             if phrase.first_end > after and self._stands_alone(phrase, own, after):
-                return self._before(phrase, following) if following else phrase
+                phrase = self._before(phrase, following) if following else phrase
+                return replace(phrase, doubtful=True) if self._runs_on(phrase, words) else phrase
         return None
+
+    def _runs_on(self, phrase: Phrase, words: list[Word]) -> bool:
+        """Whether a softer syllable follows at once, as in "snapshot", so that the call may be part of another word."""
+        others = (word for word in words if word.text not in self.vocabulary.words)
+        if any(-WORD_SLACK_S <= word.start - phrase.end <= HIDDEN_WORD_S for word in others):
+            return True
+        later, activity = phrase.end + RUN_ON_S, self._activity
+        faintest = activity.peak(phrase.start, phrase.end) - SAME_SHOUT_DB
+        voiced_s = len(activity.louder_than(faintest, phrase.end + WORD_SLACK_S, later)) * STEP_S
+        extra_vowel = activity.vowels(SAME_SHOUT_DB, phrase.start, later) > len(phrase.call)
+        return voiced_s > STRAY_VOICE_S and extra_vowel and not self._impacts.slaps(phrase.start, later)
 
     def _before(self, phrase: Phrase, following: Phrase) -> Phrase:
         """In "snap, snap pot", the first player has probably said "pot" too; surely so if there is a vowel to spare."""
         hidden = self.vocabulary.may_grow(phrase.call) and following.start - phrase.end < HIDDEN_WORD_S
         if not hidden or following.call[:-1] != phrase.call:
-            return replace(phrase, next_call=following.start, blurred=hidden)
-        vowels = self._voicing.vowels(SAME_SHOUT_DB, phrase.start, following.start + 2 * WORD_SLACK_S)
+            return replace(phrase, next_call=following.start, doubtful=hidden)
+        vowels = self._activity.vowels(SAME_SHOUT_DB, phrase.start, following.start + 2 * WORD_SLACK_S)
         return replace(phrase, call=following.call, next_call=following.start, guessed=vowels <= len(phrase.call))
 
     def _phrases(self, words: list[Word]) -> list[Phrase]:
@@ -121,18 +140,18 @@ class KeywordSpotter:
         return phrases
 
     def _level(self, word: Word) -> float:
-        return self._voicing.peak(word.start, word.end)
+        return self._activity.peak(word.start, word.end)
 
     def _stands_alone(self, phrase: Phrase, spans: list[tuple[float, float]], after: float) -> bool:
         start, end = max(after, phrase.start - SENTENCE_S), phrase.end + SENTENCE_S
-        peak = self._voicing.peak(phrase.start, phrase.end)
-        voiced = self._voicing.louder_than(peak - SAME_SHOUT_DB, start, end)
+        peak = self._activity.peak(phrase.start, phrase.end)
+        voiced = self._activity.louder_than(peak - SAME_SHOUT_DB, start, end)
         first = _reach(phrase.start, [at for at in reversed(voiced) if at < phrase.start])
         last = _reach(phrase.end, [at for at in voiced if at > phrase.end])
         thuds = [(at, at + THUD_S) for at in self._impacts.slaps(start, min(end, phrase.end + THUD_S))]
         stray = [
             at
-            for at in self._voicing.louder_than(peak - STANDS_OUT_DB, start, end)
+            for at in self._activity.louder_than(peak - STANDS_OUT_DB, start, end)
             if first <= at <= last
             and not any(a - WORD_SLACK_S <= at - STEP_S <= b + WORD_SLACK_S for a, b in spans + thuds)
         ]

@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from snapref.hearing.frontend.ring_buffer import RATE
-from snapref.hearing.words.engine import Recogniser, Word
+from snapref.hearing.words.engine import Engine, Word
 from snapref.hearing.words.vocabulary import Vocabulary
-from snapref.sound import Samples
+from snapref.sound import Samples, resample
+
+SLOWED = 1.2
+"""A child's voice is about this much higher in all its resonances than an adult's."""
 
 _PEAK = 0.4
 _HISS = np.random.default_rng(0).normal(0, _PEAK / 1000, 4096).astype(np.float32)
@@ -15,27 +18,26 @@ _HISS = np.random.default_rng(0).normal(0, _PEAK / 1000, 4096).astype(np.float32
 
 
 class Transcriber:
-    def __init__(self, vocabulary: Vocabulary, recogniser: Recogniser) -> None:
+    """Runs an engine's recogniser on the calls that it knows."""
+
+    def __init__(self, vocabulary: Vocabulary, engine: Engine) -> None:
         self.vocabulary = vocabulary
-        self._recogniser = recogniser
+        known = tuple(call for call in vocabulary.phrases if all(map(engine.knows, call)))
+        self.unknown_calls = tuple(call for call in vocabulary.phrases if call not in known)
+        """These can be heard only by their likeness to sample calls."""
+        self._recogniser = engine.load(Vocabulary(known)) if known else None
 
     def words(self, sound: Samples, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
         """The words in sound that begins at `start`. Slowing it makes a child's voice more like an adult's."""
-        found = self._recogniser.transcribe(_levelled(_stretched(sound, slowed)), lenient=lenient)
+        if not self._recogniser:
+            return []
+        found = self._recogniser.transcribe(_levelled(resample(sound, RATE, round(RATE * slowed))), lenient=lenient)
         return [replace(word, start=start + word.start / slowed, end=start + word.end / slowed) for word in found]
 
     def word_in(self, sound: Samples) -> str | None:
         """Which call a sample is of."""
         heard = [word.text for word in self.words(sound, 0.0, lenient=True)]
         return next((word for word in heard if word in self.vocabulary.first_words), None)
-
-
-def _stretched(sound: Samples, factor: float) -> Samples:
-    if factor == 1:
-        return sound
-    padded = -(-len(sound) // (RATE // 10)) * (RATE // 10)  # A round length keeps the transforms fast.
-    longer = np.fft.irfft(np.fft.rfft(sound, padded), round(padded * factor))
-    return np.asarray(longer[: round(len(sound) * factor)], np.float32)
 
 
 def _levelled(sound: Samples) -> Samples:

@@ -1,7 +1,7 @@
 """The words to listen for, and the words that must not be taken for them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from snapref.errors import BadInput
@@ -22,16 +22,20 @@ _LIKE_SNAP = "cap clap map snake stamp step stop tap"
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The calls of a game."""
+
     phrases: tuple[tuple[str, ...], ...]
     """Each call, word by word."""
 
     @staticmethod
     def of(calls: Iterable[str]) -> "Vocabulary":
+        """From calls as they are written, such as "Snap pot"."""
         phrases = (tuple(call.lower().split()) for call in calls)
         return Vocabulary(tuple(dict.fromkeys(_usual(phrase) for phrase in phrases if phrase)))
 
     @property
     def first_words(self) -> tuple[str, ...]:
+        """The words with which a call can start."""
         return tuple(dict.fromkeys(phrase[0] for phrase in self.phrases))
 
     @property
@@ -43,6 +47,7 @@ class Vocabulary:
 
     @property
     def words(self) -> tuple[str, ...]:
+        """Every word of every call."""
         return tuple(dict.fromkeys(word for phrase in self.spoken for word in phrase))
 
     def longest_call(self, words: list[str]) -> tuple[str, ...]:
@@ -50,10 +55,18 @@ class Vocabulary:
         usual = _usual(tuple(words))
         return max((phrase for phrase in self.phrases if usual[: len(phrase)] == phrase), key=len, default=())
 
+    def likeliest_call(self, first_word: str, said: Collection[str]) -> tuple[str, ...]:
+        """Of the calls that start with a word, the one that best fits the other words that were made out."""
+        usual = {SAME_CALL.get(word, word) for word in said}
+        calls = [call for call in self.phrases if call[0] == first_word]
+        return max(calls, key=lambda call: sum(1 if word in usual else -1 for word in call[1:]))
+
     def may_grow(self, call: tuple[str, ...]) -> bool:
+        """Whether a longer call starts with these words."""
         return any(len(phrase) > len(call) and phrase[: len(call)] == call for phrase in self.phrases)
 
     def is_half_a_call(self, word: str) -> bool:
+        """Whether the word starts a call but is none by itself."""
         return self.may_grow((word,)) and (word,) not in self.phrases
 
     def table_talk(self) -> tuple[str, ...]:
@@ -73,17 +86,19 @@ class Vocabulary:
 
 
 def is_hissed(word: str) -> bool:
+    """Whether the word starts with an "s" or "sh"."""
     return any(sound.startswith(("S ", "SH ")) for sound in pronunciations(word))
 
 
 def rhymes(word: str, other: str) -> bool:
+    """Whether two words end in the same two sounds."""
     return any(one.split()[-2:] == two.split()[-2:] for one in pronunciations(word) for two in pronunciations(other))
 
 
 def unknown_word(word: str) -> BadInput:
-    return BadInput(
-        f"{word!r} is not in the dictionary of words that can be heard; check its spelling, or choose another"
-    )
+    """The error for a call word that the engine does not know, and of which there are no samples."""
+    remedy = "check its spelling, choose another, or give the table sample calls of it"
+    return BadInput(f"{word!r} is not in the dictionary of words that can be heard; {remedy}")
 
 
 def sounds_like_a_call(text: str, calls: Iterable[str]) -> bool:

@@ -9,6 +9,7 @@ import vosk
 
 from snapref.errors import BadInput
 from snapref.hearing.frontend.ring_buffer import RATE
+from snapref.hearing.reports import DOUBTFUL
 from snapref.hearing.words.dictionary import homophones
 from snapref.hearing.words.engine import Word
 from snapref.hearing.words.vocabulary import Vocabulary, unknown_word
@@ -17,41 +18,53 @@ from snapref.sound import Samples, to_pcm
 CALL_WEIGHT = 30
 """How many times likelier a call is than any one other word. Vosk takes a phrase's weight from its repeats."""
 TALK_WEIGHT = 2
+SURE = 0.85
+"""A word with less of Vosk's own confidence is doubtful: CALL_WEIGHT lifts a "snack" to 0.6 or 0.8 as "snap"."""
 
 
 class VoskRecogniser:
+    """Chooses among the calls, their near words and everyday talk with a small Vosk model."""
+
     def __init__(self, vocabulary: Vocabulary, folder: Path) -> None:
         self._model = load_model(folder)
-        spelling = {word: self._spelling(word) for word in vocabulary.words}
-        if missing := [word for word, spelt in spelling.items() if not spelt]:
+        spelt = {word: spelling(self._model, word) for word in vocabulary.words}
+        if missing := [word for word in spelt if not spelt[word]]:
             raise unknown_word(missing[0])
-        self._meaning = {spelt: word for word, spelt in spelling.items()}
-        calls = [" ".join(spelling[word] for word in phrase) for phrase in vocabulary.spoken]
-        lenient = calls * CALL_WEIGHT + [*self._known(vocabulary.table_talk()), "[unk]"] * TALK_WEIGHT
-        self._grammars = {True: lenient, False: lenient + self._known(vocabulary.near_words())}
+        self._meaning = {spelt[word]: word for word in spelt}
+        calls = [" ".join(spelt[word] for word in phrase) for phrase in vocabulary.spoken]
+        lenient = calls * CALL_WEIGHT + [*_known(self._model, vocabulary.table_talk()), "[unk]"] * TALK_WEIGHT
+        self._grammars = {True: lenient, False: lenient + _known(self._model, vocabulary.near_words())}
 
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
+        """See `Recogniser`."""
         # A new recogniser counts time from zero and has adapted to no earlier voice.
         recogniser = vosk.KaldiRecognizer(self._model, RATE, json.dumps(self._grammars[lenient]))
         recogniser.SetWords(True)
         results = [recogniser.Result()] if recogniser.AcceptWaveform(to_pcm(samples)) else []
         results.append(recogniser.FinalResult())
         return [
-            Word(self._meaning.get(found["word"], found["word"]), found["start"], found["end"], found["conf"])
+            Word(self._meaning.get(found["word"], found["word"]), found["start"], found["end"], _confidence(found))
             for result in results
             for found in json.loads(result).get("result", ())
         ]
 
-    def _spelling(self, word: str) -> str:
-        """As the model spells it, or another word that sounds the same."""
-        return next(iter(self._known([word]) or self._known(homophones(word))), "")
 
-    def _known(self, words: Iterable[str]) -> list[str]:
-        return [word for word in words if self._model.vosk_model_find_word(word) > 0]
+def _confidence(found: dict[str, float]) -> float:
+    return found["conf"] if found["conf"] >= SURE else min(found["conf"], DOUBTFUL)
+
+
+def spelling(model: vosk.Model, word: str) -> str:
+    """The word as the model spells it, or another that sounds the same; empty if it has neither."""
+    return next(iter(_known(model, [word]) or _known(model, homophones(word))), "")
+
+
+def _known(model: vosk.Model, words: Iterable[str]) -> list[str]:
+    return [word for word in words if model.vosk_model_find_word(word) > 0]
 
 
 @lru_cache(maxsize=1)
 def load_model(folder: Path) -> vosk.Model:
+    """Loads a model once. Raises BadInput if it is damaged."""
     vosk.SetLogLevel(-2)
     try:
         return vosk.Model(str(folder))

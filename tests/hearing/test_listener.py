@@ -4,14 +4,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from snapref.hearing import Engine, HeardCall, Listener
+from snapref.hearing import HeardCall
 from snapref.sound import Block
 from tests.hearing.scenes import calls_in, impacts_in, pieces, reports_of, said, scene
 from training.drawn import sounds
 from training.drawn.sounds import RATE
 
 SLAP = 0.6 * sounds.slap(np.random.default_rng(0))
-ONLY_IMPACTS = (), (), Engine("builtin")
 
 
 def at_rate(block, rate, channels=1):
@@ -23,14 +22,6 @@ def at_rate(block, rate, channels=1):
 @pytest.fixture(scope="module")
 def race():
     return scene((0.5, SLAP), (1.2, said("north")), (1.6, said("east")), (3.2, said("south", "snap pot")))
-
-
-def test_impacts_are_timed_and_reported_at_once():
-    reports = reports_of(Listener(*ONLY_IMPACTS), scene((0.513, SLAP), (0.6, SLAP), (1.5, 0.1 * SLAP)))
-    impacts = impacts_in(reports)
-    assert [impact.t for impact in impacts] == pytest.approx([0.513, 0.6, 1.5], abs=0.003)
-    assert impacts[0].strength_db - impacts[2].strength_db == pytest.approx(20, abs=3)
-    assert max(report.at - impact.t for report in reports for impact in report.heard) < 0.04
 
 
 @pytest.mark.parametrize("noise", [0, 0.001, 0.2])
@@ -104,3 +95,9 @@ def test_empty_and_broken_samples_do_no_harm(listener):
     assert [
         call.player for call in calls_in(reports_of(listener, replace(sound, samples=sound.samples[:0]), sound))
     ] == ["north"]
+
+
+def test_the_number_of_channels_may_change_in_the_middle_of_a_call(listener):
+    before, after = pieces(scene((1.0, said("east")), seconds=2.4), 19_300)
+    calls = calls_in(reports_of(listener, before, replace(after, samples=np.tile(after.samples, 2))))
+    assert [call.player for call in calls] == ["east"]

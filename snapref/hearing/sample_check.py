@@ -1,0 +1,37 @@
+"""Tells set-up whether a shout is the word that it asked for."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from snapref.hearing.speaker.model import Part, score_window
+from snapref.hearing.speaker.samples import loudest_sample
+from snapref.hearing.words.engine import Engine
+from snapref.hearing.words.transcriber import SLOWED, Transcriber
+from snapref.hearing.words.vocabulary import Vocabulary
+from snapref.sound import Block
+
+SAME_WORD = 0.9
+"""The speaker model's probability from which a shout is taken for the same word as others."""
+
+
+def is_word(shout: Block, word: str) -> bool:
+    """Whether the built-in engine hears the word in a shout, at its own speed or slowed as for a child."""
+    sample = loudest_sample(shout)
+    return sample is not None and any(
+        heard.text == word
+        for slowed in (1.0, SLOWED)
+        for heard in _transcriber(word).words(sample.mix, 0.0, lenient=True, slowed=slowed)
+    )
+
+
+def is_like(shout: Block, others: Sequence[Block]) -> bool:
+    """Whether a shout is the same word as the others, which came from `cut_shouts` as it did."""
+    samples = [sample.bands for sample in map(loudest_sample, others) if sample]
+    if not samples:
+        return False
+    return score_window(shout.samples, 0.0, [Part("", "", samples)], unsampled=False).any_call >= SAME_WORD
+
+
+@cache
+def _transcriber(word: str) -> Transcriber:
+    return Transcriber(Vocabulary.of([word]), Engine("builtin"))

@@ -1,0 +1,84 @@
+"""What set-up can tell a family about their sample calls and their microphone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from calibration.table import Seat
+from snapref.hearing.frontend.spectra import band_matrix
+from snapref.hearing.speaker.attribution import NAMED
+from snapref.hearing.speaker.direction import DISTINCT, spread_of
+from snapref.hearing.speaker.features import FRAME, power_of
+from snapref.hearing.speaker.model import Part, score_window
+from snapref.hearing.speaker.samples import Sample, read_sample
+from snapref.hearing.speaker.voices import TAKES_USED, direction_of
+
+NARROW_BAND_DB = 45.0
+"""Samples are narrow if 4.5 to 7.5 kHz is this far below 1 to 3.5 kHz. The hiss of "snap" keeps it within 25 dB."""
+OWN_DIRECTION = 0.8
+"""The share of two players' samples that must lie nearer to their own direction than to the other's."""
+
+_BANDS = band_matrix(FRAME, (1000, 3500), (4500, 7500))
+_Judge = Callable[[Sample, Sequence[Sample], Sequence[Sample]], float]
+"""Takes a sample, the rest of its player's samples and another player's, and says how surely it is its player's."""
+
+
+@dataclass(frozen=True)
+class MicrophoneCheck:
+    """What the sample calls show of the microphone that took them."""
+
+    narrow_band: bool = False
+    """It passes nothing over 4 kHz, as a Bluetooth headset does, and so loses the "s" of "snap"."""
+    tells_direction: bool = False
+    """Its channels tell at least two players apart by where they sit."""
+    same_direction: tuple[tuple[str, str], ...] = ()
+    """If it does, the pairs of players whom it cannot tell apart in that way."""
+
+
+def too_alike(seats: Sequence[Seat]) -> list[tuple[str, str]]:
+    """The pairs of players whose samples, each judged against the rest, would mostly not be named."""
+    return [pair for pair, odds in _judged(_samples(seats), _by_model).items() if np.median(odds) < NAMED]
+
+
+def check_microphone(seats: Sequence[Seat]) -> MicrophoneCheck:
+    """Judges the microphone from the seats' sample calls."""
+    samples = _samples(seats)
+    if not samples:
+        return MicrophoneCheck()
+    middle, high = np.sum([power_of(each.spectra) for own in samples.values() for each in own], axis=(0, 1)) @ _BANDS
+    shares = {pair: np.mean(nearer) for pair, nearer in _judged(samples, _by_direction).items()}
+    same = tuple(pair for pair, share in shares.items() if share < OWN_DIRECTION)
+    tells = len(same) < len(shares)
+    return MicrophoneCheck(bool(high < middle * 10 ** (-NARROW_BAND_DB / 10)), tells, same if tells else ())
+
+
+def _samples(seats: Sequence[Seat]) -> dict[str, list[Sample]]:
+    return {seat.name: [read_sample(path) for path in seat.voice[-TAKES_USED:]] for seat in seats if seat.voice}
+
+
+def _judged(samples: Mapping[str, Sequence[Sample]], judge: _Judge) -> dict[tuple[str, str], list[float]]:
+    """For each pair of players, the judgement of each of their samples. A player's only sample is its own rest."""
+    return {
+        pair: [
+            judge(sample, [each for each in samples[own] if each is not sample] or [sample], samples[other])
+            for own, other in (pair, pair[::-1])
+            for sample in samples[own]
+        ]
+        for pair in combinations(samples, 2)
+    }
+
+
+def _by_model(sample: Sample, own: Sequence[Sample], other: Sequence[Sample]) -> float:
+    sides, channels = (own, other[-len(own) :]), len(sample.spectra)
+    parts = [Part("", "", [each.bands for each in side], direction_of(side, channels)) for side in sides]
+    return float(score_window(sample.sound.samples, 0.0, parts, unsampled=False).first[0])
+
+
+def _by_direction(sample: Sample, own: Sequence[Sample], other: Sequence[Sample]) -> float:
+    """1 if the sample's direction is clearly nearer to its own player's, and otherwise 0."""
+    heard, ours, theirs = (direction_of(side, len(sample.spectra)) for side in ([sample], own, other))
+    if heard is None or ours is None or theirs is None or spread_of([ours, theirs]) < DISTINCT:
+        return 0.0
+    return float(np.mean((heard * np.conj(ours - theirs)).real) > DISTINCT)

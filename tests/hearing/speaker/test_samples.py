@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from calibration.table import Seat
+from snapref.errors import BadInput
+from snapref.hearing import cut_shouts, too_alike
+from snapref.sound import load_sound, save_sound
+from tests.hearing.scenes import said, scene
+from training.drawn import sounds
+
+
+def test_shouts_are_cut_out_of_a_recording():
+    slap = 0.5 * sounds.slap(np.random.default_rng(0))
+    shouts = [(t, said("north", take=take)) for take, t in enumerate((1, 3, 5))]
+    recording = scene(*shouts, (2.1, slap), (4.1, 0.05 * said("east", "cat")), (6.5, said("north")), seconds=6.9)
+    assert [cut.t for cut in cut_shouts(recording)] == pytest.approx([0.75, 2.75, 4.75], abs=0.03)
+
+
+def test_a_sound_file_comes_back_as_it_was_saved(tmp_path):
+    sound = scene((0.1, said("north")))
+    save_sound(sound, tmp_path / "new folder" / "голос.wav")
+    assert load_sound(tmp_path / "new folder" / "голос.wav").samples == pytest.approx(sound.samples, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda path: None, "no such file"),
+        (lambda path: path.write_text("snap"), "no sound in it"),
+        (lambda path: path.write_bytes(b""), "no sound in it"),
+        (lambda path: save_sound(scene(seconds=1), path), "no call is heard"),
+        (lambda path: save_sound(scene(seconds=61), path), "longer than 60 s"),
+    ],
+)
+def test_a_bad_sample_call_is_named(tmp_path, make, cause):
+    make(tmp_path / "north.wav")
+    with pytest.raises(BadInput, match=f"north.wav: {cause}"):
+        too_alike([Seat("north", (0, 0), voice=(tmp_path / "north.wav",))])

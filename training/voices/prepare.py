@@ -1,0 +1,18 @@
+"""Makes the takes that training mixes, once. It needs about 11 minutes of one core, and 1 GB in .cache/."""
+
+from pathlib import Path
+
+import numpy as np
+
+from training.voices.excite import excited
+from training.voices.synthetic import speak_all
+from training.voices.takes import read_corpus, store, stored
+
+
+def prepare_takes(corpus: Path) -> None:
+    """Stores the corpus's takes and the synthetic ones, each in three styles, unless that has been done."""
+    rng = np.random.default_rng(0)
+    if not stored("recorded"):
+        store([excited(take, rng) for take in read_corpus(corpus)], "recorded")
+    if not stored("synthetic"):
+        store([excited(take, rng) for take in speak_all()], "synthetic")

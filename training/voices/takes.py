@@ -1,0 +1,57 @@
+"""Recordings of single words, and the files in which training keeps them."""
+
+import json
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from training.drawn.paint import Floats
+from training.drawn.sounds import RATE, read_sound
+
+CACHE = Path(__file__).resolve().parents[2] / ".cache" / "voices"
+LEAD = RATE // 100
+"""Samples of a take before the onset of its word."""
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """One person saying one word once."""
+
+    speaker: str
+    """Starts with two letters for the corpus."""
+    word: str
+    styles: tuple[Floats, ...]
+    """The sound as it was recorded, then ever more excited versions of it."""
+
+
+def read_corpus(folder: Path) -> list[Take]:
+    """The takes that the folder's `takes.jsonl` places in its sound files."""
+    rows = [json.loads(line) for line in (folder / "takes.jsonl").read_text("utf-8").splitlines()]
+    streams = {name: read_sound(folder / name) for name in {row["file"] for row in rows}}
+    return [
+        Take(row["speaker"], row["word"], (faded(streams[row["file"]][row["start"] :][: row["length"]]),))
+        for row in rows
+    ]
+
+
+def faded(sound: Floats) -> Floats:
+    """The sound at unit peak, with no click at either end."""
+    ramp = np.arange(len(sound))
+    sound = sound * np.minimum(1, np.minimum(ramp / LEAD, ramp[::-1] / (2.5 * LEAD)))
+    return np.asarray(sound / (np.abs(sound).max() + 1e-9), np.float32)
+
+
+def store(takes: list[Take], name: str) -> None:
+    """Keeps takes in the cache, whole or not at all."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    unfinished = CACHE / f"{name}.part"
+    unfinished.write_bytes(pickle.dumps(takes))
+    unfinished.replace(CACHE / f"{name}.takes")
+
+
+def stored(name: str) -> list[Take]:
+    """The takes that were stored under a name; none if that has not been done yet."""
+    path = CACHE / f"{name}.takes"
+    return pickle.loads(path.read_bytes()) if path.exists() else []

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from calibration.av_delay import agreed_delay_ms
 from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
 from snapref.errors import BadInput
-from snapref.hearing import too_alike
+from snapref.hearing import MicrophoneCheck, check_microphone, too_alike
 from snapref.rules.names import check_players
 from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft
@@ -39,6 +39,8 @@ class Wizard:
         self.camera_report = CameraCheck()
         self.alike: list[tuple[str, str]] = []
         """Pairs of players whose voices cannot be told apart."""
+        self.microphone = MicrophoneCheck()
+        """What the players' samples show of the microphone."""
         self._given_camera = draft.table.camera
         self._sharp = needs_sharp(draft.table)
         self._reader = lazy_reader(draft.table.deck)
@@ -173,12 +175,13 @@ class Wizard:
     def _next_voice(self) -> None:
         seats = () if self.draft.has_own_mics else self.draft.table.seats
         unheard = [seat.name for seat in seats if not seat.voice and not seat.key]
-        self.alike = []
+        self.alike, self.microphone = [], MicrophoneCheck()
         if unheard:
             self.listen_to(unheard[0])
         else:
             self._start(Step())
-            self.alike = too_alike([seat for seat in seats if seat.voice and not seat.key])
+            callers = [seat for seat in seats if seat.voice and not seat.key]
+            self.alike, self.microphone = too_alike(callers), check_microphone(callers)
 
     def _take_deck(self, step: DeckStep) -> None:
         if not (step.asked or step.problem) and step.learn(deck := self.draft.new_file(".json")):

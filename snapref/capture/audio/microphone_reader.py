@@ -94,7 +94,7 @@ class MicrophoneReader(Reader):
             # A number may mean another device after replugging.
             self._inputs = [
                 replace(wanted, mic=devices[place].name) if wanted.mic else wanted
-                for wanted, (place, _) in zip(self._inputs, columns, strict=True)
+                for wanted, (place, _) in zip(self._inputs, columns, strict=False)
             ]
 
     def _callback(self, place: int, arrivals: queue.SimpleQueue[_Arrival]) -> Callable[..., None]:

@@ -17,6 +17,8 @@ from snapref.errors import Problem
 _BLOCK_S = 0.02
 _BUFFER_S = 0.1
 """How long the card can wait for a busy computer before sound is lost."""
+_MOST_CHANNELS = 4
+"""A device with more is a mixing desk or a sound server, of whose channels only the first two are likely to be used."""
 _UNAVAILABLE = -9985
 _REFUSALS = ("permission", "denied", "not permitted")
 _BUSY = ("busy", "in_use", "in use", "allocated")
@@ -29,7 +31,7 @@ class MicChannel:
     mic: str | None = None
     """A name, part of one, or a number; None is the system's default."""
     channel: int | None = None
-    """Counted from 1; None is the first."""
+    """Counted from 1. None is the first; but for the only input it is all of them, which can tell direction."""
 
 
 def inputs_for(table: Table | None, mic: str | None = None) -> tuple[MicChannel, ...]:
@@ -81,9 +83,12 @@ def find_microphone(wanted: str | None) -> ListedMicrophone:
 
 
 def route(inputs: Sequence[MicChannel]) -> tuple[list[ListedMicrophone], list[tuple[int, int]]]:
-    """The devices to open, and for each input its device's place among them and its column there."""
+    """The devices to open, and for each channel of the sound its device's place among them and its column there."""
     found = [find_microphone(wanted.mic) for wanted in inputs]
     devices = list(dict.fromkeys(found))
+    if len(inputs) == 1 and inputs[0].channel is None:
+        channels = found[0].channels if found[0].channels <= _MOST_CHANNELS else 2
+        return devices, [(0, column) for column in range(channels)]
     for microphone, wanted in zip(found, inputs, strict=True):
         if (wanted.channel or 1) > microphone.channels:
             message = f'The microphone "{microphone.name}" has no channel {wanted.channel}.'

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, GetPydanticSchema, valid
 from calibration.table import PicturePoint
 from snapref.recording import PhotoFinish
 from snapref.screen.views.pictures import Picture
+from snapref.sound import Block
 
 View = dict[str, Any]
 """Plain data for the page."""
@@ -55,6 +56,10 @@ class Screen:
 
     def photo_finish(self, key: str) -> PhotoFinish | None:
         """The photo finish of the ruling with this key, if there is one."""
+        return None
+
+    def sample_calls(self, player: str) -> Block | None:
+        """The player's sample calls, end to end, if this screen can play them back."""
         return None
 
     def buzz(self, player: str) -> None:

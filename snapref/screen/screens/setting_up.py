@@ -12,7 +12,11 @@ from snapref.screen.views.pictures import Picture, picture_of
 from snapref.screen.views.setup import SetupView, TellApartBy, setup_view
 from snapref.setup.draft import Draft
 from snapref.setup.steps.deck import DeckStep
+from snapref.setup.steps.voices import SHOUTS
 from snapref.setup.wizard import StepName, Wizard
+from snapref.sound import Block, join_blocks, load_sound, resample
+
+PLAYBACK_RATE = 16000
 
 
 class SettingUp(Screen):
@@ -50,6 +54,12 @@ class SettingUp(Screen):
     def picture(self) -> Picture | None:
         """The camera's newest picture."""
         return picture_of(self._wizard.devices.frame)
+
+    def sample_calls(self, player: str) -> Block | None:
+        """The first channel of the player's latest samples."""
+        sounds = [load_sound(path) for path in self._draft.seat(player).voice[-SHOUTS:]]
+        blocks = [Block(0.0, resample(each.samples[:, :1], each.rate, PLAYBACK_RATE), PLAYBACK_RATE) for each in sounds]
+        return join_blocks(blocks) if blocks else None
 
     def close(self) -> None:
         """Lets go of the devices."""

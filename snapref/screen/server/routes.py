@@ -22,6 +22,7 @@ from snapref.screen.server.security import SecurityMiddleware
 from snapref.screen.ui_loop import UiLoop
 from snapref.screen.views import past_games
 from snapref.screen.views.photo_finish import clip_of, finish_view
+from snapref.sound import to_wav
 
 STATIC = Path(__file__).parents[1] / "static"
 LARGEST_COMMAND = 64 * 1024
@@ -40,6 +41,7 @@ def build_app(ui: UiLoop) -> ASGIApp:
         WebSocketRoute("/_/view", _view),
         Route("/_/do/{name}", _do, methods=["POST"]),
         Route("/_/picture", _picture),
+        Route("/_/samples", _samples),
         Route("/_/finish", _finish),
         Route("/_/clip", _clip),
         Route("/_/tablet", _tablet),
@@ -94,6 +96,13 @@ async def _picture(request: Request) -> Response:
         return Response(status_code=204)
     jpeg = await run_in_threadpool(picture.jpeg)
     return Response(jpeg, 200 if jpeg else 204, {"X-Picture": str(picture.t)}, "image/jpeg")
+
+
+def _samples(request: Request) -> Response:
+    sound = _ui(request).screen.sample_calls(request.query_params.get("player", ""))
+    if sound is None:
+        raise BadInput("There are no sample calls to play.")
+    return Response(to_wav(sound), media_type="audio/wav")
 
 
 def _photo_finish(request: Request) -> PhotoFinish:

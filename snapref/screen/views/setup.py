@@ -35,7 +35,7 @@ class _Seat(TypedDict):
     at: PicturePoint
     pile: PicturePoint | None
     placed: bool
-    heard: bool
+    samples: int
     key: str | None
     mic: str | None
     channel: int | None
@@ -53,6 +53,7 @@ class _Progress(TypedDict, total=False):
     cards: list[_Card]
     player: str
     shouts: int
+    refused: bool
     of: int
     target: PicturePoint | None
     slaps: int
@@ -84,6 +85,9 @@ class SetupView(TypedDict):
     to_place: str | None
     told_apart_by: TellApartBy
     alike: list[tuple[str, str]]
+    narrow_band: bool
+    tells_direction: bool
+    same_direction: tuple[tuple[str, str], ...]
     has_deck: bool
     before_play: bool
     """Whether a game follows, which it does not for `snapref calibrate`."""
@@ -112,6 +116,9 @@ def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupVie
         "to_place": wizard.to_place,
         "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,
+        "narrow_band": wizard.microphone.narrow_band,
+        "tells_direction": wizard.microphone.tells_direction,
+        "same_direction": wizard.microphone.same_direction,
         "has_deck": table.deck is not None,
         "before_play": before_play,
         "slapjack": slapjack,
@@ -130,7 +137,7 @@ def _seat(seat: Seat, placed: bool) -> _Seat:
         "at": seat.at,
         "pile": seat.pile if placed else None,
         "placed": placed,
-        "heard": bool(seat.voice),
+        "samples": len(seat.voice),
         "key": seat.key,
         "mic": seat.mic,
         "channel": seat.channel,
@@ -155,7 +162,7 @@ def _progress(wizard: Wizard) -> _Progress:
         case SeatsStep():
             return {"ready": step.table.ready}
         case VoiceStep():
-            return {"player": step.player, "shouts": len(step.shouts), "of": SHOUTS}
+            return {"player": step.player, "shouts": len(step.shouts), "of": SHOUTS, "refused": bool(step.refused)}
         case AvSyncStep():
             return {
                 "ready": step.table.ready,

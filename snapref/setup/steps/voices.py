@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from snapref.hearing import cut_shouts
+from snapref.hearing import cut_shouts, is_like, is_word
 from snapref.setup.device_loop import Step
 from snapref.sound import Block, join_blocks
 
+WORD = "snap"
 SHOUTS = 3
 MEMORY_S = 3.0
 """Room for the longest shout, with the quiet on either side of it."""
@@ -15,11 +16,16 @@ QUIETER = 0.35
 
 
 class VoiceStep(Step):
-    """Cuts shouts out of the sound until it has `SHOUTS` of about the same loudness."""
+    """Cuts shouts out of the sound until it has `SHOUTS` of the call word, all about as loud.
+
+    The engine cannot make out every child, so the same other sound `SHOUTS` times in a row is taken to be their call.
+    """
 
     def __init__(self, player: str) -> None:
         self.player = player
         self.shouts: tuple[Block, ...] = ()
+        self.refused: tuple[Block, ...] = ()
+        """The latest shouts, if they were not the call word."""
         self._blocks: list[Block] = []
         self._cut_at = 0.0
         self._heard_until = 0.0
@@ -40,7 +46,14 @@ class VoiceStep(Step):
 
     def _add(self, shout: Block) -> None:
         self._heard_until = shout.end
-        peaks = {each: float(np.abs(each.samples).max()) for each in (*self.shouts, shout)}
+        taken = (*self.shouts, shout)
+        if not (is_word(shout, WORD) or is_like(shout, self.shouts)):
+            taken = (*self.refused, shout) if is_like(shout, self.refused) else (shout,)
+            if len(taken) < SHOUTS:
+                self.refused = taken
+                return
+        self.refused = ()
+        peaks = {each: float(np.abs(each.samples).max()) for each in taken}
         self.shouts = tuple(each for each, peak in peaks.items() if peak >= QUIETER * max(peaks.values()))
 
 

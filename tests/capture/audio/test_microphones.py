@@ -22,7 +22,7 @@ def wait_for_pitches(live, *wanted):
         if not isinstance(event, Block):
             return False
         spectrum = np.abs(np.fft.rfft(event.samples, axis=0))
-        return tuple(spectrum.argmax(axis=0) * event.rate / len(event.samples)) == wanted
+        return tuple(dict.fromkeys(spectrum.argmax(axis=0) * event.rate / len(event.samples))) == wanted
 
     return wait_for(live, has_them)
 
@@ -43,7 +43,7 @@ def test_pitch_and_level_are_true_and_the_microphone_can_be_switched(sound_serve
     sound_server.play(tone(3000), "north")
     with listening() as live:
         wait_for_pitches(live, 1000)
-        until(lambda: live.status().levels_db == pytest.approx((-12,), abs=1))
+        until(lambda: live.status().levels_db == pytest.approx((-12, -12), abs=1))
         live.use_mics([MicChannel("NORTH")])
         wait_for_pitches(live, 3000)
         assert live.status().mics == ("north_mic",)
@@ -55,6 +55,12 @@ def test_a_microphone_or_channel_each_become_the_channels_of_one_stream(sound_se
     sound_server.play(tone(3000), "north")
     with listening(MicChannel("north"), MicChannel("table", 2), MicChannel("table", 1)) as live:
         wait_for_pitches(live, 3000, 2000, 1000)
+
+
+def test_both_channels_of_the_only_microphone_are_kept(sound_server):
+    sound_server.play(np.column_stack([tone(1000), tone(2000)]))
+    with listening(MicChannel("table")) as live:
+        assert wait_for_pitches(live, 1000, 2000).samples.shape[1] == 2
 
 
 def test_exact_silence_names_the_permission_and_a_faint_room_ends_it(sound_server):

@@ -113,6 +113,9 @@ def test_voices_that_are_too_alike_lead_to_buzzers_or_a_microphone_each(page, op
         puppet.shout(0, takes)
     expect(page.get_by_text("north and south sound too alike.")).to_be_visible()
     expect(page.get_by_role("button", name="Play Slapjack")).to_be_visible()
+    with page.expect_response("**/samples?player=south") as played:
+        page.get_by_role("button", name="Play back south's calls").click()
+    assert played.value.headers["content-type"] == "audio/wav"
 
     press(page, "A mic each")
     expect(page.get_by_label("Microphone of south")).to_be_visible()

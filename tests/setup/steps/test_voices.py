@@ -11,3 +11,23 @@ def test_a_parents_word_before_the_shouts_is_not_kept_as_one(puppet, perform):
     puppet.shout(0, takes=(2, 3))
     perform(step)
     assert len(step.shouts) == 3
+
+
+def shout(puppet, *words):
+    for word in words:
+        puppet.then(*[None] * 20, lambda word=word: puppet.make_sound(load_voice(0)[word][0]), *[None] * 60)
+
+
+def test_another_word_is_refused_however_loud(puppet, perform):
+    step = VoiceStep("north")
+    puppet.shout(0, takes=(0,))
+    shout(puppet, "cow", "your turn", "dog")
+    perform(step)
+    assert (len(step.shouts), bool(step.refused)) == (1, True)
+
+
+def test_a_call_that_the_engine_never_makes_out_is_taken_the_third_time(puppet, perform):
+    step = VoiceStep("north")
+    shout(puppet, "meow", "meow", "meow")
+    perform(step)
+    assert step.done

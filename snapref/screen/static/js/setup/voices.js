@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { keyName, keyOf } from "../game/keys.js";
-import { command, slowCommand } from "../link.js";
+import { command, slowCommand, toast } from "../link.js";
 import { button, choice, closeDialog, dialog, iconButton, note, openDialog, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { nameOf, tag } from "../ui/players.js";
@@ -18,6 +18,21 @@ const WAYS = [
 const CHANNELS = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => [number, `Channel ${number}`]);
 
 const tellApartBy = (way) => slowCommand("tell_apart_by", { way });
+
+async function playBack(player) {
+  const context = new AudioContext();
+  try {
+    const response = await fetch(`/_/samples?${new URLSearchParams({ player })}`);
+    const buffer = await context.decodeAudioData(await response.arrayBuffer());
+    const source = new AudioBufferSourceNode(context, { buffer });
+    source.connect(context.destination);
+    source.onended = () => context.close();
+    source.start();
+  } catch {
+    context.close();
+    toast("The calls could not be played.");
+  }
+}
 
 export const seatedPicture = (view, active, ...marks) =>
   tableView(
@@ -45,14 +60,18 @@ function byVoice(view) {
   const dots = Array.from({ length: progress.of }, (_, index) =>
     h("span", { class: index < progress.shouts && "got" }, index < progress.shouts ? icon("tick") : index + 1),
   );
-  const row = ({ name, heard, key }) =>
+  const row = ({ name, samples, key }) =>
     h(
       "li",
       tag(players, name),
-      heard && ticked("Heard"),
+      samples > 0 && ticked("Heard"),
+      // Not while somebody is to shout, or the microphone would take it for them.
+      samples > 0 &&
+        !progress.player &&
+        iconButton("sound", `Play back ${name}'s calls`, () => playBack(name), { class: "quiet" }),
       key && h("kbd", keyName(key)),
-      (heard || key) &&
-        button(heard ? "Again" : "Shout", () => command("shout_again", { player: name }), { kind: "quiet" }),
+      (samples > 0 || key) &&
+        button(samples ? "Again" : "Shout", () => command("shout_again", { player: name }), { kind: "quiet" }),
       iconButton("keys", `A key for ${name}, in place of calling`, () => askForKey(name, key), { class: "quiet" }),
     );
   return [
@@ -62,13 +81,29 @@ function byVoice(view) {
         progress.player,
         h("p", "Shout “Snap!” three times, as you would in a game."),
         h(".dots", { role: "img", "aria-label": `${progress.shouts} of ${progress.of} heard` }, dots),
+        progress.refused && h("p.soft", { role: "status" }, "That did not sound like “Snap!”"),
         level("Microphone level", Math.max(0, ...view.levels)),
       ),
     !progress.player &&
       (view.alike.length ? tooAlike(view) : !view.problems.length && note("good", "I can tell you all apart.")),
+    view.narrow_band &&
+      note(
+        "warn",
+        h("p", h("b", "This microphone cuts off high sounds, as a Bluetooth headset does.")),
+        "I will miss more calls and ask more often. Choose another in step 1 if you can.",
+      ),
+    view.tells_direction && direction(view.same_direction),
     h("ul.list", view.seats.map(row)),
   ];
 }
+
+const direction = (pairs) =>
+  h(
+    "p.soft",
+    "This microphone also hears where a call comes from, so keep your seats and leave it as it stands. ",
+    pairs.map(([one, other]) => h("span", nameOf(one), " and ", nameOf(other), " are in one direction for it. ")),
+    pairs.length > 0 && "To mend that, turn it an eighth of a turn and have everybody shout again.",
+  );
 
 const tooAlike = (view) =>
   note(

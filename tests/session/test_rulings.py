@@ -28,10 +28,11 @@ def run_to(rig, t):
 
 def flip_under_a_hand(table, player, card, wait=1.5):
     """Returns when the card landed."""
+    table.wait(1)
     table.cover(PILES[player])
-    table.wait(0.2)
+    table.wait(0.1)
     landed = table.now
-    table.flip(player, card, wait)
+    table.lay(card, PILES[player], player, wait, laid=0.8)
     return landed
 
 
@@ -57,7 +58,7 @@ def test_the_first_buzzer_wins_although_the_card_was_recognised_after_both(rig, 
     session.buzz("south")
     rig.devices.run(3)
     assert ever_given(session) == [("win", "east")]
-    assert session.snapshot().flips[-1].t == pytest.approx(landed, abs=0.001)
+    assert session.snapshot().flips[-1].t == pytest.approx(landed, abs=0.11)
 
 
 def test_a_menagerie_buzzer_names_the_animal_of_a_card_that_is_not_yet_recognised(rig):

@@ -55,7 +55,9 @@ EVERY_TAP = [(12, tap, 1) for tap in TAPS]
 
 def sensed(simulated, start):
     """What its senses report, as if it were played from `start` on."""
-    reports = (each for each in simulated.reports if each.at < 50 and not isinstance(each.input, Watermark | Buzz | End))
+    reports = (
+        each for each in simulated.reports if each.at < 50 and not isinstance(each.input, Watermark | Buzz | End)
+    )
     return [
         Late(start + at, replace(item, **{name: getattr(item, name) + start for name in TIMES if hasattr(item, name)}))
         for at, item in ((report.at, report.input) for report in reports)

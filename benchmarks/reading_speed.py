@@ -27,7 +27,7 @@ def milliseconds(jobs: list[Callable[[], object]]) -> str:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    reader, surveyor = CardReader(mirrored=False), ObjectDetector()
+    reader, detector = CardReader(mirrored=False), ObjectDetector()
     piles = [image for name in ("tall", "fingers", "patterned") for image, _, _ in load_scenes(name)]
     middle = [len(piles[0]) / 2] * 2
     outlines = [(image, found) for image in piles for found in reader.find(image, CARD_PX)[:1]]
@@ -35,9 +35,9 @@ def main() -> None:
     trials: dict[str, list[Callable[[], object]]] = {
         "read one pile": [partial(reader.read_pile, image, middle, CARD_PX) for image in piles],
         "name an outlined card": [partial(reader.name, image, found) for image, found in outlines],
-        "survey one pile": [partial(surveyor.survey, image, CARD_PX) for image in piles],
+        "survey one pile": [partial(detector.detect, image, CARD_PX) for image in piles],
         "find all piles at 720p": [partial(reader.find, table, CARD_PX)],
-        "survey a table at 720p": [partial(surveyor.survey, table, CARD_PX)],
+        "survey a table at 720p": [partial(detector.detect, table, CARD_PX)],
     }
     for name, jobs in trials.items():
         print(f"{name:24}{milliseconds(jobs)}")

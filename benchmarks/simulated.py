@@ -5,10 +5,10 @@ from argparse import ArgumentParser
 from collections import Counter, defaultdict
 
 from snapref.hearing import choose_engine
+from training.scoring import score_log
 from training.sim.arguments import add_game_flags, chosen_game
 from training.sim.film import Film
 from training.sim.programme import variation_of
-from training.scoring import score_log
 from training.sim.trial import referee_film
 
 HEADING = f"{'':28} rulings  right  asked missed  wrong |  flips  right  wrong | final counts right"

@@ -8,9 +8,9 @@ from itertools import count, islice, pairwise
 
 from snapref.hearing import choose_engine
 from snapref.rules import Line, Ruling, Slap
+from training.scoring import TOLERANCE_S
 from training.sim.arguments import add_game_flags, chosen_game
 from training.sim.film import Film
-from training.scoring import TOLERANCE_S
 from training.sim.trial import referee_film
 
 OUTCOMES = ("first", "second", "asked", "other", "missed")

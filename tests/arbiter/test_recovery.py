@@ -134,3 +134,14 @@ def test_a_buzzer_and_a_slap_can_be_in_one_race():
     table.give(Buzz(table.now, "east"))
     table.touch(table.hand("south", 0.01), wait=3)
     assert [slap.player for slap in table.logged(Slap)] == ["south"]
+
+
+def test_a_buzzer_that_is_pressed_before_the_camera_has_the_card_calls_the_right_animal():
+    table = opened(call="animal")
+    table.wait(0.7)
+    table.cover(NORTH)
+    table.wait(0.6)
+    table.give(Buzz(table.now, "south"))
+    table.wait(0.2)
+    table.lay("9H", NORTH, "north", laid=0.95, wait=3)
+    assert table.rulings == [("win", "south")]

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from snapref.arbiter.actions.buzzer_words import fitting_words
 from snapref.arbiter.actions.claims import Motive, claimed, motives
 from snapref.arbiter.context import Context
 from snapref.arbiter.inputs import Buzz
 from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.rates import UNLIKELY
 from snapref.hearing.reports import DOUBTFUL, HeardCall
-from snapref.rules import Call, Game, Id, State
+from snapref.rules import Call, Id, State
 
 
 def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Iterator[Option]:
@@ -43,21 +44,11 @@ def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Itera
 
 
 def buzzes(context: Context, account: Account, buzz: Buzz, id: Id) -> Iterator[Option]:
-    """A key cannot say which call it means, so it makes the one that fits."""
+    """A buzzer is a call of which the player and the time are sure."""
     for motive in motives(context, account, buzz.t):
-        call = Call(round(buzz.t, 3), buzz.player, _fitting_words(context.game, motive.account), buzzer=True, id=id)
+        call = Call(round(buzz.t, 3), buzz.player, fitting_words(context.game, motive.account), buzzer=True, id=id)
         yield Option(motive.chance, partial(claimed, context, motive, call, {buzz.player: 1.0}))
 
 
 def _only_pots_match(state: State) -> bool:
     return bool(state.matches) and all(match.kind != "pair" for match in state.matches)
-
-
-def _fitting_words(game: Game, account: Account) -> str:
-    race = account.race
-    if race and not account.state.matches and isinstance(first := race.claims[0], Call):
-        return first.words
-    pair = next((match for match in account.state.matches if match.kind == "pair"), None)
-    if pair:
-        return game.pair_words(*pair.players)[0]
-    return "snap pot" if account.state.pots else next(iter(game.words), "snap")

@@ -30,8 +30,8 @@ SURE_DECK = 0.45
 FALSE_DECK = 0.05
 """The probability that a deck is seen at the place of a player who has just run out."""
 THIN_DECK = 4
-"""Cards. While a deck is counted thinner than this, the surveys teach nothing of how often it shows."""
-DECK_MEMORY = 0.08
+"""Cards. While a deck is counted thinner than this, a survey that misses it teaches nothing of how often it shows."""
+DECK_MEMORY = 0.15
 """How far each survey moves the estimate of how often a player's deck shows."""
 FACE_FOUND, FALSE_FACE = 0.8, 0.02
 """How often a survey finds an untracked card at a pile's place, if one lies there and if none does."""
@@ -104,7 +104,7 @@ def surveyed(context: Context, best: Account, survey: Survey, seen: frozenset[st
     """The context with what a survey showed."""
     decks_seen = dict(context.decks_seen)
     for name, draw in best.state.draw.items():
-        if (draw or 0) >= THIN_DECK:
+        if (draw or 0) >= (1 if name in seen else THIN_DECK):
             usual = decks_seen.get(name, 0.5)
             decks_seen[name] = usual + DECK_MEMORY * ((name in seen) - usual)
     return replace(context, decks_seen=decks_seen, surveyed_at=survey.t)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from snapref.arbiter.actions.buzzer_words import with_words_refitted
 from snapref.arbiter.actions.piles import ready_to_flip
 from snapref.arbiter.actions.turns import flipped
 from snapref.arbiter.context import Context
@@ -113,6 +114,7 @@ def _shown_late(
     t = flip.t if claimed or (hid_it and landing.hidden_since <= flip.t + LAYS_WITHIN_S) else round(landing.t, 3)
     naming = Naming(reading, context.game, account, player)
     named = _named(account, last, replace(naming.played, flip=_flip(t, player, naming.played)))
+    named = with_words_refitted(context.game, named)
     if claimed and account.race and account.race.on_match:
         matched = any(each.kind != "miscall" for ledger, _ in named.ledger.history(t) for each in ledger.verdicts)
         odds *= 1 / MATCH_CHANCE if matched else UNLIKELY if naming.played.card else 1

@@ -32,6 +32,7 @@ def test_the_demo_is_ruled_rightly_and_its_log_judges_the_same(capsys, tmp_path)
     log = records(out)
     assert (status, log[0]["type"], log[-1]["type"]) == (0, "game", "state")
     assert rulings(log) == TRUE_RULINGS
+    assert not [line for line in log if line["type"] in ("pause", "recount") or line.get("kind") == "fault"]
     assert {"frames", "frame_ms_p50", "frame_ms_p99", "ruling_ms_p50", "ruling_ms_p95"} <= log[-1]["timing"].keys()
     (tmp_path / "demo.jsonl").write_text(out)
     assert rulings(records(run(capsys, "judge", tmp_path / "demo.jsonl", "--json")[1])) == TRUE_RULINGS

@@ -40,6 +40,8 @@ class LandmarkMatch:
     """Enough of them lie where they were expected to show that the camera has not moved."""
     fit: Affine | None
     """The shift, turn and zoom that most of them agree on, if they do."""
+    any_stayed: bool = False
+    """At least one lies where it was expected."""
 
 
 class Landmarks:
@@ -87,8 +89,8 @@ class Landmarks:
             # An arm that was at rest, and so among the landmarks, moves as one piece too. The table is what stays.
             against = stayed & (np.linalg.norm(transformed(points, fit) - starts, axis=1) > 2 * _AGREES_PX)
             if against.sum() >= max(_LEAST_STILL, agreeing / 3):
-                return LandmarkMatch(True, None)
-        return LandmarkMatch(bool(stayed.sum() >= max(_LEAST_STILL, len(points) / 10)), fit)
+                return LandmarkMatch(True, None, any_stayed=True)
+        return LandmarkMatch(bool(stayed.sum() >= max(_LEAST_STILL, len(points) / 10)), fit, bool(stayed.any()))
 
     def search(self, picture: Image) -> Affine | None:
         """Finds the landmarks however far they have moved: roughly by ORB features, then exactly by `match`."""

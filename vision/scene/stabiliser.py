@@ -139,4 +139,5 @@ def _has_jolted(earlier: Image, thumbnail: Image) -> bool:
     """Whether all of the picture has just moved. Lost landmarks alone prove nothing: arms may hide them, or be them."""
     landmarks = Landmarks(earlier)
     match = landmarks.match(thumbnail, _UNMOVED)
-    return not match.still and (match.fit is not None or landmarks.textured)
+    # On a plain table most corners are on the arm and the pile that it drags, so a single one that stays outvotes them.
+    return not match.still and (landmarks.textured or (match.fit is not None and not match.any_stayed))

@@ -18,11 +18,10 @@ import numpy as np
 
 sys.path.insert(0, sys.argv[1])
 
-from snapref.arbiter.clerk import Clerk
-from snapref.gamelog import parse_log, to_record
-
 from calibration.table import Seat, Table
 from snapref.arbiter import Arbiter, Seating
+from snapref.arbiter.clerk import Clerk
+from snapref.gamelog import parse_log, to_record
 from snapref.hearing import HeardCall, Impact, Report
 from snapref.rules import RANKS, SUITS, Observation, Referee, Retract, Ruling
 from vision.evidence import Clearing, Hover, Landing, Rereading, Top, Touch

@@ -1,4 +1,4 @@
-"""The training loop that all three models share: one thread, bfloat16, a budget of CPU time."""
+"""The training loop that the models share: one thread, bfloat16, a budget of CPU time."""
 
 import time
 from collections.abc import Callable
@@ -57,7 +57,9 @@ class Optimiser:
             part.step()
 
 
-def train(name: str, net: nn.Module, step: Step, scenes: str, minutes: float) -> None:
+def train(
+    name: str, net: nn.Module, step: Step, scenes: str, minutes: float, optimising: type[Optimiser] = Optimiser
+) -> None:
     """Carries on from the checkpoint, if there is one, until `minutes` of CPU time have been spent in all."""
     net.to(memory_format=torch.channels_last).train()
     spent, steps, library = 0.0, 0, Library(scenes)
@@ -66,7 +68,7 @@ def train(name: str, net: nn.Module, step: Step, scenes: str, minutes: float) ->
         net.load_state_dict(saved["net"])
         spent, steps = saved["spent"], saved["steps"]
     average = {key: value.clone() for key, value in net.state_dict().items()}
-    optimiser, rng, history = Optimiser(net), np.random.default_rng(steps), []
+    optimiser, rng, history = optimising(net), np.random.default_rng(steps), []
     resumed, started, saved_at = spent, time.process_time(), spent
     while spent < minutes * 60:
         losses = step(net, rng, library)

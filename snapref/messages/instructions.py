@@ -1,15 +1,28 @@
 """A game's rules in a few sentences, with what the referee asks for but does not enforce (D5)."""
 
-from snapref.messages.phrases import listed
+from snapref.messages.phrases import listed, some_cards
 from snapref.rules import NOISES, Game
 
 _TAKE_CARE = "Keep the pile tidy, slap gently, and do not hover."
+_TITLES = {"slapjack": "Slapjack", "ratscrew": "Egyptian Ratscrew", "beggar": "Beggar-My-Neighbour"}
+_TRIBUTE = (
+    "After a Jack the next player must pay 1 card; after a Queen 2, a King 3, and an ace 4.",
+    "If they turn up one of those four, the player after them must pay instead. If not, its player wins the pile.",
+)
+_PATTERNS = {
+    "doubles": "two of the same in a row",
+    "sandwiches": "two of the same with one card between",
+    "top_bottom": "a card that is the same as the first of the pile",
+    "tens": "two that add up to 10",
+    "marriage": "a King with a Queen",
+    "runs": "a run of four",
+}
 
 
 def title(game: Game) -> str:
     """The game's name as players know it."""
-    if game.game == "slapjack":
-        return "Slapjack"
+    if game.game in _TITLES:
+        return _TITLES[game.game]
     name = "Menagerie" if game.menagerie else "Snap" if game.own_piles else "One-pile Snap"
     return f"{name}, adding to 10" if game.adds_to_ten else name
 
@@ -18,14 +31,19 @@ def how_to_play(game: Game) -> list[str]:
     """Returns the sentences that teach this game. They hold the call words, so they must not be spoken in play."""
     spare = "Jokers, Jacks, Queens and Kings" if game.adds_to_ten else "Jokers"
     where = "your own pile" if game.own_piles else "the pile in the middle"
-    play = {"own": _own_pile_snap, "single": _single_pile_snap, "slapjack": _slapjack}[game.variant](game)
+    play = {
+        "own": _own_pile_snap,
+        "single": _single_pile_snap,
+        "slapjack": _slapjack,
+        "ratscrew": _ratscrew,
+        "beggar": _beggar,
+    }[game.variant](game)
     minutes = game.rules.minutes
     return [
         f"Take out the {spare}, shuffle, and deal the cards face down.",
         f"Take turns to flip one card onto {where}. Flip away from yourself, with no peeking.",
         *play,
-        _mistake(game),
-        *(["With no cards left, you have a last chance to win your way back in."] if game.has_last_chance else []),
+        *(_mistakes_and_chances(game) if game.variant_rules.claim_types else []),
         f"After {minutes:g} minute{'s' * (minutes != 1)}, the most cards win."
         if minutes
         else "The last player in wins.",
@@ -70,10 +88,27 @@ def _slapjack(game: Game) -> list[str]:
     return [jack, *(sentence for wanted, sentence in extras if wanted), _TAKE_CARE]
 
 
+def _ratscrew(game: Game) -> list[str]:
+    patterns = [words for setting, words in _PATTERNS.items() if game.setting(setting)]
+    slaps = [f"At any time, be first to slap {listed(patterns, 'or')} to win the pile.", _TAKE_CARE]
+    return [*_TRIBUTE, *(slaps if patterns else [])]
+
+
+def _beggar(game: Game) -> list[str]:
+    return [*_TRIBUTE, "Turn a pile that you win face down, and put it under your deck. Do not shuffle it."]
+
+
+def _mistakes_and_chances(game: Game) -> list[str]:
+    chance = "With no cards left, you have a last chance to win your way back in."
+    return [_mistake(game), *([chance] if game.has_last_chance else [])]
+
+
 def _mistake(game: Game) -> str:
     if game.rules.warn_only:
         return "A mistake only gets a warning."
     if game.own_piles:
         return "If you shout when nothing matches, your pile becomes a pot."
+    if game.variant == "ratscrew":
+        return f"If you slap when there is nothing to slap, put {some_cards(game.rules.burn)} face down under the pile."
     cost = "a card" if game.rules.penalty == "one" else "as many cards as lie under it"
     return f"If you slap the wrong card, give {cost}, unseen, to whoever played it."

@@ -61,6 +61,10 @@ class Phrases:
             "jack": "a Jack",
             "sandwich": f"a sandwich: {two} with one card between",
             "count": f"{_with_article(top)}, just when the count was {top.rank_name}",
+            "top_bottom": f"top and bottom: {two}",
+            "tens": two,
+            "marriage": "a marriage: a King and a Queen",
+            "run": f"a run: {', '.join(card.rank_name for card in reversed(match.cards))}",
         }[match.kind]
         return words[0].upper() + words[1:]
 

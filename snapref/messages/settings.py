@@ -47,8 +47,13 @@ SETTING_LABELS: Mapping[str, SettingLabel] = {
         {"at_once": "Straight away", "on_turn": "When their turn comes round again"},
     ),
     "say_snap": SettingLabel("Shout as well", "A slap counts only with a shout of Snap!"),
-    "doubles": SettingLabel("Doubles", "Also slap two cards in a row of the same number or picture."),
-    "sandwiches": SettingLabel("Sandwiches", "Also slap two of the same with one card between them."),
+    "doubles": SettingLabel("Doubles", "Slap two cards in a row of the same number or picture."),
+    "sandwiches": SettingLabel("Sandwiches", "Slap two of the same with one card between them."),
+    "top_bottom": SettingLabel("Top and bottom", "Slap a card that is the same as the first card of the pile."),
+    "tens": SettingLabel("Tens", "Slap two cards in a row that add up to 10. An ace is 1."),
+    "marriage": SettingLabel("Marriage", "Slap a King and a Queen in a row, in either order."),
+    "runs": SettingLabel("Runs", "Slap four cards in a row that go up or down by one."),
+    "burn": SettingLabel("Cards to burn", "How many cards a wrong slap costs. They go face down under the pile."),
     "counting": SettingLabel("Counting", "Count ace, 2, 3 as you flip, and also slap a card that fits the count."),
     "penalty": SettingLabel(
         "Wrong slaps",
@@ -70,5 +75,8 @@ SETTING_LABELS: Mapping[str, SettingLabel] = {
     ),
     "early_ms": SettingLabel(
         "Seen in the air", "A call within this many milliseconds before a card lands is for that card."
+    ),
+    "grace_ms": SettingLabel(
+        "Time to steal", "How many milliseconds there are to slap a match on the last card of a challenge."
     ),
 }

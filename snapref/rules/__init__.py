@@ -1,4 +1,4 @@
-"""The rules of Snap and Slapjack: observations in, rulings out, with no clock, file or device.
+"""The rules of every game: observations in, rulings out, with no clock, file or device.
 
 A `Game` says who plays what, and its `Variant` holds the rules that differ between games. `step` applies one
 observation to a `Position`. `judge` does so for a whole log, and `Referee` as observations arrive. Rulings explain
@@ -37,7 +37,7 @@ from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_ruli
 from snapref.rules.overrides import give, taken_by, undo
 from snapref.rules.referee import Preview, Referee
 from snapref.rules.settings import ANIMALS, GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Rules, Setting
-from snapref.rules.state import State
+from snapref.rules.state import Challenge, State
 
 __all__ = [
     "ANIMALS",
@@ -54,6 +54,7 @@ __all__ = [
     "Answer",
     "Call",
     "Card",
+    "Challenge",
     "Claim",
     "Code",
     "Correction",

@@ -29,10 +29,10 @@ def tie(position: Position, race: Race, why: Message, move: Move) -> None:
     award(position, "tie", None, why, move, race.claims, race.reaction_ms)
 
 
-def ask(position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
+def ask(position: Position, race: Race, players: tuple[str, ...], why: Message, how: Code | None = None) -> None:
     """Asks which of these players won a race. Claims are ignored until that is settled."""
     position.asking, position.asked_about = players, race
-    todo = Message(position.variant.settle_an_ask)
+    todo = Message(how or position.variant.settle_an_ask)
     position.rule(
         Ruling(position.t, "ask", players=players, claims=race.claims, reaction_ms=race.reaction_ms, why=why, todo=todo)
     )
@@ -51,6 +51,13 @@ def take_answer(position: Position, answer: Answer) -> None:
     else:
         code = Code.SEEN_TAKING if answer.source == "seen" else Code.CHOSEN
         win(position, race, answer.player, Message(code, answer.player))
+
+
+def leave_centre(position: Position) -> None:
+    """Follows an answer that names nobody, in a game with no ties: the pile stays where it is (R10)."""
+    position.notice("pile_stays", Message(Code.NOBODY_FIRST), todo=Message(Code.LEAVE_CENTRE))
+    position.idle_since = position.now
+    ending.settle(position)
 
 
 def miscall(position: Position, player: str, claims: tuple[Id, ...]) -> None:
@@ -73,10 +80,19 @@ def award(
     move: Move,
     claims: tuple[Id, ...] = (),
     reaction_ms: int | None = None,
+    flips: tuple[Id, ...] = (),
 ) -> None:
     """Gives the ruling for cards that have moved, with or without a race, and then those that follow from it."""
     ruling = Ruling(
-        position.t, kind, player, move.cards, claims=claims, reaction_ms=reaction_ms, why=why, todo=move.todo
+        position.t,
+        kind,
+        player,
+        move.cards,
+        claims=claims,
+        reaction_ms=reaction_ms,
+        why=why,
+        todo=move.todo,
+        flips=flips,
     )
     position.rule(ruling)
     if kind == "win" and player and position.variant.winner_leads:

@@ -23,6 +23,13 @@ class Code(StrEnum):
     CHOSEN = auto()  # player
     NOBODY_FIRST = auto()
 
+    # Tribute
+    TRIBUTE_PAID = auto()  # player, card
+    NOBODY_TO_FOLLOW = auto()  # player
+    TRIBUTE_UNSURE = auto()
+    TAKE_IF_EARNED = auto()
+    ENDLESS = auto()
+
     # What to do after a race
     TAKE_BOTH_PILES = auto()  # player
     TAKE_PILES = auto()  # player, match
@@ -43,6 +50,7 @@ class Code(StrEnum):
     NO_DOUBLE_TO_TEN = auto()  # player
     NOT_A_JACK = auto()  # player, card
     NO_MATCH_ON_CARD = auto()  # player, card
+    NO_PATTERN = auto()  # player
 
     # What a miscall costs
     FORFEIT_PILE = auto()  # player
@@ -60,6 +68,7 @@ class Code(StrEnum):
 
     # Running out of cards
     LAST_CHANCE = auto()  # player
+    SLAP_BACK_IN = auto()  # player
     OUT = auto()  # player
     OUT_BY_WIN = auto()  # player
     OUT_BY_MISCALL = auto()  # player
@@ -96,6 +105,9 @@ class Code(StrEnum):
     # What the referee is waiting for
     GAME_IS_OVER = auto()
     WHO_WAS_FIRST = auto()  # players
+    WHOSE_PILE = auto()  # players
+    PILE_EARNED = auto()  # player
+    PAY_TRIBUTE = auto()  # player, other, cards
     PLAYER_TO_FLIP = auto()  # player
     ANYBODY_TO_FLIP = auto()
     CLAIM_OR_REDEAL = auto()

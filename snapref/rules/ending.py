@@ -50,9 +50,9 @@ def settle(position: Position, lost: Mapping[str, Code] | None = None, claims: t
         _end(position, winner, Message(Code.LAST_ONE_IN if winner else Code.NOBODY_LEFT, winner), claims)
     elif variant.must_redeal(position):
         redeal(position)
-    else:
+    elif variant.on_running_out:
         for player in newcomers:
-            position.notice("last_chance", Message(Code.LAST_CHANCE, player), player)
+            position.notice("last_chance", Message(variant.on_running_out, player), player)
 
 
 def redeal(position: Position) -> None:

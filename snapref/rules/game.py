@@ -9,11 +9,11 @@ from snapref.rules.cards import Pile
 from snapref.rules.deck import Deck, standard_deck
 from snapref.rules.errors import RuleError, unknown
 from snapref.rules.names import check_players, fold
-from snapref.rules.settings import ANIMALS, MAX_CARDS, NOISES, Rules, VariantName
+from snapref.rules.settings import ANIMALS, MAX_CARDS, NOISES, SETTINGS, Rules, VariantName
 from snapref.rules.variants import VARIANTS, Variant
 
-GameName = Literal["snap", "slapjack"]
-GAMES: tuple[GameName, ...] = ("snap", "slapjack")
+GameName = Literal["snap", "slapjack", "ratscrew", "beggar"]
+GAMES: tuple[GameName, ...] = ("snap", "slapjack", "ratscrew", "beggar")
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,14 @@ class Game:
         """The rules of that variant."""
         return VARIANTS[self.variant](self)
 
+    def setting(self, name: str) -> object:
+        """Returns the value of a house rule in this game: the one that was set, or else this game's default."""
+        value = getattr(self.rules, name)
+        return SETTINGS[name].default_in(self.variant) if value is None else value
+
     @property
     def own_piles(self) -> bool:
-        """Whether each player flips onto their own pile. False in Slapjack and single-pile Snap."""
+        """Whether each player flips onto their own pile, and not onto one in the centre."""
         return self.variant_rules.own_piles
 
     @property

@@ -8,7 +8,7 @@ from snapref.rules.observations import Correction, Observation, to_ms
 from snapref.rules.outputs import Notice, Output, Ruling, standing_rulings
 from snapref.rules.position import Position
 from snapref.rules.state import State
-from snapref.rules.step import describe, step
+from snapref.rules.step import describe, end_input, step
 from snapref.rules.timeline import Timeline
 
 Line = Game | Observation | Output | State
@@ -65,6 +65,7 @@ def judge(game: Game, observations: Iterable[Observation]) -> Judgement:
     for observation, said in _play_through(position, observations):
         sooner = sum(to_ms(output.t) < observation.ms for output in said)
         lines += (*said[:sooner], observation, *said[sooner:])
+    lines += end_input(position)
     state = describe(position)
     return Judgement((*lines, state), state)
 
@@ -74,7 +75,7 @@ def statistics(game: Game, observations: Iterable[Observation]) -> Statistics:
     position = Position(game)
     counts = [(0.0, _held(position))]
     said: list[Output] = []
-    for _, outputs in _play_through(position, observations):
+    for outputs in _outputs(position, observations):
         said += outputs
         if (held := _held(position)) != counts[-1][1]:
             counts.append((position.t, held))
@@ -97,6 +98,11 @@ def _play_through(
         else:
             yield observation, step(position, timeline.events, index)
             index += 1
+
+
+def _outputs(position: Position, observations: Iterable[Observation]) -> Iterator[Sequence[Output]]:
+    yield from (outputs for _, outputs in _play_through(position, observations))
+    yield end_input(position)
 
 
 def _held(position: Position) -> Mapping[str, int]:

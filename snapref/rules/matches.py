@@ -6,12 +6,17 @@ from typing import Literal
 from snapref.rules.cards import Card
 from snapref.rules.names import fold
 
-MatchKind = Literal["pair", "pot", "pots", "jack", "double", "sandwich", "count"]
+MatchKind = Literal[
+    "pair", "pot", "pots", "jack", "double", "sandwich", "count", "top_bottom", "tens", "marriage", "run", "tribute"
+]
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """Cards that can be claimed. In centre games its kind is `jack`, `double`, `sandwich` or `count`."""
+    """Cards that can be claimed. Own piles make a `pair`, `pot` or `pots`, and the other kinds are of the centre pile.
+
+    `tribute` is never claimed: it stands for the whole pile when the referee asks who has earned it (T6).
+    """
 
     kind: MatchKind
     cards: tuple[Card, ...]

@@ -59,6 +59,8 @@ class Ruling:
     """`reason` as a code, until it is put into words."""
     todo: Message | None = field(default=None, compare=False, repr=False)
     """`next` as a code, until it is put into words."""
+    flips: tuple[Id, ...] = field(default=(), compare=False, repr=False)
+    """For a pile that was earned with no race (T4): the ids of the earner's flip and of the last one."""
 
     @property
     def key(self) -> str:

@@ -15,8 +15,11 @@ def undo(referee: Referee, ruling: Ruling, t: float) -> Correction | None:
     """Cancels the claims behind a ruling, and the slower ones and the arguing that would take their place.
 
     Undoing an answer opens its `ask` again. Undoing an `out` or the end undoes the ruling that caused it.
+    Undoing a pile that was earned with no race cancels the last flip, so that card is still owed.
     """
     ruling = _as_it_stands(referee, ruling)
+    if ruling.flips:
+        return Correction(t, ruling.flips[-1:], cancel=True)
     if not ruling.claims:
         return None
     if answers := _answers(referee, ruling):
@@ -25,8 +28,10 @@ def undo(referee: Referee, ruling: Ruling, t: float) -> Correction | None:
 
 
 def give(referee: Referee, ruling: Ruling, player: str, t: float) -> Correction | None:
-    """Says that it was this player who won the race, or who made the miscall."""
+    """Says that it was this player who won the race, who made the miscall, or whose card earned the pile."""
     ruling = _as_it_stands(referee, ruling)
+    if ruling.flips:
+        return Correction(t, ruling.flips[:1], player=player)
     if not ruling.claims:
         return None
     if answers := _answers(referee, ruling):
@@ -59,7 +64,7 @@ def taken_by(referee: Referee, ruling: Ruling, player: str, t: float, source: So
 
 def _as_it_stands(referee: Referee, ruling: Ruling) -> Ruling:
     """With the claims that are behind it now, as a late one may have joined them; with none if it was retracted."""
-    return next((each for each in referee.rulings if each == ruling), replace(ruling, claims=()))
+    return next((each for each in referee.rulings if each == ruling), replace(ruling, claims=(), flips=()))
 
 
 def _unique(*ids: Id | None) -> tuple[Id, ...]:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from snapref.rules.cards import Card, Pile
 from snapref.rules.codes import Message
 from snapref.rules.matches import Match
-from snapref.rules.observations import Call, Id
+from snapref.rules.observations import Call, Flip, Id
 from snapref.rules.outputs import Notice, NoticeKind, Output, Ruling
+from snapref.rules.state import Challenge
 
 if TYPE_CHECKING:
     from snapref.rules.game import Game
@@ -63,6 +64,15 @@ class Position:
         self.asking: tuple[str, ...] = ()  # those to choose from, while an `ask` is open
         self.asked_about: Race | None = None
 
+        # Tribute
+        self.challenge: Challenge | None = None
+        self.earned_by: str | None = None  # gets the centre pile when the wait is over
+        self.wait_until: int | None = None  # on the game's clock
+        self.latest_flip: Flip | None = None
+        self.court_flip: Flip | None = None  # the latest that opened a challenge
+        self.deck_ends: dict[str, str] = {}  # each card's demand, for as much of a deck's bottom as is known
+        self.layouts: tuple[tuple[str, str], ...] = ()  # the leader and all the decks, as each pile began
+
         # The end
         self.chances: dict[str, int] = {}  # those on a last chance, and how many ties each has sat through
         self.out: dict[str, Ruling] = {}
@@ -117,6 +127,12 @@ class Position:
         """When the time limit falls, while the game's clock runs (E1)."""
         left = self.time_left
         return None if left is None or self.started_at is None or self.pauses or self.result else self.now + left
+
+    @property
+    def wait_ends_at(self) -> int | None:
+        """The last moment at which an earned pile can be slapped, unless that wait stands still (T5)."""
+        halted = self.asking or self.pauses or self.result
+        return None if self.wait_until is None or halted else self.wait_until + self.stopped_ms
 
     @property
     def in_race(self) -> bool:

@@ -15,7 +15,7 @@ from snapref.rules.observations import Claim, Event, Id, Observation, Tick, to_m
 from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
 from snapref.rules.position import LONG_AGO, Position
 from snapref.rules.state import State
-from snapref.rules.step import describe, next_deadline, step
+from snapref.rules.step import describe, end_input, next_deadline, step
 from snapref.rules.timeline import Timeline
 
 SNAPSHOT_EVERY = 16
@@ -52,6 +52,8 @@ class Referee:
         self._timeline = Timeline(game, observations)
         self._reach_ms = reach_ms(game)
         self._progress = _Progress(Position(game), 0, 0)
+        self._stepped = self._progress
+        """The same, but without what followed only because the input had ended."""
         self._snapshots = [self._progress]
         self._said: list[Output] = []
         self._state: State | None = None
@@ -111,12 +113,13 @@ class Referee:
 
     def preview(self, *extra: Observation) -> Preview:
         """Returns how things would stand with these observations too, and no more to wait for. Changes nothing."""
-        if not extra and self._progress.judged == len(self._timeline.events):
+        if not extra and self._progress.judged == len(self._timeline.events) and not self.state.earned_by:
             return Preview(self.state, (), (), ())
         supposed = self._timeline.suppose(extra)
         start = self._start_for(supposed.earliest_ms)
         position, events = start.position.copy(), supposed.events_from(start.judged)
         said = [output for index in range(len(events)) for output in step(position, events, index)]
+        said += end_input(position)
         told = news(islice(self._said, start.said), self._said[start.said :], said, position.t)
         notices = tuple(output for output in told if isinstance(output, Notice))
         # A recount may retract a ruling that only this preview gave; such a pair cancels out.
@@ -146,15 +149,16 @@ class Referee:
     def _start_for(self, changed_at: int | None) -> _Progress:
         """Returns the latest snapshot that a change at this time cannot affect."""
         if changed_at is None or changed_at > self._watermark:
-            return self._progress
+            return self._stepped
         untouched = self._timeline.first_from(changed_at - self._reach_ms)
-        if untouched >= self._progress.judged:
-            return self._progress
+        if untouched >= self._stepped.judged:
+            return self._stepped
         return self._snapshots[bisect_right(self._snapshots, untouched, key=lambda each: each.judged) - 1]
 
     def _move_to(self, progress: _Progress) -> None:
         if progress is not self._progress:
             self._progress, self._state = progress, None
+        self._stepped = progress
 
     def _judge_on(self) -> list[Output]:
         keys, events, start = self._timeline.keys, self._timeline.events, len(self._said)
@@ -167,4 +171,8 @@ class Referee:
             self._move_to(_Progress(position, index + 1, len(self._said)))
             if self._progress.judged % SNAPSHOT_EVERY == 0:
                 self._snapshots.append(self._progress)
+        if self._watermark == inf and self._progress.position.wait_ends_at is not None:
+            position = self._progress.position.copy()
+            self._said += end_input(position)
+            self._progress, self._state = _Progress(position, len(keys), len(self._said)), None
         return self._said[start:]

@@ -6,8 +6,8 @@ from typing import Literal
 
 from snapref.rules.errors import RuleError, unknown
 
-VariantName = Literal["own", "single", "slapjack"]
-"""Snap with own piles, Snap with a single pile, or Slapjack."""
+VariantName = Literal["own", "single", "slapjack", "ratscrew", "beggar"]
+"""Snap with own piles, Snap with a single pile, or one of the other games."""
 
 MAX_CARDS = 1000
 MAX_WINDOW_MS = 60_000
@@ -39,7 +39,10 @@ NOISES: Mapping[str, str] = {
 
 @dataclass(frozen=True)
 class Rules:
-    """The house rules, which docs/rules.md explains. One that belongs to another game has no effect."""
+    """The house rules, which docs/rules.md explains. One that belongs to another game has no effect.
+
+    A switch whose default differs between games is None until it is set. `Game.setting` gives its value.
+    """
 
     deck: int | None = None
     minutes: float | None = None
@@ -54,12 +57,18 @@ class Rules:
     last_chance: bool = False
     turn_over: Literal["at_once", "on_turn"] = "at_once"
     say_snap: bool = True
-    doubles: bool = False
-    sandwiches: bool = False
+    doubles: bool | None = None
+    sandwiches: bool | None = None
     counting: bool = False
     penalty: Literal["one", "underneath"] = "one"
     warn_only: bool = False
     handicap_ms: Mapping[str, int] = field(default_factory=dict)
+    top_bottom: bool = False
+    tens: bool = False
+    marriage: bool = False
+    runs: bool = False
+    burn: int = 1
+    grace_ms: int = 1500
 
     def __post_init__(self) -> None:
         for setting in SETTINGS.values():
@@ -84,16 +93,22 @@ class Setting:
     high: float = MAX_WINDOW_MS
     advanced: bool = False
     """Most families never need it."""
+    on_in: tuple[VariantName, ...] = ()
+    """For a switch whose default differs between games, those in which it is on."""
 
     @property
     def default(self) -> object:
         """Its value when nobody sets it."""
         return getattr(Rules(), self.name)
 
+    def default_in(self, variant: VariantName) -> object:
+        """Returns what it amounts to in one game when nobody sets it."""
+        return variant in self.on_in if self.on_in else self.default
+
     @property
     def optional(self) -> bool:
         """Whether it may be None."""
-        return self.name in ("deck", "minutes")
+        return self.name in ("deck", "minutes") or bool(self.on_in)
 
     @property
     def per_player(self) -> bool:
@@ -131,7 +146,8 @@ class Setting:
         return f"a {'whole ' * whole}number from {self.low:g} to {self.high:g}"
 
 
-_ALL: tuple[VariantName, ...] = ("own", "single", "slapjack")
+_RACED: tuple[VariantName, ...] = ("own", "single", "slapjack", "ratscrew")
+_ALL: tuple[VariantName, ...] = (*_RACED, "beggar")
 _SNAP: tuple[VariantName, ...] = ("own", "single")
 _CENTRE: tuple[VariantName, ...] = ("single", "slapjack")
 
@@ -145,18 +161,24 @@ SETTINGS: Mapping[str, Setting] = {
         Setting("last_chance", "switch", ("own",)),
         Setting("turn_over", "choice", ("own",), ("at_once", "on_turn")),
         Setting("say_snap", "switch", ("single",)),
-        Setting("doubles", "switch", ("slapjack",)),
-        Setting("sandwiches", "switch", ("slapjack",)),
+        Setting("doubles", "switch", ("slapjack", "ratscrew"), on_in=("ratscrew",)),
+        Setting("sandwiches", "switch", ("slapjack", "ratscrew"), on_in=("ratscrew",)),
+        Setting("top_bottom", "switch", ("ratscrew",)),
+        Setting("tens", "switch", ("ratscrew",)),
+        Setting("marriage", "switch", ("ratscrew",)),
+        Setting("runs", "switch", ("ratscrew",)),
+        Setting("burn", "whole", ("ratscrew",), low=1, high=MAX_CARDS),
         Setting("counting", "switch", ("slapjack",)),
         Setting("penalty", "choice", _CENTRE, ("one", "underneath")),
         Setting("minutes", "number", _ALL, low=0.001, high=MAX_MINUTES),
-        Setting("warn_only", "switch", _ALL),
-        Setting("handicap_ms", "whole_per_player", _ALL, high=5000),
+        Setting("warn_only", "switch", _RACED),
+        Setting("handicap_ms", "whole_per_player", _RACED, high=5000),
         Setting("deck", "whole", _ALL, low=2, high=MAX_CARDS),
-        Setting("tie_ms", "whole", _ALL, advanced=True),
-        Setting("race_ms", "whole", _ALL, advanced=True),
+        Setting("tie_ms", "whole", _RACED, advanced=True),
+        Setting("race_ms", "whole", _RACED, advanced=True),
         Setting("late_ms", "whole", _SNAP, advanced=True),
         Setting("early_ms", "whole", ("own",), advanced=True),
+        Setting("grace_ms", "whole", ("ratscrew",), advanced=True),
     )
 }
 """Every house rule by name, in the order in which a form offers them."""

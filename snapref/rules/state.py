@@ -3,9 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from snapref.rules.cards import Pile
+from snapref.rules.cards import Card, Pile
 from snapref.rules.codes import Message
 from snapref.rules.matches import Match
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    """A court card's demand for tribute (T2)."""
+
+    challenger: str
+    card: Card
+    owed: int
+    """The cards that are still to be paid."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +55,9 @@ class State:
     winner: str | None
     waiting_for: Message
     """What should happen next. It never gives a match away."""
+    challenge: Challenge | None = None
+    earned_by: str | None = None
+    """Who gets the centre pile unless it is slapped in time (T5)."""
 
     @property
     def cards(self) -> dict[str, int | None]:

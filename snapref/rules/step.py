@@ -36,7 +36,17 @@ def step(position: Position, events: Sequence[Event | None], index: int, waterma
             take_recount(position, event)
         case _ if not position.result:
             _play(position, event, Lookahead(events, index + 1, watermark, position.ends_at))
+    position.variant.follow_up(position)
     turns.ask_for_turnovers(position)
+    return position.outputs
+
+
+def end_input(position: Position) -> tuple[Output, ...]:
+    """Returns what follows when there are no more observations: the wait for an earned pile is over (T5)."""
+    position.outputs = ()
+    if (limit := position.wait_ends_at) is not None:
+        position.move_to(max(limit, position.now))
+        position.variant.end_wait(position)
     return position.outputs
 
 
@@ -56,19 +66,22 @@ def _play(position: Position, event: Event, ahead: Lookahead) -> None:
 
 def next_deadline(position: Position) -> int | None:
     """Returns the time, in ms, at which the referee will speak even if nothing happens."""
-    ends_at = position.ends_at
-    if position.idle_since is None or position.pauses or position.result:
-        return ends_at
-    idle_at = position.idle_since + IDLE_MS
-    return idle_at if ends_at is None else min(ends_at, idle_at)
+    deadlines = [position.ends_at]
+    if position.wait_ends_at is not None:
+        deadlines.append(position.wait_ends_at + 1)
+    elif position.idle_since is not None and not (position.pauses or position.result):
+        deadlines.append(position.idle_since + IDLE_MS)
+    return min((ms for ms in deadlines if ms is not None), default=None)
 
 
 def _pass_time(position: Position, ms: int) -> None:
-    """Moves the clock on, giving any reminder (D5) or time limit (E1) that falls on the way."""
+    """Moves the clock on, giving any reminder (D5), earned pile (T5) or time limit (E1) that falls on the way."""
     while (deadline := next_deadline(position)) is not None and deadline <= ms:
-        time_is_up = deadline == position.ends_at
-        position.move_to(max(deadline, position.now))
-        if time_is_up:
+        time_is_up, wait_is_over = deadline == position.ends_at, deadline - 1 == position.wait_ends_at
+        position.move_to(max(deadline - wait_is_over, position.now))
+        if wait_is_over:
+            position.variant.end_wait(position)
+        elif time_is_up:
             ending.end_on_count(position, Code.TIME_UP)
         else:
             to_turn_over = position.variant.due_to_turn_over(position)
@@ -97,8 +110,13 @@ def _waiting_for(position: Position, turn: str | None, to_turn_over: tuple[str, 
         return Message(Code.GAME_IS_OVER)
     if position.pauses:
         return Message(Code.PAUSED)
-    if position.asking:
-        return Message(Code.WHO_WAS_FIRST, players=position.asking)
+    if position.asked_about:
+        raced = position.asked_about.match.kind != "tribute"
+        return Message(Code.WHO_WAS_FIRST if raced else Code.WHOSE_PILE, players=position.asking)
+    if position.earned_by:
+        return Message(Code.PILE_EARNED, position.earned_by)
+    if turn and position.challenge:
+        return Message(Code.PAY_TRIBUTE, turn, position.challenge.challenger, cards=position.challenge.owed)
     if to_turn_over:
         return Message(Code.TURN_OVER, to_turn_over[0])
     if turn:
@@ -128,6 +146,8 @@ def describe(position: Position) -> State:
         started=position.started_at is not None,
         ends_at=None if ends_at is None else ends_at / 1000,
         seconds_left=None if left is None else max(0, left) / 1000,
+        challenge=position.challenge,
+        earned_by=position.earned_by,
         over=position.result is not None,
         winner=position.result.player if position.result else None,
         waiting_for=_waiting_for(position, turn, to_turn_over),

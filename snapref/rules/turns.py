@@ -12,7 +12,9 @@ def see_flip(position: Position, flip: Flip, ahead: Lookahead) -> None:
     variant, player = position.variant, flip.player
     if position.in_race and not variant.counts_flips_in_a_race:
         return
-    variant.before_flip(position)
+    variant.before_flip(position, flip)
+    if position.result:
+        return
     if not position.holds_cards(player):
         position.notice("no_cards", Message(Code.NO_CARDS, player), player)
         return

@@ -34,7 +34,7 @@ _Name = Annotated[
 
 class _GameLine(Fields):
     version: int = Field(VERSION, ge=1, description=f"{VERSION}, or leave it out")
-    game: str = Field("snap", description='"snap" or "slapjack"')
+    game: str = Field("snap", description='"snap", "slapjack", "ratscrew" or "beggar"')
     players: tuple[_Name, ...] = Field(description='a list of names, clockwise, such as ["north","south"]')
     dealer: _Name | None = Field(None, description="a player's name")
     rules: dict[str, Any] | None = Field(None, description='settings, as in {"tie_ms":50}')

@@ -4,10 +4,18 @@ from collections.abc import Mapping
 
 from snapref.rules.settings import VariantName
 from snapref.rules.variants.base import Variant
+from snapref.rules.variants.beggar import Beggar
 from snapref.rules.variants.own_pile_snap import OwnPileSnap
+from snapref.rules.variants.ratscrew import Ratscrew
 from snapref.rules.variants.single_pile_snap import SinglePileSnap
 from snapref.rules.variants.slapjack import Slapjack
 
 __all__ = ["VARIANTS", "Variant"]
 
-VARIANTS: Mapping[VariantName, type[Variant]] = {"own": OwnPileSnap, "single": SinglePileSnap, "slapjack": Slapjack}
+VARIANTS: Mapping[VariantName, type[Variant]] = {
+    "own": OwnPileSnap,
+    "single": SinglePileSnap,
+    "slapjack": Slapjack,
+    "ratscrew": Ratscrew,
+    "beggar": Beggar,
+}

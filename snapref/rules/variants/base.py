@@ -37,6 +37,10 @@ class Variant(ABC):
     """A player on a last chance wins by being the last one in (C8). Otherwise the end puts them out (O9)."""
     settle_an_ask: ClassVar[Code]
     """What the players are told to do when the referee cannot tell who was first."""
+    on_running_out: ClassVar[Code | None] = Code.LAST_CHANCE
+    """What a player is told who has no cards but is still in."""
+    shuffles_winnings: ClassVar[bool] = False
+    """Won cards are shuffled into the deck, and not put under it (D5)."""
 
     # These follow from the house rules. `Game` offers each under the same name, and explains it.
     menagerie = False
@@ -74,12 +78,22 @@ class Variant(ABC):
             return leader
         return next(filter(position.holds_cards, self.game.clockwise_after(leader)), None)
 
-    def before_flip(self, position: Position) -> None:  # noqa: B027
+    def before_flip(self, position: Position, flip: Flip) -> None:  # noqa: B027
         """Does whatever a flip shows to have happened unseen, before it is decided whether the flip counts."""
 
     @abstractmethod
     def flip(self, position: Position, flip: Flip) -> None:
         """Puts a card that counts on the table, moves the turn on, and rules on whatever follows."""
+
+    def demand(self, card: Card | None) -> int:
+        """Returns how many cards of tribute this card demands (T2)."""
+        return 0
+
+    def follow_up(self, position: Position) -> None:  # noqa: B027
+        """Rules on whatever has become due with no claim, after any observation."""
+
+    def end_wait(self, position: Position) -> None:  # noqa: B027
+        """Rules on what was put off until `position.wait_until`."""
 
     def see_turnover(self, position: Position, turnover: Turnover) -> None:  # noqa: B027
         """Follows a player who turns their pile over. By default that means nothing."""
@@ -104,6 +118,10 @@ class Variant(ABC):
     @abstractmethod
     def looked_at(self, position: Position) -> Iterable[Card | None]:
         """Returns the cards that could be part of a match. While one is unread, nobody is penalised (R7)."""
+
+    def depths_in(self, size: int) -> tuple[int, ...]:
+        """Returns the places that a match can use in a centre pile of this size, from 1 for the top card (C5)."""
+        return ()
 
     @abstractmethod
     def may_fit_unseen(self, position: Position, claim: Claim) -> bool:

@@ -38,7 +38,7 @@ class CentreGame(Variant):
 
     # Turns
 
-    def before_flip(self, position: Position) -> None:
+    def before_flip(self, position: Position, flip: Flip) -> None:
         """A flip when nobody holds cards shows that the pile has been dealt out (C7)."""
         if not position.holders:
             ending.redeal(position)
@@ -72,7 +72,10 @@ class CentreGame(Variant):
         return standing[0] if standing else None
 
     def looked_at(self, position: Position) -> Iterable[Card | None]:
-        return (position.centre[-depth] for depth in self.depths if depth <= len(position.centre))
+        return (position.centre[-depth] for depth in self.depths_in(len(position.centre)))
+
+    def depths_in(self, size: int) -> tuple[int, ...]:
+        return tuple(depth for depth in self.depths if depth <= size)
 
     def may_fit_unseen(self, position: Position, claim: Claim) -> bool:
         return not position.centre

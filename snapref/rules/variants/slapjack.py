@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from snapref.rules import awards, ending
+from snapref.rules import awards
 from snapref.rules.cards import RANKS, Card, Pile
 from snapref.rules.codes import Code, Message
 from snapref.rules.matches import Match
@@ -19,6 +19,7 @@ class Slapjack(CentreGame):
 
     settle_an_ask = Code.ASK_A_WITNESS
     take_the_pile = Code.TAKE_CENTRE_AND_SHUFFLE
+    shuffles_winnings = True
 
     def __init__(self, game: "Game") -> None:
         super().__init__(game)
@@ -52,10 +53,7 @@ class Slapjack(CentreGame):
         awards.ask(position, race, players, why)
 
     def nobody_first(self, position: Position, race: Race) -> None:
-        """Leaves the pile where it is."""
-        position.notice("pile_stays", Message(Code.NOBODY_FIRST), todo=Message(Code.LEAVE_CENTRE))
-        position.idle_since = position.now
-        ending.settle(position)
+        awards.leave_centre(position)
 
     def why_miscall(self, position: Position, player: str) -> Message:
         only_jacks = not (self.rules.doubles or self.rules.sandwiches or self.rules.counting)

@@ -10,7 +10,10 @@ from snapref.rules import SETTINGS, RuleError
 from snapref.rules.names import check_players
 
 GameOption = Annotated[
-    str | None, typer.Option("--game", metavar="snap|slapjack", help="The game; snap, unless a log says otherwise.")
+    str | None,
+    typer.Option(
+        "--game", metavar="snap|slapjack|ratscrew|beggar", help="The game; snap, unless a log says otherwise."
+    ),
 ]
 RuleOption = Annotated[
     list[str] | None,

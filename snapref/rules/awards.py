@@ -41,7 +41,7 @@ def ask(position: Position, race: Race, players: tuple[str, ...], why: Message, 
 def take_answer(position: Position, answer: Answer) -> None:
     """Settles the open `ask`, unless there is none or the answer names a player who is out (R10)."""
     race = position.asked_about
-    if race is None or answer.player in position.out:
+    if race is None or answer.player in position.out or not (answer.player or position.variant.can_go_on(position)):
         return
     position.close_ask()
     if answer.id is not None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from snapref.rules.cards import Card, Pile
 from snapref.rules.codes import Message
+from snapref.rules.deck_memory import DeckMemory
 from snapref.rules.matches import Match
 from snapref.rules.observations import Call, Flip, Id
 from snapref.rules.outputs import Notice, NoticeKind, Output, Ruling
@@ -70,8 +71,7 @@ class Position:
         self.wait_until: int | None = None  # on the game's clock
         self.latest_flip: Flip | None = None
         self.court_flip: Flip | None = None  # the latest that opened a challenge
-        self.deck_ends: dict[str, str] = {}  # each card's demand, for as much of a deck's bottom as is known
-        self.layouts: tuple[tuple[str, str], ...] = ()  # the leader and all the decks, as each pile began
+        self.deck_memory = DeckMemory()
 
         # The end
         self.chances: dict[str, int] = {}  # those on a last chance, and how many ties each has sat through

@@ -29,7 +29,7 @@ def outcome(text):
     return [{key: value for key, value in record.items() if key not in extra} for record in records]
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("scenario", sorted((FIXTURES / "scenarios").rglob("*.jsonl")), ids=lambda path: path.stem)
 def test_scenarios(scenario, snapref):
     status, out, err = snapref("judge", scenario, "--json")
     assert (status, outcome(out), err) == (0, outcome(scenario.read_text()), "")

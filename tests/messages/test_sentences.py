@@ -7,7 +7,7 @@ import pytest
 import snapref
 from snapref.messages import in_english, sentence
 from snapref.messages.sentences import SENTENCES
-from snapref.rules import NOISES, Answer, Code, Flip, Message, Notice, Recount, Retract, Ruling, judge
+from snapref.rules import NOISES, Answer, Code, Flip, Message, Notice, Recount, Referee, Retract, Ruling, judge
 from tests.rules.random_games import random_game, random_log
 from tests.rules.script import cards, make, observations, own, single, slapjack
 
@@ -27,10 +27,13 @@ def test_every_code_is_given_and_reads_as_a_sentence_with_no_call_word():
         own(f"{PAIR}; 3 n snap; 3 s snap", hands=(1, 1)),
         own(f"{PAIR}; 3 ? snap", Answer(5, "n", "seen")),
         slapjack("1 n JH; 2 n hover"),
+        single("1 n 5H; 2 e 5C; 3 e slap; 3 s slap; 5 s 5D; 6 e slap; 6 s slap", hands=(1, 5, 5)),
         own("1 n 2H; 3 n snap pot; 3 s snap pot", Recount(2, pots=(cards("5H"), cards("5C")))),
     ]
     messages = [each for played in rare for each in messages_of(played.judgement)]
-    for rng in map(Random, range(600)):
+    waiting = Referee(make("ratscrew"), observations("1 n 5H; 2 s JC; 3 n 5S")).state.waiting_for
+    messages += [waiting, Message(Code.ENDLESS)]  # The endless deal is played in test_tribute_game.py.
+    for rng in map(Random, range(700)):
         game = replace(random_game(rng), mid_game=rng.random() < 0.1)
         messages += messages_of(judge(game, random_log(rng, game, overruled=rng.random() < 0.5)))
     assert {message.code for message in messages} == set(Code) == set(SENTENCES)

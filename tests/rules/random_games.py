@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from snapref.rules import (
+    GAMES,
     SETTINGS,
     Answer,
     Call,
@@ -21,7 +22,7 @@ from snapref.rules import (
     Turnover,
 )
 
-CARDS = (*map(Card.parse, ("AS", "2H", "5D", "5C", "5H", "9S", "JH")), None)
+CARDS = (*map(Card.parse, ("AS", "2H", "5D", "5C", "5H", "9S", "JH", "QD", "KC")), None)
 GAPS = (0, 0.001, 0.02, 0.05, 0.051, 0.15, 0.2, 0.4, 0.7, 1, 1.001, 1.5, 2, 2, 11)
 """Seconds, thick round the edges of the windows."""
 
@@ -36,9 +37,10 @@ def random_game(rng, **fixed):
         "warn_only": rng.random() < 0.1,
         "handicap_ms": rng.choice(({}, {}, {"p0": 300}, {"p0": 100, "p1": 1500})),
         "tie_ms": rng.choice((50, 50, 0, 400)),
+        "burn": rng.choice((1, 1, 3)),
         "race_ms": rng.choice((1000, 1000, 200)),
     }
-    return Game(rng.choice(("snap", "snap", "slapjack")), players, rng.choice(players), Rules(**rules | fixed))
+    return Game(rng.choice(("snap", *GAMES)), players, rng.choice(players), Rules(**rules | fixed))
 
 
 def random_log(rng, game, length=60, overruled=False):

@@ -12,7 +12,7 @@ from snapref.rules import Notice, Referee, Retract, Ruling, Tick, give, judge, s
 from tests.rules.random_games import play_sensibly, random_game, random_log
 
 seeded = given(rng=st.integers(0, 2**32).map(Random))
-many = settings(max_examples=150, deadline=None, derandomize=True)
+many = settings(max_examples=200, deadline=None, derandomize=True)
 
 
 def total(state):
@@ -26,11 +26,13 @@ def in_full(outputs):
 
 def test_random_games_reach_every_ruling_in_every_variant():
     seen = Counter()
-    for rng in map(Random, range(200)):
+    for rng in map(Random, range(300)):
         game = random_game(rng)
         seen.update((game.variant, ruling.kind) for ruling in judge(game, random_log(rng, game)).rulings)
     kinds = {"win", "tie", "miscall", "ask", "out", "redeal", "game_over"}
     possible = {(variant, kind) for variant in ("own", "single", "slapjack") for kind in kinds}
+    possible |= {("ratscrew", kind) for kind in kinds - {"tie", "redeal"}}
+    possible |= {("beggar", kind) for kind in ("win", "ask", "out", "game_over")}
     assert set(seen) == possible - {("own", "redeal"), ("slapjack", "tie")}
 
 
@@ -121,7 +123,7 @@ def test_any_race_can_be_undone_or_given_away(rng):
     game = random_game(rng, race_ms=1000)
     log = random_log(rng, game, 40)
     referee = Referee(game, log)
-    for ruling in [each for each in referee.rulings if each.kind in ("win", "tie")][:1]:
+    for ruling in [each for each in referee.rulings if each.kind in ("win", "tie") and not each.flips][:1]:
         assert ruling not in judge(game, [*log, undo(referee, ruling, 999)]).rulings
         player = rng.choice(judge(game, [each for each in log if each.id < min(ruling.claims)]).state.players_in)
         given_away = judge(game, [*log, give(referee, ruling, player, 999)]).rulings

@@ -149,6 +149,10 @@ class Variant(ABC):
     def level(self, position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
         """Rules on a race that was level. `players` are those who may have been first."""
 
+    def can_go_on(self, position: Position) -> bool:
+        """Whether the game can go on if the open `ask` is answered with nobody (T6)."""
+        return True
+
     def nobody_first(self, position: Position, race: Race) -> None:
         """Follows an answer that names nobody. By default that is a level race (R10)."""
         self.level(position, race, (), Message(Code.NOBODY_FIRST))

@@ -3,13 +3,12 @@
 from snapref.rules.awards import Move
 from snapref.rules.cards import Card
 from snapref.rules.codes import Code, Message
+from snapref.rules.deck_memory import UNREAD, DeckMemory
 from snapref.rules.matches import Match
 from snapref.rules.observations import Flip, Hover, Recount
 from snapref.rules.outputs import Ruling
 from snapref.rules.position import Position
 from snapref.rules.variants.tribute_game import TributeGame
-
-_UNREAD = "?"
 
 
 class Beggar(TributeGame):
@@ -31,37 +30,26 @@ class Beggar(TributeGame):
     def chances_lost(self, position: Position, ruling: Ruling) -> dict[str, Code]:
         return dict.fromkeys(position.players_in, Code.OUT)
 
-    # Going round for ever
-
     def flip(self, position: Position, flip: Flip) -> None:
-        known = position.deck_ends.get(flip.player, "")
-        if len(known) == position.draw[flip.player]:
-            as_expected = known[:1] == self._mark(flip.card)  # if not, the deck has been shuffled
-            position.deck_ends[flip.player] = known[1:] if as_expected else ""
+        position.deck_memory = position.deck_memory.after_flip(flip.player, self._mark(flip.card), position.draw)
         super().flip(position, flip)
 
     def collect(self, position: Position, match: Match | None, player: str) -> Move:
-        """The pile is turned over and put under the deck, so its first card comes up first."""
-        marks = position.deck_ends.get(player, "") + "".join(map(self._mark, position.centre))
-        position.deck_ends[player] = marks.rpartition(_UNREAD)[2]
+        position.deck_memory = position.deck_memory.after_win(player, "".join(map(self._mark, position.centre)))
         return super().collect(position, match, player)
 
     def end_wait(self, position: Position) -> None:
         super().end_wait(position)
-        ends = position.deck_ends
-        if position.centre or position.result or any(len(ends.get(p, "")) != n for p, n in position.draw.items()):
+        if position.centre or position.result or self.game.mid_game:
             return
-        decks = " ".join(ends.get(player, "") for player in self.game.clockwise_after(position.leader))
-        layout = (position.leader, decks)
-        if layout in position.layouts:
+        if position.deck_memory.repeats(position.leader, position.draw):
             position.notice("shuffle", Message(Code.ENDLESS))
-            position.layouts = ()
-        else:
-            position.layouts += (layout,)
+            position.deck_memory = DeckMemory()
+        position.deck_memory = position.deck_memory.at_new_pile(position.leader, position.draw)
 
     def lay_out(self, position: Position, recount: Recount) -> None:
-        position.deck_ends, position.layouts = {}, ()
+        position.deck_memory = DeckMemory()
         super().lay_out(position, recount)
 
     def _mark(self, card: Card | None) -> str:
-        return str(self.demand(card)) if card else _UNREAD
+        return str(self.demand(card)) if card else UNREAD

@@ -81,8 +81,8 @@ class TributeGame(CentreGame):
             why = Message(Code.TRIBUTE_UNSURE)
             awards.ask(position, Race(_WHOLE_PILE, (), None), position.players_in, why, Code.TAKE_IF_EARNED)
             return
-        paid = challenge is not None and not challenge.owed
-        why = Message(Code.TRIBUTE_PAID if paid else Code.NOBODY_TO_FOLLOW, earner, card=challenge and challenge.card)
+        unanswered = challenge.card if challenge and not challenge.owed else None
+        why = Message(Code.TRIBUTE_PAID if unanswered else Code.NOBODY_TO_FOLLOW, earner, card=unanswered)
         behind = (position.court_flip if challenge else position.latest_flip, position.latest_flip)
         flips = tuple(flip.id for flip in behind if flip and flip.id is not None)
         awards.award(position, "win", earner, why, self.collect(position, None, earner), flips=flips)
@@ -110,14 +110,15 @@ class TributeGame(CentreGame):
     def level(self, position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
         awards.ask(position, race, players, why)
 
+    def can_go_on(self, position: Position) -> bool:
+        return bool(position.earned_by or self._due(position))
+
     def nobody_first(self, position: Position, race: Race) -> None:
-        """Ends the wait for an earned pile (T5). Otherwise the pile stays, if anybody can play on (T6)."""
+        """Ends the wait for an earned pile (T5). Otherwise the pile stays."""
         if position.earned_by:
             self.end_wait(position)
-        elif self._due(position):
-            awards.leave_centre(position)
         else:
-            position.asking, position.asked_about = position.players_in, race
+            awards.leave_centre(position)
 
     # The end
 

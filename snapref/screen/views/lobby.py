@@ -76,7 +76,7 @@ def _applies(game: Game, setting: Setting) -> bool:
 
 def _setting_view(game: Game, setting: Setting) -> dict[str, object]:
     in_effect = {"deck": game.deck, "animals": game.animals}
-    value = in_effect.get(setting.name, getattr(game.rules, setting.name))
+    value = in_effect.get(setting.name, game.setting(setting.name))
     if isinstance(value, dict):
         value = [value.get(name, 0) for name in game.players]
     label = SETTING_LABELS[setting.name]

@@ -1,7 +1,10 @@
 """Section T. The worked games in fixtures/scenarios/tribute cover its usual paths; these are the edges."""
 
+from pathlib import Path
+
 import pytest
 
+from snapref.formats.log import read_log
 from snapref.messages import in_english, sentence
 from snapref.rules import Card, Flip, Recount, Referee, Ruling, Tick, give, judge, statistics, undo
 from tests.rules.script import Played, brief, cards, make, observations
@@ -95,11 +98,10 @@ def play_beggar(*hands, piles):
 
 def test_the_endless_deal_gets_its_notice_each_time_round():
     """The deal of Casella and others (arXiv 2403.13855), which repeats after 66 piles."""
-    first, second = play_beggar("---K---Q-KQAJ-----AAJ--J--", "----------Q----KQ-J-----KA", piles=160)
-    assert 66 < first < 80
-    assert 66 <= second - first <= 67
+    assert play_beggar("---K---Q-KQAJ-----AAJ--J--", "----------Q----KQ-J-----KA", piles=140) == [66, 128]
 
 
 def test_a_long_deal_that_ends_gets_none():
-    """Paulhus's deal of 805 piles."""
-    assert play_beggar("------------KAQ----J------", "-JQQK---K----JK--QA-A-JA--", piles=300) == []
+    [log] = read_log(Path(__file__).parents[3] / "fixtures/scenarios/tribute/beggar-paulhus-1999.jsonl")
+    judgement = judge(log.game, log.observations)
+    assert (judgement.state.over, judgement.notices) == (True, [])

@@ -50,13 +50,18 @@ def play(
     from snapref.capture.live import video_named
     from snapref.hearing import choose_engine
     from snapref.recording import Recording, resumable
+    from snapref.recording.folder import game_to_resume
     from snapref.session import LiveOptions, Session, play_live, resume_live
 
     page, wanted = PageOptions(lan, port, no_browser, as_json, is_the_point=True), overrides(game, rule, dealer)
     seated, names = who_plays(table, players)
     new_game = wanted.new_game(names) if names else None
     from_video = video_named(camera or (seated.camera if seated else None)) is not None
-    hearing, cut_short = choose_engine(engine, vosk_model), resumable()
+    hearing = choose_engine(engine, vosk_model)
+    try:
+        cut_short = game_to_resume() if resume else resumable()
+    except BadInput as error:
+        raise BadInput(f"--resume: {error}") from None
     terminal, attended = Terminal(as_json, timing), page.asked_for or page.is_watched
 
     def options(camera: str | None, mic: str | None, table_file: Path | None = None) -> LiveOptions:
@@ -71,8 +76,6 @@ def play(
     def go_on(folder: Path) -> Session:
         return terminal.follow(resume_live(Recording(folder), options(camera, mic)))
 
-    if resume and not cut_short:
-        raise BadInput("--resume: no game was cut short; leave it out to start a new one")
     with terminal:
         if page.has_a_viewer or (not as_json and not new_game and not resume):
             from snapref.screen import LaunchOptions, serve_play

@@ -127,9 +127,11 @@ def _compare(recording: "Recording", as_json: bool, session: "Session") -> dict[
     from snapref.session import differences
 
     reached = session.snapshot().now
-    then = [ruling for ruling in recording.log.ruled if ruling.t <= reached or not recording.has_video]
+    from_video = bool(recording.video())
+    then = [ruling for ruling in recording.log.ruled if ruling.t <= reached or not from_video]
     found = differences(then, session.rulings)
-    source = "video" if recording.has_video else f"{'evidence' if recording.evidence else 'log'}, as it has no video"
+    lack = "its video cannot be read" if recording.has_video else "it has no video"
+    source = "video" if from_video else f"{'evidence' if recording.evidence else 'log'}, as {lack}"
     source += f", as far as {reached:.1f} s" if len(then) < len(recording.log.ruled) else ""
     verdict = (
         f"{len(found)} {'ruling differs' if len(found) == 1 else 'rulings differ'}:" if found else "the same rulings."

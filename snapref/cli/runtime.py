@@ -22,7 +22,7 @@ from snapref.cli.transcript import printer
 from snapref.errors import BadInput
 from snapref.formats.log import to_record
 from snapref.formats.table_file import load_table
-from snapref.rules import Line, Notice, State
+from snapref.rules import Game, Line, Notice, State
 from snapref.rules.names import fold
 
 if TYPE_CHECKING:
@@ -126,14 +126,14 @@ class Terminal:
     def follow(self, session: Session) -> Session:
         """Prints this session from now on, after whatever is left to print of the last."""
         self._session, earlier = session, self._printing
-        if session.speech_engine and session.speech_engine.note:
-            warn(session.speech_engine.note)
         show = printer(self._as_json, self._bar.console if self._bar and sys.stdout.isatty() else None)
 
         def on_lines(lines: Sequence[Line]) -> None:
             if earlier:
                 earlier.join()
             for line in lines:
+                if isinstance(line, Game) and session.speech_engine and session.speech_engine.note:
+                    warn(session.speech_engine.note)  # Here, where a blocked terminal holds up nothing else.
                 if isinstance(line, State):
                     self._conclude(session, line, show)
                 else:

@@ -17,7 +17,7 @@ from calibration.table import Seat, Table
 from snapref.arbiter.inputs import Input
 from snapref.errors import BadInput
 from snapref.formats.log import make_game, parse_log, parse_observation, to_json, to_record
-from snapref.formats.text import decode, read_bytes
+from snapref.formats.text import decode, read_bytes, whole_json_lines
 from snapref.formats.versions import check_version
 from snapref.rules import Game, Line, Notice, Observation, RuleError
 
@@ -102,8 +102,8 @@ def evidence_text(runs: Iterable[EvidenceRun]) -> str:
 
 
 def explained_lines(data: bytes) -> int:
-    """How many lines of the game log the whole lines of an evidence log give. The game line needs no evidence."""
-    lengths = _LOG_LENGTH.findall(data, 0, data.rfind(b"\n") + 1)
+    """How many lines of the game log these whole lines of an evidence log give. The game line needs no evidence."""
+    lengths = _LOG_LENGTH.findall(data)
     return int(lengths[-1][:12]) if lengths else 1
 
 
@@ -118,28 +118,21 @@ def read_evidence(path: Path, log: Sequence[Line] = ()) -> tuple[EvidenceRun, ..
 def parse_evidence(data: bytes, path: str, log: Sequence[Line] = ()) -> tuple[EvidenceRun, ...]:
     """As `read_evidence`, for a file's content. `path` is what messages call it."""
     drafts: list[tuple[EvidenceRun, list[Input]]] = []
-    *whole, last = decode(data, path, _WHAT).split("\n")
-    for number, line in enumerate([*whole, last] if _is_json(last) else whole, 1):
+    lines = whole_json_lines(decode(data, path, _WHAT))
+    for number, line in enumerate(lines, 1):
         try:
             if line.strip():
                 _read_line(line, drafts)
         except (BadInput, RuleError) as error:
             raise BadInput(f"{path}, line {number}: {error}") from None
     runs = tuple(replace(run, inputs=tuple(inputs)) for run, inputs in drafts)
-    if runs and len(log) > (explained := explained_lines(data + b"\n" * _is_json(last))):
+    if runs and len(log) > (explained := explained_lines("\n".join(lines).encode())):
         return (*runs, EvidenceRun(runs[-1].game, runs[-1].table).after(log, explained))
     return runs
 
 
 def _line(record: Mapping[str, object], log_length: int | None) -> str:
     return json.dumps({**record, **({"log_length": log_length} if log_length else {})}, separators=(",", ":")) + "\n"
-
-
-def _is_json(line: str) -> bool:
-    try:
-        return isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return False
 
 
 def _read_line(line: str, drafts: list[tuple[EvidenceRun, list[Input]]]) -> None:

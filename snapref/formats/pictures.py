@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pi_heif
 from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
 
@@ -12,20 +13,25 @@ from snapref.errors import BadInput
 from vision.frame import Image
 
 MAX_SIDE_PX = 8192
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF", "PPM")
 # What shows through a see-through picture: a card cut out of its background then still has an edge.
 BACKDROP = (40, 90, 60, 255)
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def load_picture(path: Path) -> Image:
     """Reads a picture file as an upright colour image, eight bits deep."""
     too_large = BadInput(f"{path}: the picture is more than {MAX_SIDE_PX} pixels wide or high; save a smaller copy")
+    damaged = BadInput(f"{path}: the picture is damaged or cut short; copy or save it again")
     try:
         with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=FORMATS) as opened:
             picture = _as_array(ImageOps.exif_transpose(opened)) if max(opened.size) <= MAX_SIDE_PX else None
     except FileNotFoundError:
         raise BadInput(f"{path}: there is no such file; check the name") from None
     except UnidentifiedImageError:
+        if pi_heif.is_supported(path):  # by its first bytes
+            raise damaged from None
         raise BadInput(f"{path}: this is not a picture that can be read; save it as JPEG or PNG") from None
     except Pillow.DecompressionBombError:
         raise too_large from None
@@ -34,7 +40,7 @@ def load_picture(path: Path) -> Image:
             raise BadInput(
                 f"{path}: cannot open it ({error.strerror}); name a picture file that you may read"
             ) from None
-        raise BadInput(f"{path}: the picture is damaged or cut short; copy or save it again") from None
+        raise damaged from None
     if picture is None:
         raise too_large
     return picture

@@ -1,6 +1,7 @@
 """Text files as people and their editors save them."""
 
 import codecs
+import json
 import os
 from pathlib import Path
 
@@ -46,6 +47,16 @@ def decode(data: bytes, name: str, what: str) -> str:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise BadInput(f"{name}, line {line}: not UTF-8 text; check that it is {what}, and save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def whole_json_lines(text: str) -> list[str]:
+    """The lines of a decoded log, less a last one that a kill cut short and the zeros that a crash can leave."""
+    *lines, last = text.rstrip("\0").rstrip().split("\n")
+    try:
+        json.loads(last.lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        return lines
+    return [*lines, last]
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

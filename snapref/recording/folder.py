@@ -26,6 +26,8 @@ from snapref.rules import Flip, Game, Referee, Ruling, Statistics, statistics
 VERSION = 1
 MANIFEST, LOG, EVIDENCE, TABLE = "recording.json", "game.jsonl", "evidence.jsonl", "table.toml"
 VIDEO, FINISHES = "video", "finishes"
+NAME_TIME = "%Y-%m-%d-%H%M%S"
+"""How a folder's name begins."""
 _MAX_MANIFEST_BYTES = 64 * 1024
 
 
@@ -200,14 +202,39 @@ def recordings() -> list[Recording]:
     return list(_readable())
 
 
+def game_to_resume() -> Recording:
+    """The last game in which a card was flipped.
+
+    Raises BadInput if it was played to its end, is being played now, or may be one that cannot be read.
+    """
+    for folder in sorted(recording_folders(), key=_start_time, reverse=True):
+        try:
+            recording = Recording(folder)
+            begun = recording.begun
+        except BadInput as error:
+            raise BadInput(f"the last game, {folder.name}, cannot be resumed: {error}") from None
+        if begun and recording.finished:
+            break
+        if begun:
+            with held(folder):
+                return recording
+    raise BadInput("no game was cut short, so there is none to resume; start a new one")
+
+
 def resumable() -> Recording | None:
-    """The last game in which a card was flipped, if it was not played to its end and is not being played now."""
-    last = next((recording for recording in _readable() if recording.begun), None)
-    if last is None or last.finished:
-        return None
-    with suppress(BadInput), held(last.folder):
-        return last
+    """What `game_to_resume` gives, or None where it refuses."""
+    with suppress(BadInput):
+        return game_to_resume()
     return None
+
+
+def _start_time(folder: Path) -> float:
+    """From the manifest, or from the folder's name if that is damaged."""
+    with suppress(BadInput):
+        return _read_manifest(folder).started.timestamp()
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.strptime("-".join(folder.name.split("-")[:4]), NAME_TIME).timestamp()
+    return 0.0
 
 
 def _read_manifest(folder: Path) -> Manifest:

@@ -48,8 +48,9 @@ class VideoWriter:
 
     def stop(self) -> None:
         """Takes no more, and finishes the segment in the background."""
-        self._stopped = True
-        self._queue.put(None)
+        if not self._stopped:
+            self._stopped = True
+            self._queue.put(None)
 
     def close(self) -> None:
         """Returns once all that was queued has been written."""

@@ -84,6 +84,7 @@ def replay_recording(
     except (ArithmeticError, LookupError, ValueError) as error:
         cause = f"{recording.folder / EVIDENCE}: it cannot be judged ({type(error).__name__}: {error})"
         raise BadInput(f"{cause}; if it is as snapref wrote it, please report this") from error
+    judged.warnings += video.warnings
     return Session(Runner(judged, recording, runs))
 
 

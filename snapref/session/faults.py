@@ -20,6 +20,9 @@ BEHIND_S = 3.0
 HEARING_BEHIND = Problem(
     "speed", "Listening is running behind, so rulings come late.", "Close other programs, and plug the laptop in."
 )
+STALLED_S = 2.0
+"""Hearing that owes a report for this long has probably hung: its slowest step takes under a second."""
+HEARING_STALLED = Problem("hearing", "Listening has stopped answering.", "It will be started again in a few seconds.")
 HEARING_GAVE_UP = Problem(
     "hearing", "Listening keeps failing.", "Start snapref again with another --engine; the game can be resumed."
 )
@@ -36,6 +39,7 @@ class Faults:
         self._attended = attended
         self._woke: float | None = None
         self._last_picture = engine.now
+        self._heard_until = self._last_report = engine.now
         self._last_gap = (0.0, -SETTLE_S)
         self._untold = Dropped(0.0)
         self._drops_told = -DROPS_TOLD_EVERY_S
@@ -64,17 +68,24 @@ class Faults:
 
     def heard(self, reports: Sequence[Report]) -> None:
         """Passes on reports of hearing, which also show that it works again."""
-        if reports and "hearing" in self._engine.problems:
-            self._recover(self._clock(), "hearing")
+        if reports:
+            if problem := self._engine.problems.get("hearing"):
+                # One that only stalled has lost no sound, so what was played meanwhile counts after all.
+                self._recover(
+                    self._heard_until if problem.message == HEARING_STALLED.message else self._clock(), "hearing"
+                )
+            self._heard_until, self._last_report = reports[-1].at, self._clock()
         self._engine.hear(reports)
 
     def hearing_stopped(self, for_good: bool) -> None:
         """The listening process has died or hung."""
-        self._fail(self._clock(), HEARING_GAVE_UP if for_good else HEARING_RESTARTS, self._clock())
+        self._fail(self._clock(), HEARING_GAVE_UP if for_good else HEARING_RESTARTS, self._heard_until)
 
     def tick(self, t: float, backlog_s: float) -> None:
         """Called about once a second, with how much sound is waiting to be heard."""
-        if backlog_s > BEHIND_S:
+        if min(backlog_s, t - self._last_report) > STALLED_S and "hearing" not in self._engine.problems:
+            self._fail(t, HEARING_STALLED, self._heard_until)
+        if backlog_s > BEHIND_S and "hearing" not in self._engine.problems:
             self._engine.problems[HEARING_BEHIND.part] = HEARING_BEHIND  # Nothing is lost, so it is not logged.
         else:
             self._engine.clear(HEARING_BEHIND.part)

@@ -20,8 +20,8 @@ MAX_RESTARTS, RESTART_MEMORY_S = 3, 60.0
 """One that dies more often than this would only die again."""
 HUNG_S = 60.0
 """Hearing that has not answered for this long has hung. Loading its models takes a few seconds on a slow laptop."""
-LAST_WORDS_S = 5.0
-"""How long a game that is being stopped waits for hearing."""
+LAST_WORDS_S = 1.5
+"""How long a game that is being stopped waits for hearing's next report."""
 SAME_CALL_S = 0.25
 """The arbiter may move a call a little: to the time of one that it cannot be told from, say."""
 RECENT_CALLS = 50

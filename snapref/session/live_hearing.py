@@ -38,10 +38,13 @@ class LiveHearing:
             self._hearing.kill()
 
     def finish(self) -> None:
-        """Returns once the last reports are in the engine's queue, or hearing has had its time to give them."""
+        """Returns once the last reports are in the engine's queue, or hearing has stopped giving any."""
         self._finishing = True
         self._sent.set()
-        self._thread.join(hearing_supervisor.LAST_WORDS_S)
+        heard_until = None
+        while self._thread.is_alive() and heard_until != self._heard_until:
+            heard_until = self._heard_until
+            self._thread.join(hearing_supervisor.LAST_WORDS_S)
         if self._thread.is_alive():
             self._hearing.kill()
             self._thread.join()
@@ -57,6 +60,7 @@ class LiveHearing:
                     self._hearing.restart()
                     self._engine_thread.post(self._faults.hearing_stopped, self._hearing.deaf)
         with suppress(HearingStopped, BadInput):
+            self._pass_on_reports()
             self._engine_thread.post(self._faults.heard, self._hearing.finish())
 
     def _pass_on_reports(self) -> None:

@@ -9,6 +9,7 @@ from snapref.engine import CameraSense, GameEngine, sound_delay_s
 from snapref.engine.camera import one_opencv_thread
 from snapref.errors import BadInput, Problem
 from snapref.recording import Footage
+from snapref.recording.disk_failure import DISK
 from snapref.recording.recorder import Recorder
 from snapref.rules import Line, Notice, Ruling
 from snapref.session.faults import RESTART, Faults
@@ -73,6 +74,7 @@ class LiveRunner(Runner):
     def close(self) -> None:
         try:
             self._listening.finish()
+            self.thread.on_disk_thread(self._check_disk)
             self._keep_what_was_learned()
         finally:
             self._hearing.close()
@@ -124,14 +126,19 @@ class LiveRunner(Runner):
     def _do_chores(self, now: float) -> None:
         self._listening.check()
         self.thread.post(self._faults.tick, now, self._hearing.backlog_s)
-        self.thread.on_disk_thread(self._recorder.check_space)
-        if self._recorder.failure:
-            message = f"The recording has stopped: {self._recorder.failure}."
-            remedy = "The game goes on. To make room, delete old games with `snapref recordings`."
-            self.thread.post(self.engine.report, now, Problem("disk", message, remedy))
+        self.thread.on_disk_thread(self._check_disk)
         if not self._table_kept and (table := self.thread.snapshot.table):
             self._table_kept = True
             self.thread.on_disk_thread(partial(self._recorder.keep_table, table))
+
+    def _check_disk(self) -> None:
+        had_failed = self._recorder.failure is not None
+        self._recorder.check_disk()
+        self.recording = self._recorder.recording
+        if failure := self._recorder.failure:
+            self.thread.post(self.engine.report, self.now(), failure.problem())
+        elif had_failed:
+            self.thread.post(self.engine.clear, DISK)
 
     def _follow(self, lines: Sequence[Line]) -> None:
         referee = self.engine.referee
@@ -157,5 +164,5 @@ class LiveRunner(Runner):
             if self._table_file:
                 self.table = keep_voices(self._table_file, lessons)
         except (OSError, BadInput) as error:
-            problem = Problem("disk", "What was learned could not be kept.", str(error))
+            problem = Problem(DISK, "What was learned could not be kept.", str(error))
             self.thread.post(self.engine.report, self.now(), problem)

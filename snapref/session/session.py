@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
 from calibration.table import Table
@@ -31,7 +32,6 @@ class Session:
     def __init__(self, runner: Runner) -> None:
         self.game = runner.engine.game
         self.live = runner.live
-        self.folder = runner.recording.folder if runner.recording else None
         self.speech_engine = runner.speech_engine
         self._runner, self._engine, self._thread = runner, runner.engine, runner.thread
         self._ended = threading.Event()
@@ -76,6 +76,11 @@ class Session:
             error=(str(self.failure) or repr(self.failure)) if self.failure else None,
             speech_engine=self.speech_engine.name if self.speech_engine else None,
         )
+
+    @property
+    def folder(self) -> Path | None:
+        """Its recording, once the disk has taken one."""
+        return self._runner.recording.folder if self._runner.recording else None
 
     @property
     def lines(self) -> tuple[Line, ...]:

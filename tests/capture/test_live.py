@@ -48,7 +48,7 @@ def test_every_source_gives_the_same_sort_of_thing(kind, request, tmp_path):
     assert (np.diff([frame.t for frame in frames]) > 0).all()
     assert all(later.t >= block.end - 1e-9 for block, later in pairwise(blocks))
     assert {(block.samples.dtype.name, block.samples.shape[1], block.rate) for block in blocks} == {
-        ("float32", 1, 48000)
+        ("float32", 2 if kind == "devices" else 1, 48000)  # The sound server is stereo, and both channels are kept.
     }
     for frame in frames:  # All are still good after the source is closed.
         assert (frame.image.shape, frame.image.dtype) == ((frame.height, frame.width, 3), np.uint8)

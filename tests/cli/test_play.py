@@ -22,6 +22,7 @@ from tests.session.commands import (
     started,
     write_opening,
 )
+from tests.session.rig import until
 
 
 @pytest.fixture
@@ -71,6 +72,27 @@ def test_a_kill_loses_no_ruling_and_the_game_can_be_resumed(capsys, data_folder,
     assert recording.log.lines[: len(before.lines)] == before.lines
     assert [line.reason for line in recording.log.lines if isinstance(line, Pause)] == ["restart"]
     assert judge(recording.game, recording.log.observations).rulings == list(recording.log.ruled)
+
+
+@posix_only
+def test_the_game_goes_on_while_the_terminal_is_stopped_with_ctrl_s(opening, data_folder):
+    import pty
+    import termios
+
+    keyboard, terminal = pty.openpty()
+    termios.tcflow(terminal, termios.TCOOFF)
+    with started("play", "--camera", opening, *SETTINGS, "--json", stdout=terminal, stderr=terminal) as game:
+        log = until(lambda: next(data_folder.glob("recordings/2*/game.jsonl"), None))
+        until(lambda: '"type":"state"' in log.read_text())
+        assert '"type":"flip"' in log.read_text()
+        assert game.poll() is None
+        termios.tcflow(terminal, termios.TCOON)
+        shown = b""
+        while b'"type":"state"' not in shown:
+            shown += os.read(keyboard, 4096)
+        assert game.wait() == 0
+    os.close(keyboard)
+    os.close(terminal)
 
 
 def test_a_kill_in_the_first_moment_leaves_a_recording_that_opens(capsys, data_folder):

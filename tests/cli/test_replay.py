@@ -97,6 +97,16 @@ def test_a_recording_is_found_by_name_and_its_differences_are_shown(capsys):
     assert (difference["then"]["kind"], difference["now"]["kind"]) == ("win", "ask")
 
 
+@pytest.mark.parametrize("content", [b"", b"junk" * 100], ids=["empty", "junk"])
+def test_a_recording_whose_video_cannot_be_read_gets_a_warning_and_no_claim_to_have_seen_it(capsys, content):
+    folder = keep_game().folder
+    (folder / "video").mkdir()
+    (folder / "video" / "000000000.mkv").write_bytes(content)
+    status, out, err = run(capsys, "replay", folder)
+    assert (status, "000000000.mkv" in err) == (0, True)
+    assert "from its log, as its video cannot be read" in out
+
+
 @posix_only
 def test_ctrl_c_ends_the_log_and_says_that_the_video_was_not_finished():
     with started("demo", "--json") as demo:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -22,6 +24,15 @@ def test_exif_rotation_is_applied(tmp_path, suffix):
     exif[0x0112] = 6
     PICTURE.transpose(Image.Transpose.ROTATE_90).save(tmp_path / f"a.{suffix}", exif=exif)
     assert np.abs(load_picture(tmp_path / f"a.{suffix}").astype(int) - SCENE[:-20]).mean() < 6
+
+
+def test_a_heic_photograph_in_tiles_and_on_its_side_is_read_upright(tmp_path):
+    fixtures = Path(__file__).parents[2] / "fixtures"
+    heic = fixtures / "photographs" / "tilted.heic"
+    assert np.abs(load_picture(heic).astype(int) - load_picture(fixtures / "frames" / "tilted.jpg")).mean() < 6
+    (cut := tmp_path / "IMG_1.HEIC").write_bytes(heic.read_bytes()[:9000])
+    with pytest.raises(BadInput, match="the picture is damaged or cut short"):
+        load_picture(cut)
 
 
 @pytest.mark.parametrize(

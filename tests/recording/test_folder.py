@@ -11,7 +11,7 @@ from calibration.table import Seat, Table
 from snapref.errors import BadInput
 from snapref.formats.log import read_log, to_json
 from snapref.recording import Recording, family_records, recordings, recordings_folder, resumable
-from snapref.recording.folder import Manifest, held
+from snapref.recording.folder import Manifest, game_to_resume, held
 from snapref.recording.log import LineWriter
 from snapref.recording.recorder import Recorder
 from snapref.rules import Card, Flip, Rules, Slap, Tick
@@ -39,6 +39,16 @@ def test_only_the_last_game_with_a_flip_is_offered_again():
     keep_game(observations=(), day=2)
     assert resumable().folder == cut_short.folder
     keep_game(TIMED, TO_THE_END, day=3)
+    assert resumable() is None
+
+
+@pytest.mark.parametrize("name", ["game.jsonl", "recording.json"])
+def test_no_older_game_is_resumed_in_place_of_a_damaged_one(name):
+    keep_game(day=1)
+    newest = keep_game(day=2)
+    (newest.folder / name).write_text("junk\nmore junk\n")
+    with pytest.raises(BadInput, match=f"{newest.name}, cannot be resumed.*{name}"):
+        game_to_resume()
     assert resumable() is None
 
 
@@ -86,10 +96,23 @@ def test_a_recording_is_whole_wherever_it_is_moved_and_holds_no_password(tmp_pat
     assert "secret" not in (moved / "table.toml").read_text()
 
 
-def test_a_log_goes_on_after_a_torn_line(tmp_path):
+SAVED_AS = {
+    "a torn line": lambda text: text.encode() + b'{"t":2.0,"type":"fl',
+    "zeros after a crash": lambda text: text.encode() + bytes(300),
+    "no last newline": lambda text: text.rstrip().encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "CRLF and a BOM": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 with no last newline": lambda text: text.rstrip().encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+def test_a_log_goes_on_whole_however_it_was_left(save):
     path = keep_game().folder / "game.jsonl"
-    path.write_bytes(path.read_bytes() + b'{"t":2.0,"type":"fl')
-    writer = LineWriter(path)
+    path.write_bytes(save(path.read_text()))
+    writer = LineWriter()
+    writer.open(path)
     writer.append(to_json(Tick(5)) + "\n")
     writer.close()
     assert read_log(path, warn=pytest.fail)[0].observations == (*A_RACE, Tick(5))
@@ -108,7 +131,7 @@ def test_lines_that_met_a_full_disk_are_written_when_there_is_room_again():
 
     recorder._log._file = SimpleNamespace(write=write, fileno=file.fileno, close=file.close)
     recorder.append((), A_RACE[:3])
-    assert recorder.failure == "No space left on device"
+    assert recorder.failure.cause == "No space left on device"
     room[0] = 10_000
     recorder.append((), A_RACE[3:])
     recorder.close()
@@ -119,12 +142,12 @@ def test_a_nearly_full_disk_stops_the_pictures_but_not_the_log(monkeypatch):
     recorder = begin(video=True)
     record(recorder, stream(0, 2))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1_000_000))
-    recorder.check_space()
+    recorder.check_disk()
     record(recorder, stream(2, 4))
     recorder.race_buffer.keep(3.5)
     recorder.append((), A_RACE)
     recorder.close()
-    assert recorder.failure == "the disk is nearly full"
+    assert recorder.failure.cause == "the disk is nearly full"
     assert recorder.recording.video().duration == pytest.approx(2, abs=0.05)
     assert recorder.recording.log.observations == A_RACE
     assert recorder.footage(3.5).stills
@@ -137,7 +160,7 @@ def test_a_data_folder_that_cannot_be_made_is_a_failure_and_no_error(data_folder
     recorder.append((), A_RACE)
     record(recorder, stream(0, 1))
     recorder.close()
-    assert recorder.failure
+    assert "make room" not in recorder.failure.problem().remedy
     assert recorder.recording is None
     assert recordings() == []
 

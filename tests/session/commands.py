@@ -19,6 +19,7 @@ NO_HURRY = {
     "snapref.recording.video.MAX_WAITING_FRAMES": 10**6,
     "snapref.recording.race_buffer.KEEP_S": 30,
     "snapref.recording.race_buffer.MAX_BYTES": 10**9,
+    "snapref.session.faults.STALLED_S": 600,
     "snapref.session.live_hearing.MAX_BACKLOG_S": 600,
     "snapref.session.hearing_supervisor.LAST_WORDS_S": 600,
 }
@@ -56,7 +57,7 @@ def started(*arguments, **options):
     """In a process and a group of its own, as a terminal would run it."""
     command = [*SNAPREF, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
-    with subprocess.Popen(command, text=True, start_new_session=True, **pipes, **options) as process:
+    with subprocess.Popen(command, text=True, start_new_session=True, **pipes | options) as process:
         try:
             yield process
         finally:

@@ -1,3 +1,4 @@
+import errno
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from snapref.capture import Dropped, Recovered, Slept
 from snapref.hearing import HearingStopped, ListenerProcess
 from snapref.recording import Recording
 from snapref.rules import Call, Card, Flip, Pause, Resume, Rules, judge
+from snapref.session.rejudge import judge_evidence
 from tests.recording.media import clock_frame
 from tests.session.rig import PAIR, SLAPJACK, SNAP, TABLE, ScriptedHearing, jack, notices, outcome, until
 
@@ -124,6 +126,15 @@ def test_hearing_that_hangs_is_started_again(rig):
     assert (len(rig.listeners), session.snapshot().paused) == (2, set())
 
 
+def test_hearing_that_hangs_is_named_within_seconds_and_pauses_from_when_it_hung(rig):
+    session = rig.play(SNAP)
+    rig.devices.run(3)
+    rig.listeners[0].hang()
+    rig.devices.run(4)
+    assert [(each.part, each.pauses) for each in session.snapshot().problems] == [("hearing", True)]
+    assert [line.t for line in session.lines if isinstance(line, Pause)] == [pytest.approx(3, abs=0.1)]
+
+
 def test_hearing_that_is_far_behind_is_named_until_it_catches_up(rig):
     session = rig.play(SNAP)
     rig.listeners[0].lag_s = 5.0
@@ -174,6 +185,24 @@ def test_slapjack_outlives_hearing_that_keeps_dying(rig, monkeypatch):
     rig.devices.run(2)
     until(lambda: "keeps failing" in session.snapshot().problems[0].message)
     assert (outcome(session.rulings), session.snapshot().listening) == ([("win", "north")], False)
+
+
+def test_a_game_that_began_on_a_full_disk_is_kept_whole_once_there_is_room(rig, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as disk:
+        disk.setattr("snapref.recording.recorder.write_atomically", full)
+        session = rig.play(SLAPJACK, (*jack(0.2), *jack(5, "south")), video=True)
+        rig.devices.run(3)
+        assert (session.folder, "make room" in session.snapshot().problems[0].remedy) == (None, True)
+    rig.devices.run(4)
+    assert session.snapshot().problems == ()
+    session.stop()
+    kept = Recording(session.folder)
+    assert outcome(kept.log.ruled) == [("win", "north"), ("win", "south")]
+    assert (kept.table().players, kept.video().duration) == (session.game.players, pytest.approx(7, abs=0.1))
+    assert judge_evidence(kept.evidence, kept.game)[0].referee.rulings == list(kept.log.ruled)
 
 
 def test_with_nowhere_to_record_the_game_and_its_photo_finishes_go_on(rig, data_folder):

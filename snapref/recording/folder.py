@@ -32,7 +32,7 @@ _MAX_MANIFEST_BYTES = 64 * 1024
 
 
 class Manifest(BaseModel):
-    """`recording.json`. All but the version and the date is there so that the game can be resumed as it was."""
+    """`recording.json`. The devices and the table file are there so that the game can be resumed as it was."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -42,6 +42,8 @@ class Manifest(BaseModel):
     camera: str | None = None
     mic: str | None = None
     table_file: Path | None = None
+    replay_of: str | None = None
+    """For a replay that was kept, what names the video or the recording that was replayed."""
 
 
 class Recording:
@@ -164,6 +166,7 @@ def delete_recording(folder: Path) -> None:
         pass  # Windows cannot delete a lock that is held.
     try:
         shutil.rmtree(folder)
+        summary_file(folder).unlink(missing_ok=True)
     except OSError as error:
         raise BadInput(f"{folder}: cannot be deleted ({error.strerror or error}); close what has it open") from None
 
@@ -175,8 +178,40 @@ def recordings_folder() -> Path:
 
 def recording_folders() -> list[Path]:
     """Newest name first. Whatever else somebody has put there is not ours to list or delete."""
-    folders = (path for path in recordings_folder().glob("[!.]*") if path.is_dir())
-    return sorted((path for path in folders if (path / MANIFEST).exists() or (path / LOG).exists()), reverse=True)
+    return sorted(filter(_is_ours, recordings_folder().glob("[!.]*")), key=lambda path: path.name, reverse=True)
+
+
+def summary_file(folder: Path) -> Path:
+    """Where a recording's summary is cached."""
+    return recordings_folder() / ".summaries" / f"{folder.name}.json"
+
+
+def folder_named(name: str) -> Path:
+    """By looking through the list, so that what a page sends never becomes a path."""
+    found = next((path for path in recordings_folder().glob("[!.]*") if path.name == name and _is_ours(path)), None)
+    if found is None:
+        raise BadInput("That game is no longer there.")
+    return found
+
+
+def last_game_of(players: tuple[str, ...]) -> Game | None:
+    """The newest game of these players that can be read."""
+    for folder in sorted(recording_folders(), key=start_time, reverse=True):
+        with suppress(BadInput):
+            if _first_named(folder) in (list(players), None) and (game := Recording(folder).game).players == players:
+                return game
+    return None
+
+
+def _first_named(folder: Path) -> object:
+    """The players on the log's first line, without reading the rest. None if it is not as snapref writes it."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), (folder / LOG).open("rb") as log:
+        return json.loads(log.readline(_MAX_MANIFEST_BYTES))["players"]
+    return None
+
+
+def _is_ours(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() or (folder / LOG).exists()
 
 
 def open_recordings() -> list[Recording | BadInput]:
@@ -203,14 +238,14 @@ def recordings() -> list[Recording]:
 
 
 def game_to_resume() -> Recording:
-    """The last game in which a card was flipped.
+    """The last live game in which a card was flipped.
 
     Raises BadInput if it was played to its end, is being played now, or may be one that cannot be read.
     """
-    for folder in sorted(recording_folders(), key=_start_time, reverse=True):
+    for folder in sorted(recording_folders(), key=start_time, reverse=True):
         try:
             recording = Recording(folder)
-            begun = recording.begun
+            begun = recording.manifest.replay_of is None and recording.begun
         except BadInput as error:
             raise BadInput(f"the last game, {folder.name}, cannot be resumed: {error}") from None
         if begun and recording.finished:
@@ -228,7 +263,7 @@ def resumable() -> Recording | None:
     return None
 
 
-def _start_time(folder: Path) -> float:
+def start_time(folder: Path) -> float:
     """From the manifest, or from the folder's name if that is damaged."""
     with suppress(BadInput):
         return _read_manifest(folder).started.timestamp()

@@ -8,7 +8,8 @@ from pathlib import Path
 from calibration.table import Table
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table
-from snapref.recording import Recording, recordings, resumable
+from snapref.recording import Recording, resumable
+from snapref.recording.folder import last_game_of
 from snapref.rules import Game, RuleError
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive
 from snapref.screen.screens.home import Home
@@ -61,7 +62,7 @@ class Navigation:
 
     def usual_game(self, players: tuple[str, ...]) -> Game:
         """The game that these players played last, changed as the command line asks."""
-        last = next((kept.game for kept in recordings() if kept.game.players == players), None)
+        last = last_game_of(players)
         game = rematch(last) if last else Game("snap", players)
         with suppress(BadInput, RuleError):  # The command line may name somebody who is not at this table.
             game = self._launch.overrides.apply(game)

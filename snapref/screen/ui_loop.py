@@ -13,6 +13,7 @@ from queue import Empty, SimpleQueue
 from pydantic import ValidationError
 
 from snapref.errors import BadInput
+from snapref.recording.folder import delete_recording, folder_named
 from snapref.rules import RuleError
 from snapref.screen.screens.base import Screen, View, command, find_command
 from snapref.screen.server.address import Address
@@ -90,6 +91,13 @@ class UiLoop:
     def quit(self) -> None:
         """Ends `run`."""
         self._running = False
+
+    @command
+    def delete_game(self, name: str) -> None:
+        """Deletes a kept game, be it damaged or the one that has just ended."""
+        folder = folder_named(name)
+        self.screen.let_go_of(folder)
+        delete_recording(folder)
 
     @command
     def fetch_model(self) -> None:

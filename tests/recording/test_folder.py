@@ -11,9 +11,10 @@ from calibration.table import Seat, Table
 from snapref.errors import BadInput
 from snapref.formats.log import read_log, to_json
 from snapref.recording import Recording, family_records, recordings, recordings_folder, resumable
-from snapref.recording.folder import Manifest, game_to_resume, held
+from snapref.recording.folder import Manifest, folder_named, game_to_resume, held, last_game_of
 from snapref.recording.log import LineWriter
 from snapref.recording.recorder import Recorder
+from snapref.recording.summary import Damaged, summaries
 from snapref.rules import Card, Flip, Rules, Slap, Tick
 from tests.recording.media import A_RACE, SLAPJACK, keep_game, record, stream
 
@@ -170,11 +171,41 @@ def test_family_records():
     quick = (*[Flip(t, "north", Card("2", "S")) for t in (1, 2)], Flip(3, "north", Card("J")), Slap(3.2, "south"))
     games = [keep_game(TIMED, TO_THE_END), keep_game(TIMED, TO_THE_END, 1), keep_game(observations=guess, day=2)]
     games.append(keep_game(observations=quick, day=3))
-    records = family_records(recordings())
+    records = family_records(summaries())
     assert (records.games_won, records.games_played) == ({"north": 2}, {"north": 2, "south": 2})
     assert records.fastest == ("south", 200, games[3].started)
     assert records.biggest_pile == ("south", 3, games[3].started)
     assert family_records([]).fastest is None
+
+
+def test_one_name_in_two_letter_cases_is_one_player():
+    keep_game(TIMED, TO_THE_END)
+    renamed = [replace(each, player=each.player.title()) for each in A_RACE]
+    keep_game(replace(TIMED, players=("North", "South"), dealer="South"), (*renamed, Tick(100)), day=1)
+    records = family_records(summaries())
+    assert (records.games_won, records.games_played) == ({"North": 2}, {"North": 2, "South": 2})
+
+
+def test_a_damaged_game_is_listed_as_such_and_a_deleted_one_leaves_no_name_behind(data_folder):
+    good, bad = keep_game(), keep_game(day=1)
+    assert len(summaries()) == 2
+    (bad.folder / "game.jsonl").write_text("junk\nmore\n")
+    damaged, readable = summaries()
+    assert (type(damaged), damaged.name, readable.name) == (Damaged, bad.name, good.name)
+    assert "game.jsonl, line 1" in damaged.problem
+    good.delete()
+    shutil.rmtree(bad.folder)
+    assert (summaries(), [path for path in data_folder.rglob("*") if path.is_file()]) == ([], [])
+
+
+def test_however_many_games_are_kept_only_the_logs_that_are_needed_are_read(monkeypatch):
+    names = [keep_game(day=day).name for day in range(12)]
+    summaries()
+    read = []
+    monkeypatch.setattr("snapref.recording.folder.read_log", lambda path, _: read.append(path) or read_log(path))
+    assert (len(summaries()), last_game_of(("east", "west")), read) == (12, None, [])
+    assert last_game_of(SLAPJACK.players) == resumable().game == Recording(folder_named(names[3])).game
+    assert [path.parent.name for path in read] == [names[-1], names[-1], names[3]]
 
 
 def test_the_manifest_has_its_version():

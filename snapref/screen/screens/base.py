@@ -1,6 +1,7 @@
 """The base of every screen: what it shows, and what the page may ask of it."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import AfterValidator, ConfigDict, Field, GetPydanticSchema, validate_call
@@ -64,6 +65,9 @@ class Screen:
 
     def buzz(self, player: str) -> None:
         """Takes a press of this player's buzzer."""
+
+    def let_go_of(self, folder: Path) -> None:
+        """Leaves this screen if it is only showing the finished game in a folder that is about to be deleted."""
 
     def close(self) -> None:
         """Lets go of the devices."""

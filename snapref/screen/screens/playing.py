@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -98,6 +99,10 @@ class Playing(Screen):
         """Called on the server's thread, as a wait for the screen's would make the press seem later than it was."""
         if player in self._game.players and self._session.live and self._game.words:
             self._session.buzz(player)
+
+    def let_go_of(self, folder: Path) -> None:
+        if folder == self._session.folder and self._now.state.over:
+            self.leave()
 
     def close(self) -> None:
         if self._closed:

@@ -46,7 +46,7 @@ def build_app(ui: UiLoop) -> ASGIApp:
         Route("/_/clip", _clip),
         Route("/_/tablet", _tablet),
         Route("/_/games", _games),
-        Route("/_/game", _game, methods=["GET", "DELETE"]),
+        Route("/_/game", _game),
     ]
     app = Starlette(routes=routes, exception_handlers={BadInput: _refuse})
     app.state.ui = ui
@@ -133,8 +133,4 @@ def _games(request: Request) -> Response:
 
 
 def _game(request: Request) -> Response:
-    name = request.query_params.get("name", "")
-    if request.method == "DELETE":
-        past_games.delete(name)
-        return JSONResponse({})
-    return JSONResponse(past_games.game_view(name))
+    return JSONResponse(past_games.game_view(request.query_params.get("name", "")))

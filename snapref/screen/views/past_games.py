@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from snapref.errors import BadInput
-from snapref.messages import title
-from snapref.recording import PhotoFinish, Recording, family_records, recordings
+from snapref.recording import PhotoFinish, Recording, family_records
+from snapref.recording.family_stats import superseded
+from snapref.recording.folder import folder_named
+from snapref.recording.summary import Damaged, GameSummary, summaries, summarise
 from snapref.screen.screens.base import View
 from snapref.screen.views.results import results_view
 from snapref.screen.views.wording import ruling_view
@@ -12,14 +13,15 @@ from snapref.screen.views.wording import ruling_view
 
 def overview() -> View:
     """The list of kept games, with the standings and records."""
-    kept = recordings()
-    records = family_records(kept)
+    kept = summaries()
+    readable = [each for each in kept if isinstance(each, GameSummary)]
+    records, left_out = family_records(readable), superseded(readable)
     standings = [
         {"name": name, "won": records.games_won.get(name, 0), "played": played}
         for name, played in records.games_played.items()
     ]
     return {
-        "games": [_summary(recording) for recording in kept],
+        "games": [_row(each) | {"superseded": each.name in left_out} for each in kept],
         "standings": sorted(standings, key=lambda row: (-row["won"], row["played"])),
         "fastest": _record(records.fastest),
         "biggest_pile": _record(records.biggest_pile),
@@ -28,9 +30,9 @@ def overview() -> View:
 
 def game_view(name: str) -> View:
     """One kept game, with its results and rulings."""
-    recording = _find(name)
+    recording = Recording(folder_named(name))
     game = recording.game
-    return _summary(recording) | {
+    return _row(summarise(recording)) | {
         "handicaps": [game.handicap_ms(name) for name in game.players],
         "results": results_view(game, recording.statistics),
         "rulings": [ruling_view(ruling) for ruling in recording.log.ruled],
@@ -39,34 +41,17 @@ def game_view(name: str) -> View:
 
 def photo_finish(name: str, key: str) -> PhotoFinish | None:
     """The photo finish of one ruling in a kept game, if there is one."""
-    recording = _find(name)
+    recording = Recording(folder_named(name))
     ruling = next((ruling for ruling in recording.log.ruled if ruling.key == key), None)
     return recording.photo_finish(ruling) if ruling else None
 
 
-def delete(name: str) -> None:
-    """Deletes a kept game."""
-    _find(name).delete()
-
-
-def _find(name: str) -> Recording:
-    """By looking through the list, so that what the page sends never becomes a path."""
-    found = next((recording for recording in recordings() if recording.name == name), None)
-    if found is None:
-        raise BadInput("That game is no longer there.")
-    return found
-
-
-def _summary(recording: Recording) -> View:
-    return {
-        "name": recording.name,
-        "started": recording.started.isoformat(),
-        "title": title(recording.game),
-        "players": recording.game.players,
-        "finished": recording.finished,
-        "winner": recording.winner,
-        "megabytes": round(recording.size_bytes / 1e6, 1),
-    }
+def _row(game: GameSummary | Damaged) -> View:
+    row: View = {"name": game.name, "started": game.started.isoformat()}
+    if isinstance(game, Damaged):
+        return row | {"problem": game.problem}
+    shown = game.model_dump(include={"title", "players", "finished", "winner"})
+    return row | shown | {"megabytes": round(game.size_bytes / 1e6, 1)}
 
 
 def _record(record: tuple[str, float, datetime] | None) -> View | None:

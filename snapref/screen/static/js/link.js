@@ -32,7 +32,8 @@ export function connect(changed) {
   socket.onopen = tellVisibility;
   socket.onmessage = ({ data }) => {
     const changes = JSON.parse(data);
-    if (changes.visit && changes.visit !== page.view?.visit) set({ ...FRESH, view: changes, connected: true });
+    const side = changes.screen === "home" ? page.side : null; // Past games stay open when their game is left.
+    if (changes.visit && changes.visit !== page.view?.visit) set({ ...FRESH, side, view: changes, connected: true });
     else set({ view: { ...page.view, ...changes }, connected: true });
   };
   socket.onclose = () => {

@@ -4,9 +4,11 @@ import { h, render } from "./dom.js";
 import { announce, wakeSound } from "./game/announcer.js";
 import { gameKey } from "./game/keys.js";
 import { gameScreen } from "./game/screen.js";
+import { keepHistory } from "./history.js";
 import { homeScreen } from "./home.js";
 import { connect, page } from "./link.js";
 import { lobbyScreen } from "./lobby/screen.js";
+import { reopenPast } from "./past.js";
 import { setupScreen } from "./setup/screen.js";
 import { seatPickerScreen } from "./setup/seat_picker.js";
 import { restoreFocus } from "./ui/controls.js";
@@ -31,7 +33,12 @@ function screen({ view, connected, side }) {
   return side ? side() : SCREENS[view.screen](view);
 }
 
+let addressAtLoad = location.hash.slice(1);
+history.replaceState(history.state, "", location.pathname + location.search);
+
 function draw() {
+  if (page.view && addressAtLoad) reopenPast(addressAtLoad);
+  if (page.view) addressAtLoad = null;
   const live = page.connected && page.view?.screen !== "closed";
   render(
     document.getElementById("page"),
@@ -46,6 +53,7 @@ function draw() {
       ),
   );
   restoreFocus();
+  keepHistory();
   announce(live && page.view?.screen === "game" ? page.view : null);
 }
 

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { photoFinish } from "./game/photo.js";
 import { results } from "./game/results.js";
+import { showSide } from "./history.js";
 import { command, page, request, set } from "./link.js";
 import { button, closeDialog, confirmFirst, iconButton, openDialog } from "./ui/controls.js";
 import { frame, spring } from "./ui/frame.js";
@@ -10,11 +11,18 @@ import { icon } from "./ui/icons.js";
 import { nameOf, tag } from "./ui/players.js";
 import { clock, count, day, inSeconds } from "./ui/words.js";
 
-const gameUrl = (game) => `/_/game?name=${encodeURIComponent(game.name)}`;
+const ADDRESS = "past";
+const backButton = (goBack) => button("Back", goBack, { icon: "back", "data-back": true });
+
+/** After a reload, shows again the list or the game that the address names. */
+export function reopenPast(address) {
+  const [screen, name] = address.split("/");
+  if (screen === ADDRESS) name ? showGame({ name: decodeURIComponent(name) }) : showPastGames();
+}
 
 export async function showPastGames() {
   const past = await request("/_/games");
-  if (past) set({ side: () => overview(past), dialog: null });
+  if (past) showSide(ADDRESS, () => overview(past));
 }
 
 function goBack() {
@@ -24,13 +32,13 @@ function goBack() {
 
 const overview = (past) =>
   frame(
-    [spring(), button("Back", goBack, { icon: "back" })],
+    [spring(), backButton(goBack)],
     past.games.length
       ? h(
           "main.column.stack",
           h("h1", "Family records"),
           records(past),
-          h("section.panel", h("h2", "Past games"), h("ul.list", past.games.map(gameRow))),
+          h("section.panel", h("h2", "Past games"), h("ul.list", past.games.map(row))),
         )
       : h("main.middle", h("h1", "No games yet"), h("p.lead", "Your games and records will be here.")),
   );
@@ -67,6 +75,16 @@ const records = (past) =>
 const outcome = (game) =>
   !game.finished ? "Not finished" : game.winner === null ? "A draw" : [nameOf(game.winner), " won"];
 
+const row = (game) => (game.problem ? damagedRow(game) : gameRow(game));
+const deleteButton = (game) => iconButton("bin", "Delete this game", () => askToDelete(game), { class: "quiet" });
+
+const damagedRow = (game) =>
+  h(
+    "li.past-game.damaged",
+    h("div", h("b", "A damaged game"), h("p.soft", day(game.started), " · ", game.problem)),
+    deleteButton(game),
+  );
+
 const gameRow = (game) =>
   h(
     "li.past-game",
@@ -77,47 +95,49 @@ const gameRow = (game) =>
         ".row.soft",
         day(game.started),
         game.players.map((name) => tag(game.players, name)),
+        game.superseded && "Kept again later, so not in the records",
       ),
     ),
     button("Open", () => showGame(game)),
-    iconButton("bin", "Delete this game", () => askToDelete(game), { class: "quiet" }),
+    deleteButton(game),
   );
 
 function askToDelete(game) {
   confirmFirst(
     "Delete this game?",
-    `Its log, pictures and sound (${game.megabytes} MB) go for good, and it leaves the records.`,
+    game.problem
+      ? "Its files go for good."
+      : `Its log, pictures and sound (${game.megabytes} MB) go for good, and it leaves the records.`,
     "Delete",
     async () => {
-      await request(gameUrl(game), { method: "DELETE" });
+      await command("delete_game", { name: game.name });
       showPastGames();
     },
   );
 }
 
 async function showGame(summary) {
-  const game = await request(gameUrl(summary));
+  const game = await request(`/_/game?name=${encodeURIComponent(summary.name)}`);
   if (!game) return;
   const watch = (ruling) =>
     openDialog(() =>
       photoFinish({ ruling, players: game.players, handicaps: game.handicaps, game: game.name, close: closeDialog }),
     );
-  const row = (ruling) =>
+  const rulingRow = (ruling) =>
     h(
       "li",
       h("div", h("b", ruling.headline), h("p.soft", clock(ruling.t), " · ", ruling.reason)),
       ruling.has_finish && iconButton("flag", "Photo finish", () => watch(ruling)),
     );
-  set({
-    side: () =>
-      frame(
-        [spring(), button("Back", showPastGames, { icon: "back" })],
-        h(
-          "main.column.stack",
-          h("h1", game.title, ": ", outcome(game)),
-          results(game.players, game.results),
-          h("section.panel", h("h2", "Rulings"), h("ul.list", game.rulings.map(row))),
-        ),
+  showSide(`${ADDRESS}/${encodeURIComponent(game.name)}`, () =>
+    frame(
+      [spring(), backButton(showPastGames)],
+      h(
+        "main.column.stack",
+        h("h1", game.title, ": ", outcome(game)),
+        results(game.players, game.results),
+        h("section.panel", h("h2", "Rulings"), h("ul.list", game.rulings.map(rulingRow))),
       ),
-  });
+    ),
+  );
 }

@@ -23,7 +23,7 @@ export const howToPlay = (view) =>
 export function lobbyScreen(view) {
   const midGame = toggle("Starts in the middle", view.mid_game, (on) => command("starts_mid_game", { on }));
   return frame(
-    [spring(), view.live && tabletButton(), button("Back", () => command("back"), { icon: "back", kind: "quiet" })],
+    [spring(), view.live && tabletButton(), button("Back", () => command("back"), { icon: "back", kind: "quiet", "data-back": true })],
     h(
       "main.lobby.column",
       h(

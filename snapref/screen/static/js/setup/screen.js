@@ -49,7 +49,7 @@ export function setupScreen(view) {
         h(".stack", { key: view.step }, content),
         h(
           "footer",
-          at > 0 && button("Back", () => goTo(NAMES[at - 1]), { icon: "back", kind: "quiet" }),
+          at > 0 && button("Back", () => goTo(NAMES[at - 1]), { icon: "back", kind: "quiet", "data-back": true }),
           spring(),
           button(label, next, { kind: done ? "main big" : "big", disabled: !done && !canSkip }),
         ),

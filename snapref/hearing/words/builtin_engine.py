@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-from pocketsphinx import Decoder
+from pocketsphinx import Decoder, get_model_path
 
 from snapref.hearing.frontend.endpoints import has_hiss
 from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.hearing.frontend.spectra import cosines, mel_matrix, power_spectra
 from snapref.hearing.reports import DOUBTFUL
-from snapref.hearing.words.dictionary import model_path, pronunciations
+from snapref.hearing.words.dictionary import pronunciations
 from snapref.hearing.words.engine import Word
 from snapref.hearing.words.vocabulary import Vocabulary, is_hissed, unknown_word
 from snapref.sound import Samples
@@ -45,7 +45,7 @@ class BuiltinRecogniser:
         beams = {"beam": 1e-60, "pbeam": 1e-60, "wbeam": 1e-45, "maxhmmpf": 500}
         weights = {"lw": 1.0, "wip": 1.0, "silprob": 0.1, "fillprob": 1e-8}
         self._decoder = Decoder(
-            hmm=model_path("en-us"), lm=None, dict=None, bestpath=False, loglevel="FATAL", **beams, **weights
+            hmm=get_model_path("en-us/en-us"), lm=None, dict=None, bestpath=False, loglevel="FATAL", **beams, **weights
         )
         self._decoder.config["cmn"] = "none"
         self._decoder.reinit_feat()

@@ -92,6 +92,17 @@ def to_pcm(samples: Samples) -> bytes:
     return np.rint(np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
 
 
+def sample_word(path: Path) -> str:
+    """The word that ends the name of a sample call, as in "ada-moo-2.wav"; empty if there is none."""
+    _, *rest = path.stem.lower().rstrip("0123456789-_ ").replace("_", "-").replace(" ", "-").split("-")
+    return rest[-1] if rest and rest[-1].isalpha() else ""
+
+
+def sample_name(stem: str, word: str, suffix: str = ".wav") -> str:
+    """A file name from which `sample_word` reads the word, if that is made of letters."""
+    return f"{stem}-{word}{suffix}" if word.isalpha() else stem + suffix
+
+
 def load_sound(path: Path) -> Block:
     """Reads a whole sample call, in any format, with all its channels."""
     import av

@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from snapref.sound import Resampler, resample
+from snapref.sound import Resampler, resample, sample_name, sample_word
 
 
 def tone(hertz, rate, seconds=0.5):
@@ -30,3 +32,14 @@ def test_a_stream_in_uneven_pieces_gives_what_the_whole_sound_gives_on_every_cha
 
 def test_no_sound_gives_no_sound():
     assert resample(np.zeros(0, np.float32), 48000, 16000).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("name", "word"), [("ada-moo-2.wav", "moo"), ("Ada_Wuff.wav", "wuff"), ("cat-1.wav", ""), ("learned-3fa9.wav", "")]
+)
+def test_the_word_in_a_samples_name_survives_a_new_name(name, word):
+    assert sample_word(Path(name)) == sample_word(Path(sample_name("0a1b", word))) == word
+
+
+def test_a_word_that_is_not_plain_letters_stays_out_of_a_file_name():
+    assert sample_name("0a1b", "../moo") == "0a1b.wav"

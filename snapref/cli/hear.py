@@ -70,13 +70,15 @@ def offer_vosk_model() -> None:
 
 def _heard_in(file: Path, listener: "Listener") -> "list[HeardCall | Impact]":
     from snapref.capture import FileSource
-    from snapref.hearing import Impact
+    from snapref.hearing import NARROW_BAND, Impact
 
     source = FileSource(file, pictures=False)
     listener.restart()
     reports = [report for block in source.blocks() for report in listener.feed(block)] + listener.finish()
     for warning in source.warnings:
         warn(warning)
+    if reports and reports[-1].narrow_band:
+        warn(f"{file}: {NARROW_BAND}")
     heard = (each for report in reports for each in report.heard if isinstance(each, Impact) or not each.may_grow)
     return sorted(heard, key=lambda each: each.t)
 

@@ -9,7 +9,7 @@ from snapref.hearing.frontend.ring_buffer import RingBuffer
 from snapref.hearing.frontend.segmenter import ShoutSegmenter
 from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.reports import HeardCall, Impact, Report
-from snapref.hearing.speaker.identify import SpeakerIdentifier
+from snapref.hearing.speaker.identify import Lesson, SpeakerIdentifier
 from snapref.hearing.speaker.model import shipped_model
 from snapref.hearing.speaker.voices import FULL_TRUST
 from snapref.hearing.words.engine import Engine
@@ -79,8 +79,12 @@ class Listener:
         """Takes back what `learn` took from the call at that time."""
         self._speakers.unlearn(call_t)
 
-    def learned(self) -> tuple[tuple[str, Block], ...]:
-        """Each player and sound that has been learned and not unlearned."""
+    def relearn(self, lessons: Sequence[Lesson]) -> None:
+        """Takes over what an earlier listener had learned."""
+        self._speakers.relearn(lessons)
+
+    def learned(self) -> tuple[Lesson, ...]:
+        """What has been learned and not unlearned."""
         return self._speakers.lessons
 
     def _step(self) -> Report:
@@ -102,5 +106,6 @@ class Listener:
             tuple(heard),
             max(time(calls_until), last.calls_until),
             max(time(impacts_until), last.impacts_until),
+            self._activity.narrow_band,
         )
         return self._last

@@ -13,6 +13,7 @@ from typing import IO, Self
 
 from calibration.table import Seat
 from snapref.hearing.reports import Report
+from snapref.hearing.speaker.identify import Lesson
 from snapref.hearing.words.engine import Engine
 from snapref.sound import Block
 
@@ -22,7 +23,7 @@ DEADLINE_S = 15.0
 """For any later answer. The slowest, which recognises a shout several times over, takes under a second."""
 
 _TICK_S = 0.25
-_Lessons = tuple[tuple[str, Block], ...]
+_Lessons = tuple[Lesson, ...]
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
 
@@ -53,7 +54,8 @@ class ListenerProcess:
         self._asked = self._answered = 0
         self._reports: list[Report] = []
         self._at = float("-inf")
-        self._lessons: _Lessons = ()
+        self.lessons: _Lessons = ()
+        """What the listener last said that it had learned."""
         self._error: Exception | None = None
         self._closed = False
         self._ask(tuple(words), tuple(seats), engine)
@@ -111,12 +113,17 @@ class ListenerProcess:
         """Queues `Listener.unlearn`."""
         self._ask("unlearn", call_t)
 
+    def relearn(self, lessons: _Lessons) -> None:
+        """Queues `Listener.relearn`."""
+        self.lessons = lessons
+        self._ask("relearn", lessons)
+
     def learned(self) -> _Lessons:
-        """Each player and sound that has been learned and not unlearned. It still answers once closed."""
+        """`lessons`, once all that was asked has been done. It still answers once closed."""
         with self._changed:
             asked = self._asked
             self._wait_for(lambda: self._answered >= asked)
-            return self._lessons
+            return self.lessons
 
     def close(self) -> None:
         """Ends the process at once, and wakes any thread that is waiting for it."""
@@ -169,5 +176,5 @@ class ListenerProcess:
             self._answered += 1
             self._reports += reports
             self._at = reports[-1].at if reports else self._at
-            self._lessons = self._lessons if lessons is None else lessons
+            self.lessons = self.lessons if lessons is None else lessons
             self._changed.notify_all()

@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 
+from snapref.errors import Problem
+
 DOUBTFUL = 0.5
 """A call with no more confidence than this may win, but should cost nobody a card."""
+NARROW_BAND = Problem(
+    "bandwidth",
+    "The microphone cuts off high sounds, as a Bluetooth headset does, so more calls are missed or asked about.",
+    "Use the laptop's or the webcam's own if you can.",
+)
 
 
 @dataclass(frozen=True)
@@ -47,3 +54,5 @@ class Report:
     """No call that starts before this is still to come, but for the second report of one that may grow."""
     impacts_until: float
     """No impact before this is still to come."""
+    narrow_band: bool = False
+    """The voices so far have had nothing over 4 kHz; see NARROW_BAND."""

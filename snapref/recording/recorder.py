@@ -40,7 +40,7 @@ from snapref.recording.race_buffer import RaceBuffer
 from snapref.recording.segments import Planes, SegmentWriter, SoundFormat
 from snapref.recording.video import VideoWriter
 from snapref.rules import Game, Line, Retract, Ruling, State
-from snapref.sound import Block
+from snapref.sound import Block, sample_name, sample_word
 from vision.frame import Frame
 
 RESERVE_BYTES = 100_000_000
@@ -232,6 +232,6 @@ def _new_folder(game: Game, manifest: Manifest) -> Path:
 def _copy(path: Path, folder: Path, name: str) -> Path:
     if path.is_relative_to(folder):
         return path
-    copy = folder / (name + path.suffix)
+    copy = folder / sample_name(name, sample_word(path), path.suffix)
     copy.parent.mkdir(exist_ok=True)
     return shutil.copyfile(path, copy)

@@ -7,7 +7,7 @@ from snapref.capture import DeviceFailed, Dropped, Recovered, Slept
 from snapref.capture.health import PATIENCE_S
 from snapref.engine import GameEngine, words_to_hear
 from snapref.errors import Problem
-from snapref.hearing import Report
+from snapref.hearing import NARROW_BAND, Report
 from snapref.rules import Notice
 
 SLEEP, RESTART = "sleep", "restart"
@@ -75,6 +75,10 @@ class Faults:
                     self._heard_until if problem.message == HEARING_STALLED.message else self._clock(), "hearing"
                 )
             self._heard_until, self._last_report = reports[-1].at, self._clock()
+            if reports[-1].narrow_band:
+                self._engine.report(self._clock(), NARROW_BAND)
+            else:
+                self._engine.clear(NARROW_BAND.part)
         self._engine.hear(reports)
 
     def hearing_stopped(self, for_good: bool) -> None:

@@ -9,6 +9,7 @@ from queue import Empty, Queue
 
 from snapref.engine import CameraReport, CameraSense, FrameHook, GameEngine, sound_delay_s
 from snapref.engine.camera import one_opencv_thread
+from snapref.engine.sound import sound_senses
 from snapref.errors import Problem
 from snapref.hearing import Report
 from snapref.recording import Footage
@@ -42,6 +43,8 @@ class FileRunner(Runner):
         self._video, self._camera, self._hearing = video, camera, hearing
         self._recorded, self._on_frame = recorded, on_frame
         self._delay_s = sound_delay_s(engine.table)
+        self._senses = sound_senses(engine.game, engine.table)
+        self._sound_faults: list[str] = []
         self._judged: Future[None] | None = None
         if hearing and not recorded:  # A recording's table has the voices that were learned in it.
             self.thread.watch_with(lambda lines: hearing.study(lines, engine.referee, self._delay_s))
@@ -61,6 +64,8 @@ class FileRunner(Runner):
                     self._on_frame(frame, report)
                 self._advance(frame.t, sound, report)
             self._advance(math.inf, sound, None)
+            if self.frame and self._senses:
+                self._sound_faults = sound.faults(self.frame.t, calls_matter="calls" in self._senses)
         self._camera.check()
 
     def interrupt(self) -> None:
@@ -76,7 +81,7 @@ class FileRunner(Runner):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self._video.warnings, *self._camera.warnings, *super().warnings)
+        return (*self._video.warnings, *self._sound_faults, *self._camera.warnings, *super().warnings)
 
     def _advance(self, t: float, sound: Soundtrack, seen: CameraReport | None) -> None:
         heard = sound.reports_until(t)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from calibration.table import Seat
-from snapref.hearing import Engine, HeardCall, HearingStopped, ListenerProcess, Report
+from snapref.hearing import Engine, HeardCall, HearingStopped, Lesson, ListenerProcess, Report
 from snapref.rules import Answer, Call, Line, Referee, Retract, Ruling
 from snapref.sound import Block
 
@@ -83,9 +83,10 @@ class HearingSupervisor:
         self._restarts.append(now)
         process = self._process if gave_up else self._start()
         with self._lock:
+            if lessons := self.lessons:
+                process.relearn(lessons)
             self._process, self._killed, self.backlog_s, self.deaf = process, False, 0.0, self.deaf or gave_up
             self._calls.clear()
-            self._lessons.clear()
         if self.deaf:  # It may have been closed meanwhile.
             process.close()
 
@@ -104,8 +105,13 @@ class HearingSupervisor:
                         self._process.learn(heard, line.player)
                         self._lessons[line] = heard
 
-    def learned(self) -> tuple[tuple[str, Block], ...]:
-        """The calls that were learned and not unlearned, each with its player."""
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        """The calls that have been learned and not unlearned so far. It never waits."""
+        return self._process.lessons
+
+    def learned(self) -> tuple[Lesson, ...]:
+        """The same, once hearing has caught up with the latest answers."""
         with suppress(HearingStopped):
             return self._within(LAST_WORDS_S, self._process.learned) if self._lessons else ()
         return self._process.learned()  # It has been closed, so it answers at once with what it last said.

@@ -8,6 +8,7 @@ from snapref.capture import Dropped, LiveSource, SourceEvent, keep_awake
 from snapref.engine import CameraSense, GameEngine, sound_delay_s
 from snapref.engine.camera import one_opencv_thread
 from snapref.errors import BadInput, Problem
+from snapref.hearing import Lesson
 from snapref.recording import Footage
 from snapref.recording.disk_failure import DISK
 from snapref.recording.recorder import Recorder
@@ -16,7 +17,7 @@ from snapref.session.faults import RESTART, Faults
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.live_hearing import LiveHearing
 from snapref.session.runner import Runner
-from snapref.session.voices import Lessons, add_voices, keep_voices
+from snapref.session.voices import add_voices, keep_voices
 from snapref.sound import Block
 from vision.frame import Frame
 
@@ -45,6 +46,8 @@ class LiveRunner(Runner):
         self.duration, self.speech_engine = None, hearing.speech_engine
         self._camera, self._hearing, self._recorder, self._table_file = camera, hearing, recorder, table_file
         self._table_kept = engine.table is not None
+        self._lessons_noticed: Sequence[Lesson] = ()
+        self._lessons_saved: Sequence[Lesson] = ()
         self._clock: Callable[[], float] = lambda: engine.now
         self._faults = Faults(engine, self.now, attended=attended)
         self._listening = LiveHearing(hearing, self.thread, self._faults)
@@ -130,6 +133,9 @@ class LiveRunner(Runner):
         if not self._table_kept and (table := self.thread.snapshot.table):
             self._table_kept = True
             self.thread.on_disk_thread(partial(self._recorder.keep_table, table))
+        if self._table_kept and (lessons := self._hearing.lessons) != self._lessons_noticed:
+            self._lessons_noticed = lessons
+            self.thread.on_disk_thread(partial(self._save_table, lessons, final=False))
 
     def _check_disk(self) -> None:
         had_failed = self._recorder.failure is not None
@@ -150,19 +156,21 @@ class LiveRunner(Runner):
                 self._recorder.race_buffer.keep(line.t)
 
     def _keep_what_was_learned(self) -> None:
-        if saving := self.thread.on_disk_thread(partial(self._save_table, self._hearing.learned())):
+        if saving := self.thread.on_disk_thread(partial(self._save_table, self._hearing.learned(), final=True)):
             saving.result()
 
-    def _save_table(self, lessons: Lessons) -> None:
-        table = self.thread.snapshot.table
-        if table is None or (self.table and not lessons):
+    def _save_table(self, lessons: Sequence[Lesson], *, final: bool) -> None:
+        """During the game too, so that a kill loses no voice."""
+        table, kept = self.thread.snapshot.table, self.table
+        if table is None or (self.table and not lessons and not self._lessons_saved):
             return
         try:
             if self.recording:
-                self.table = add_voices(table, lessons, self.recording.folder / "voices")
-                self._recorder.keep_table(self.table)
+                kept = add_voices(table, lessons, self.recording.folder / "voices", final=final)
+                self._recorder.keep_table(kept)
             if self._table_file:
-                self.table = keep_voices(self._table_file, lessons)
+                kept = keep_voices(self._table_file, lessons, self._lessons_saved, final=final)
+            self.table, self._lessons_saved = kept if final else self.table, lessons
         except (OSError, BadInput) as error:
             problem = Problem(DISK, "What was learned could not be kept.", str(error))
             self.thread.post(self.engine.report, self.now(), problem)

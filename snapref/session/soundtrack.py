@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 from itertools import chain
 
-from snapref.hearing import HearingStopped, Report
+from snapref.hearing import NARROW_BAND, HearingStopped, Report
 from snapref.recording.segments import Video
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.sound import Block, join_blocks
@@ -16,6 +16,8 @@ BULK_S = 1.0
 """Sound goes to hearing in pieces of this length, as each piece costs three threads a turn."""
 SOUND_GAP_S = 0.5
 """With no sound for longer than this, the picture is judged alone."""
+ENDS_EARLY_S = 1.5
+"""Sound that stops this long before the picture has been cut short. Whole files differ by a few frames."""
 
 
 class Soundtrack:
@@ -23,6 +25,7 @@ class Soundtrack:
 
     def __init__(self, video: Video, hearing: HearingSupervisor | None) -> None:
         self.heard_until = 0.0
+        self._narrow_band = False
         self._video = video
         self._hearing = hearing
         self._reports: deque[Report] = deque()
@@ -41,8 +44,19 @@ class Soundtrack:
         due = []
         while self._reports and self._reports[0].at <= t:
             due.append(self._reports.popleft())
-            self.heard_until = due[-1].at
+            self.heard_until, self._narrow_band = due[-1].at, due[-1].narrow_band
         return due
+
+    def faults(self, picture_end: float, *, calls_matter: bool) -> list[str]:
+        """What was wrong with the sound, once all of the video has been judged."""
+        lost = "no call can be heard" if calls_matter else "slaps are timed by sight alone"
+        if not self._sent_until:
+            return [f"the video has no sound, so {lost}"]
+        faults = [str(NARROW_BAND)] if self._narrow_band else []
+        if self._finished and self._sent_until < picture_end - ENDS_EARLY_S:
+            early = f"the sound ends at {self._sent_until:.1f} s and the picture at {picture_end:.1f} s"
+            faults.append(f"{early}; after that, {lost}")
+        return faults
 
     def close(self) -> None:
         """Stops decoding."""

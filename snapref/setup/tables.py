@@ -13,6 +13,7 @@ from calibration.table import Table
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table, save_table
 from snapref.home import data_folder
+from snapref.sound import sample_name, sample_word
 
 FILE = "table.toml"
 
@@ -98,7 +99,7 @@ def _bring(file: Path, path: Path) -> Path:
         return file
     try:
         content = file.read_bytes()
-        copy = _store(path) / f"{hashlib.sha256(content).hexdigest()[:12]}{file.suffix}"
+        copy = _store(path) / sample_name(hashlib.sha256(content).hexdigest()[:12], sample_word(file), file.suffix)
         copy.parent.mkdir(parents=True, exist_ok=True)
         unfinished = copy.with_suffix(".tmp")
         unfinished.write_bytes(content)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from snapref.hearing import HeardCall
-from snapref.sound import Block
+from snapref.sound import Block, resample
 from tests.hearing.scenes import calls_in, impacts_in, pieces, reports_of, said, scene
 from training.drawn import sounds
 from training.drawn.sounds import RATE
@@ -101,3 +101,11 @@ def test_the_number_of_channels_may_change_in_the_middle_of_a_call(listener):
     before, after = pieces(scene((1.0, said("east")), seconds=2.4), 19_300)
     calls = calls_in(reports_of(listener, before, replace(after, samples=np.tile(after.samples, 2))))
     assert [call.player for call in calls] == ["east"]
+
+
+@pytest.mark.parametrize("rate", [8000, 16000])
+def test_a_narrow_band_is_noticed_whatever_rate_it_arrives_at(listener, rate):
+    wide = scene((0.5, said("north")), (2.0, said("south")), (3.5, said("east")))
+    narrow = Block(0.0, resample(resample(wide.samples, 16000, 8000), 8000, rate), rate)
+    assert reports_of(listener, narrow)[-1].narrow_band
+    assert not any(report.narrow_band for report in reports_of(listener, wide))

@@ -23,7 +23,7 @@ def test_it_reports_what_a_listener_does_and_keeps_its_lessons(seats, listener):
         assert process.poll() == []
         process.learn(calls_in(reports)[0].t, "south")
         assert len(process.learned()) == 1
-    assert [player for player, _ in process.learned()] == ["south"]
+    assert [lesson.player for lesson in process.learned()] == ["south"]
     expected = reports_of(listener, *blocks)
     assert [report.calls_until for report in reports] == pytest.approx([report.calls_until for report in expected])
     assert [call.player for call in calls_in(reports)] == ["north"]

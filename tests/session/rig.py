@@ -97,6 +97,8 @@ class ScriptedPerception:
 class ScriptedHearing:
     """In place of the hearing process, which takes a second to start. It hears the rig's sounds."""
 
+    lessons = ()
+
     def __init__(self, rig, *_):
         self._rig = rig
         self._changed = threading.Condition()

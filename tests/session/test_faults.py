@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from snapref.capture import Dropped, Recovered, Slept
-from snapref.hearing import HearingStopped, ListenerProcess
+from snapref.hearing import HearingStopped, ListenerProcess, Report
 from snapref.recording import Recording
 from snapref.rules import Call, Card, Flip, Pause, Resume, Rules, judge
 from snapref.session.rejudge import judge_evidence
@@ -142,6 +142,16 @@ def test_hearing_that_is_far_behind_is_named_until_it_catches_up(rig):
     assert [(each.part, each.pauses) for each in session.snapshot().problems] == [("speed", False)]
     rig.listeners[0].lag_s = 0.0
     rig.devices.run(3)
+    assert session.snapshot().problems == ()
+
+
+def test_a_narrow_band_microphone_is_named_until_it_is_changed(rig, monkeypatch):
+    session = rig.play(SNAP)
+    with monkeypatch.context() as headset:
+        headset.setattr("tests.session.rig.Report", lambda *fields: Report(*fields, narrow_band=True))
+        rig.devices.run(0.5)
+        assert [(each.part, each.pauses) for each in session.snapshot().problems] == [("bandwidth", False)]
+    rig.devices.run(0.5)
     assert session.snapshot().problems == ()
 
 

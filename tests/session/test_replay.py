@@ -54,6 +54,16 @@ def test_the_picture_is_judged_alone_wherever_there_is_no_sound(rig, given, tmp_
     assert [listening[t] for t in (1.0, 2.2, 3.8, 5.0)] == [False, True, True, False]
 
 
+@pytest.mark.parametrize(
+    ("sound_s", "named"), [(0, "has no sound"), (1, "the sound ends at 1.0 s and the picture at 4.0 s"), (4, None)]
+)
+def test_sound_that_is_missing_or_ends_early_is_named(rig, tmp_path, sound_s, named):
+    parts = [stream(0, sound_s), stream(sound_s, 4, sound=False)]
+    session = rig.replay(write_video(tmp_path, *parts[not sound_s : 1 + (sound_s < 4)]))
+    session.wait()
+    assert [named in warning for warning in session.warnings] == [True] * bool(named)
+
+
 @pytest.mark.parametrize("fault", ["dies", "hangs"])
 def test_hearing_that_fails_in_a_replay_is_started_again(rig, given, tmp_path, monkeypatch, fault):
     def die(*_):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from snapref.formats.table_file import load_table
-from snapref.hearing import ListenerProcess
+from snapref.hearing import Lesson, ListenerProcess
 from snapref.recording import Recording
 from snapref.rules import Answer
 from snapref.session import voices
@@ -64,6 +64,19 @@ def test_a_tapped_answer_teaches_the_voice_and_the_table_keeps_it(rig, asking, t
     assert "# by the window" in table_file.read_text()
 
 
+def test_a_voice_is_on_disk_while_the_game_goes_on_and_leaves_it_on_undo(rig, asking, table_file):
+    def on_disk(counts):
+        rig.devices.run(0.1)
+        return learned(load_table(table_file)) == learned(Recording(asking.folder).table()) == counts
+
+    asking.answer("south")
+    until(lambda: on_disk([0, 1]))
+    assert load_table(table_file).seats[1].voice[0].name.endswith("-snap.wav")
+    asking.undo()
+    until(lambda: on_disk([0, 0]))
+    assert not list(table_file.with_name("kitchen-voices").iterdir())
+
+
 def test_undo_unlearns(rig, asking, table_file):
     asking.answer("south")
     rig.devices.run(0.2)
@@ -86,7 +99,7 @@ def test_the_oldest_learned_calls_give_way_but_never_those_from_set_up(table_fil
     table_file.write_text(TYPED.replace("[]", '["set-up.wav"]'))
     kept = []
     for level in (0.1, 0.2, 0.3):
-        keep_voices(table_file, [("south", Block(0, np.full((800, 1), level, np.float32), 16_000))])
+        keep_voices(table_file, [Lesson(0, "south", "snap", Block(0, np.full((800, 1), level, np.float32), 16_000))])
         kept.append(load_table(table_file).seats[1].voice[-1])
     assert load_table(table_file).seats[1].voice == (table_file.with_name("set-up.wav"), *kept[1:])
     assert set(kept[0].parent.iterdir()) == set(kept[1:])

@@ -6,6 +6,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.sound import Samples
 
+NARROW_BAND_DB = 45.0
+"""Speech is narrow if 4.5 to 7.5 kHz is this far below 1 to 3.5 kHz. The hiss of "snap" keeps it within 25 dB."""
 CHIME_S = 0.2
 CHIME_BINS, CHIME_SHARE = 9, 0.97
 """A steady tone fills three bins of a spectrum, so these hold nearly all of three tones."""
@@ -38,6 +40,12 @@ def mel_matrix(window: int, bands: int, low: float, high: float, *, emphasis: fl
 def cosines(bands: int, coefficients: int) -> Samples:
     """Multiply log spectra by this for their cepstra."""
     return np.asarray(np.cos(np.pi * (np.arange(bands)[:, None] + 0.5) * np.arange(coefficients) / bands), np.float32)
+
+
+def is_narrow(power: Samples) -> bool:
+    """Whether a summed power spectrum of speech has nothing over 4 kHz, as from a Bluetooth headset."""
+    middle, high = power @ band_matrix(2 * (len(power) - 1), (1000, 3500), (4500, 7500))
+    return bool(high < middle * 10 ** (-NARROW_BAND_DB / 10))
 
 
 def is_chime(samples: Samples) -> bool:

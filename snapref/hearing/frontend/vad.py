@@ -7,7 +7,7 @@ import numpy as np
 
 from snapref.hearing.frontend.impacts import LAG_S, NOISE_MEMORY_S, SILENCE
 from snapref.hearing.frontend.ring_buffer import KEPT_STEPS, RATE, STEP, STEP_S, RingBuffer, steps
-from snapref.hearing.frontend.spectra import band_matrix
+from snapref.hearing.frontend.spectra import band_matrix, is_narrow
 from snapref.sound import Samples
 
 NO_VOICE = -200.0
@@ -42,6 +42,10 @@ SUNG_PERIODICITY = 0.65
 """A voice as clear as this is believed over the ringing."""
 SYLLABLE_DB = 6.0
 """The least dip between two vowels."""
+BAND_VOICE_S = 0.4
+"""After each stretch of so much voice, the microphone's band is judged again."""
+BAND_MEMORY = 0.8
+"""The share of the earlier sound that then still counts."""
 _FIRST_S = 0.4
 _QUIET_ROOM_DB = -50.0
 """Sound may start in the middle of a call, so at first the room is taken to be no noisier than this."""
@@ -55,6 +59,9 @@ class VoiceActivity:
         """The position of the latest sound above the room's noise."""
         self.noise = _QUIET_ROOM_DB
         """In dB, at the pitches of vowels."""
+        self.narrow_band = False
+        """The voices so far have had nothing over 4 kHz."""
+        self._heard, self._voiced_steps = np.zeros(_PADDED // 2 + 1, np.float32), 0
         self._audio = audio
         self._levels = deque([NO_VOICE] * KEPT_STEPS, KEPT_STEPS)
         self._lows: deque[float] = deque(maxlen=steps(NOISE_MEMORY_S))
@@ -112,6 +119,14 @@ class VoiceActivity:
         if len(self._unconfirmed) > 1 and self._audio.now - last_impact > STRIKE_S:
             for back, level in enumerate(reversed(self._unconfirmed), start=1):
                 self._levels[-back] = level
+        self._follow_band(spectrum, voiced)
+
+    def _follow_band(self, spectrum: Samples, voiced: bool) -> None:
+        self._heard += spectrum
+        self._voiced_steps += voiced
+        if voiced and self._voiced_steps % steps(BAND_VOICE_S) == 0:
+            self.narrow_band = is_narrow(self._heard)
+            self._heard *= BAND_MEMORY
 
     def _follow_noise(self, low: float, high: float) -> None:
         if self._audio.step > 1:

@@ -7,20 +7,17 @@ from itertools import combinations
 import numpy as np
 
 from calibration.table import Seat
-from snapref.hearing.frontend.spectra import band_matrix
+from snapref.hearing.frontend.spectra import is_narrow
 from snapref.hearing.speaker.attribution import NAMED
 from snapref.hearing.speaker.direction import DISTINCT, spread_of
-from snapref.hearing.speaker.features import FRAME, power_of
+from snapref.hearing.speaker.features import power_of
 from snapref.hearing.speaker.model import Part, score_window
-from snapref.hearing.speaker.samples import Sample, read_sample
+from snapref.hearing.speaker.samples import Sample, is_noise, read_sample
 from snapref.hearing.speaker.voices import TAKES_USED, direction_of
 
-NARROW_BAND_DB = 45.0
-"""Samples are narrow if 4.5 to 7.5 kHz is this far below 1 to 3.5 kHz. The hiss of "snap" keeps it within 25 dB."""
 OWN_DIRECTION = 0.8
 """The share of two players' samples that must lie nearer to their own direction than to the other's."""
 
-_BANDS = band_matrix(FRAME, (1000, 3500), (4500, 7500))
 _Judge = Callable[[Sample, Sequence[Sample], Sequence[Sample]], float]
 """Takes a sample, the rest of its player's samples and another player's, and says how surely it is its player's."""
 
@@ -47,15 +44,16 @@ def check_microphone(seats: Sequence[Seat]) -> MicrophoneCheck:
     samples = _samples(seats)
     if not samples:
         return MicrophoneCheck()
-    middle, high = np.sum([power_of(each.spectra) for own in samples.values() for each in own], axis=(0, 1)) @ _BANDS
+    power = np.sum([power_of(each.spectra) for own in samples.values() for each in own], axis=(0, 1))
     shares = {pair: np.mean(nearer) for pair, nearer in _judged(samples, _by_direction).items()}
     same = tuple(pair for pair, share in shares.items() if share < OWN_DIRECTION)
     tells = len(same) < len(shares)
-    return MicrophoneCheck(bool(high < middle * 10 ** (-NARROW_BAND_DB / 10)), tells, same if tells else ())
+    return MicrophoneCheck(is_narrow(power), tells, same if tells else ())
 
 
 def _samples(seats: Sequence[Seat]) -> dict[str, list[Sample]]:
-    return {seat.name: [read_sample(path) for path in seat.voice[-TAKES_USED:]] for seat in seats if seat.voice}
+    calls = {seat.name: [path for path in seat.voice if not is_noise(path)][-TAKES_USED:] for seat in seats}
+    return {name: list(map(read_sample, paths)) for name, paths in calls.items() if paths}
 
 
 def _judged(samples: Mapping[str, Sequence[Sample]], judge: _Judge) -> dict[tuple[str, str], list[float]]:

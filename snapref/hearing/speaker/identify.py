@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from calibration.table import Seat
@@ -10,7 +10,7 @@ from snapref.hearing.frontend.endpoints import WordStart
 from snapref.hearing.frontend.ring_buffer import RingBuffer
 from snapref.hearing.speaker.attribution import Attribution, Caller
 from snapref.hearing.speaker.channels import columns_of, nearest_callers, own_channels
-from snapref.hearing.speaker.samples import Sample, read_sample
+from snapref.hearing.speaker.samples import Sample, is_noise, loudest_sample, read_sample
 from snapref.hearing.speaker.voices import Voices
 from snapref.sound import Block, Samples
 
@@ -19,6 +19,16 @@ SAME_CALL_S = 0.25
 """How near the time given with an answer must be to that of a call."""
 ENOUGH_SAMPLES = 3
 """As many as set-up takes."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A call that the players have put a name to."""
+
+    call_t: float
+    player: str
+    word: str
+    sound: Block = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -37,23 +47,25 @@ class SpeakerIdentifier:
         self._columns = columns_of(seats)
         self.voices = Voices([seat.name for seat in seats if seat.voice or not seat.key], directional=not self._columns)
         self._calls: deque[_Call] = deque(maxlen=REMEMBERED_CALLS)
-        self._lessons: dict[float, tuple[str, str, Sample]] = {}
+        self._lessons: dict[Lesson, Sample] = {}
 
     @property
-    def lessons(self) -> tuple[tuple[str, Block], ...]:
-        """Each player and sound that has been learned and not unlearned."""
-        return tuple((player, sample.sound) for player, _, sample in self._lessons.values())
+    def lessons(self) -> tuple[Lesson, ...]:
+        """What has been learned and not unlearned."""
+        return tuple(self._lessons)
 
     def enrol(self, words: Sequence[str], presumed: str | None, word_in: Callable[[Samples], str | None]) -> None:
         """Files each sample call under the word that ends its file's name, or else the word that is heard in it.
 
-        The others are taken to be the `presumed` word, for a player who has too few samples of that.
+        The others are taken to be the `presumed` word, for a player who has too few samples of that. Samples of
+        animals' noises that are not in play are left out.
         """
         for seat in self._seats:
-            samples = [read_sample(path) for path in seat.voice]
+            paths = [path for path in seat.voice if not is_noise(path) or _word_in_name(path, seat, words)]
+            samples = [read_sample(path) for path in paths]
             heard = [
                 _word_in_name(path, seat, words) or word_in(sample.mix)
-                for path, sample in zip(seat.voice, samples, strict=True)
+                for path, sample in zip(paths, samples, strict=True)
             ]
             fallback = presumed if presumed and heard.count(presumed) < ENOUGH_SAMPLES else None
             for sample, word in zip(samples, heard, strict=True):
@@ -89,14 +101,23 @@ class SpeakerIdentifier:
         call = min(self._calls, key=lambda each: abs(each.t - call_t), default=None)
         if call is None or call.sample is None or abs(call.t - call_t) > SAME_CALL_S:
             return None
-        self._lessons[call.t] = player, call.word, call.sample
-        self.voices.add(player, call.word, call.sample)
+        self._keep(Lesson(call.t, player, call.word, call.sample.sound), call.sample)
         return call.sample.sound
+
+    def relearn(self, lessons: Sequence[Lesson]) -> None:
+        """Takes over what an earlier listener had learned."""
+        for lesson in lessons:
+            if sample := loudest_sample(lesson.sound):
+                self._keep(lesson, sample)
 
     def unlearn(self, call_t: float) -> None:
         """Takes back what was learned from the call at that time."""
-        for t in [t for t in self._lessons if abs(t - call_t) <= SAME_CALL_S]:
-            self.voices.remove(*self._lessons.pop(t))
+        for lesson in [each for each in self._lessons if abs(each.call_t - call_t) <= SAME_CALL_S]:
+            self.voices.remove(lesson.player, lesson.word, self._lessons.pop(lesson))
+
+    def _keep(self, lesson: Lesson, sample: Sample) -> None:
+        self._lessons[lesson] = sample
+        self.voices.add(lesson.player, lesson.word, sample)
 
     def _nearest(self, audio: RingBuffer, start: float, end: float) -> tuple[Caller, ...]:
         return nearest_callers(own_channels(audio, self._columns, start, end), start, list(self._columns))

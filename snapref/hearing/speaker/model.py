@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 
+from snapref.hearing.nets import load_net
 from snapref.hearing.speaker.direction import Signature, direction_features
 from snapref.hearing.speaker.features import MODEL_STEP_S, WINDOW_STEPS, mel_bands, power_of, spectra_of
 from snapref.sound import Samples
@@ -84,15 +85,10 @@ def score_window(
 
 
 class SpeakerModel:
-    """An exported speaker model, run on one thread."""
+    """An exported speaker model."""
 
     def __init__(self, weights: bytes) -> None:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._session = load_net(weights)
 
     def score(self, window: Samples, samples: Samples, directions: Samples, start: float, *, unsampled: bool) -> Scores:
         """Like `score_window`, from the model's own inputs."""

@@ -19,7 +19,8 @@ from snapref.hearing.speaker.features import (
     power_of,
     spectra_of,
 )
-from snapref.sound import Block, Samples, load_sound
+from snapref.rules import NOISES
+from snapref.sound import Block, Samples, load_sound, sample_word
 
 MARGIN_S = 0.25
 """Of the room's sound, kept on each side of a sample call."""
@@ -62,6 +63,11 @@ def cut_shouts(sound: Block) -> list[Block]:
     found = _samples(sound, 0.0)
     loudest = max((sample.level_db for sample in found), default=0.0)
     return [sample.sound for sample in found if sample.level_db > loudest - OWN_SOUND_DB]
+
+
+def is_noise(path: Path) -> bool:
+    """Whether a file's name says that it is a sample of one of Menagerie's noises."""
+    return sample_word(path) in NOISES.values()
 
 
 def read_sample(path: Path) -> Sample:

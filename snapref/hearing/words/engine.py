@@ -12,6 +12,9 @@ from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.hearing.words.vosk_model import MODEL_VARIABLE, check_model_folder, vosk_model_folder
 from snapref.sound import Samples
 
+UNKNOWN = "[unk]"
+"""Stands for speech that is none of the listed words."""
+
 
 @dataclass(frozen=True)
 class Word:

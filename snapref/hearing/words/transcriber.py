@@ -2,19 +2,14 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.hearing.words.engine import Engine, Word
+from snapref.hearing.words.features import levelled
 from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.sound import Samples, resample
 
 SLOWED = 1.2
 """A child's voice is about this much higher in all its resonances than an adult's."""
-
-_PEAK = 0.4
-_HISS = np.random.default_rng(0).normal(0, _PEAK / 1000, 4096).astype(np.float32)
-"""Recognisers were trained on sound that is never quite silent."""
 
 
 class Transcriber:
@@ -31,14 +26,10 @@ class Transcriber:
         """The words in sound that begins at `start`. Slowing it makes a child's voice more like an adult's."""
         if not self._recogniser:
             return []
-        found = self._recogniser.transcribe(_levelled(resample(sound, RATE, round(RATE * slowed))), lenient=lenient)
+        found = self._recogniser.transcribe(levelled(resample(sound, RATE, round(RATE * slowed))), lenient=lenient)
         return [replace(word, start=start + word.start / slowed, end=start + word.end / slowed) for word in found]
 
     def word_in(self, sound: Samples) -> str | None:
         """Which call a sample is of."""
         heard = [word.text for word in self.words(sound, 0.0, lenient=True)]
         return next((word for word in heard if word in self.vocabulary.first_words), None)
-
-
-def _levelled(sound: Samples) -> Samples:
-    return np.asarray(sound * (_PEAK / (np.abs(sound).max() + 1e-9)) + np.resize(_HISS, len(sound)), np.float32)

@@ -11,7 +11,7 @@ from snapref.errors import BadInput
 from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.hearing.reports import DOUBTFUL
 from snapref.hearing.words.dictionary import homophones
-from snapref.hearing.words.engine import Word
+from snapref.hearing.words.engine import UNKNOWN, Word
 from snapref.hearing.words.vocabulary import Vocabulary, unknown_word
 from snapref.sound import Samples, to_pcm
 
@@ -32,7 +32,7 @@ class VoskRecogniser:
             raise unknown_word(missing[0])
         self._meaning = {spelt[word]: word for word in spelt}
         calls = [" ".join(spelt[word] for word in phrase) for phrase in vocabulary.spoken]
-        lenient = calls * CALL_WEIGHT + [*_known(self._model, vocabulary.table_talk()), "[unk]"] * TALK_WEIGHT
+        lenient = calls * CALL_WEIGHT + [*_known(self._model, vocabulary.table_talk()), UNKNOWN] * TALK_WEIGHT
         self._grammars = {True: lenient, False: lenient + _known(self._model, vocabulary.near_words())}
 
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from calibration.table import Seat
-from snapref.hearing import Engine, Listener
+from snapref.hearing import Engine, Lesson, Listener
 from snapref.sound import save_sound
 from tests.hearing.scenes import PLAYERS, SNAP, hear, said, seat
 
@@ -56,7 +56,7 @@ def test_a_voice_is_learned_from_an_answer_and_unlearned():
     assert call.player is None
     sound = listener.learn(call.t, "east")
     assert sound.t < call.t < call.end < sound.end + 0.1
-    assert listener.learned() == (("east", sound),)
+    assert listener.learned() == (Lesson(call.t, "east", "snap", sound),)
     assert (named(listener, "east"), named(listener, "north")) == ("east", None)
     listener.unlearn(call.t)
     assert (named(listener, "east"), listener.learned()) == (None, ())
@@ -67,7 +67,7 @@ def test_a_second_answer_replaces_the_first_and_can_be_kept_as_a_sample(tmp_path
     (call,) = hear(listener, (3.0, said("east", take=0)))
     listener.learn(call.t, "north")
     save_sound(listener.learn(call.t, "east"), tmp_path / "east.wav")
-    assert [player for player, _ in listener.learned()] == ["east"]
+    assert [lesson.player for lesson in listener.learned()] == ["east"]
     next_evening = [NO_SAMPLES[0], replace(NO_SAMPLES[1], voice=(tmp_path / "east.wav",))]
     assert named(Listener(SNAP, next_evening, BUILTIN), "east") == "east"
 
@@ -89,3 +89,13 @@ def test_one_voice_filed_under_two_names_is_never_guessed(seats):
     listener = Listener(SNAP, [seats[0], replace(seats[0], name="twin")], BUILTIN)
     first, *_ = hear(listener, (0.7, said("north")))
     assert (first.player, dict(first.voices)["twin"]) == (None, pytest.approx(0.5, abs=0.01))
+
+
+def test_another_listener_takes_over_what_was_learned_and_can_unlearn_it():
+    first, second = (Listener(SNAP, NO_SAMPLES, BUILTIN) for _ in range(2))
+    (call,) = hear(first, (3.0, said("east", take=0)))
+    first.learn(call.t, "east")
+    second.relearn(first.learned())
+    assert named(second, "east") == "east"
+    second.unlearn(call.t)
+    assert named(second, "east") is None

@@ -111,15 +111,18 @@ class Referee:
         self._watermark = inf
         return self._judge_on()
 
-    def preview(self, *extra: Observation) -> Preview:
-        """Returns how things would stand with these observations too, and no more to wait for. Changes nothing."""
+    def preview(self, *extra: Observation, ended: bool = True) -> Preview:
+        """Returns how things would stand with these observations too, and no more to wait for. Changes nothing.
+
+        Unless the input has `ended`, an earned pile that can still be slapped stays on the table (T5).
+        """
         if not extra and self._progress.judged == len(self._timeline.events) and not self.state.earned_by:
             return Preview(self.state, (), (), ())
         supposed = self._timeline.suppose(extra)
         start = self._start_for(supposed.earliest_ms)
         position, events = start.position.copy(), supposed.events_from(start.judged)
         said = [output for index in range(len(events)) for output in step(position, events, index)]
-        said += end_input(position)
+        said += end_input(position) if ended else ()
         told = news(islice(self._said, start.said), self._said[start.said :], said, position.t)
         notices = tuple(output for output in told if isinstance(output, Notice))
         # A recount may retract a ruling that only this preview gave; such a pair cancels out.

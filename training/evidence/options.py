@@ -108,7 +108,12 @@ VARIATIONS: dict[str, tuple[GameName, dict[str, Any]]] = {
     "noise": ("snap", {"call": "noise"}),
     "both-noises": ("snap", {"call": "both_noises"}),
     "little-ones": ("slapjack", {"minutes": 5, "warn_only": True}),
+    "ratscrew": ("ratscrew", {}),
+    "every-pattern": ("ratscrew", {"top_bottom": True, "tens": True, "marriage": True, "runs": True, "burn": 2}),
+    "beggar": ("beggar", {}),
 }
+SEEDED = tuple(VARIATIONS)[:14]
+"""The others are played only when they are asked for by name, so that each seed keeps its game."""
 PLAYER_COUNTS = (2, 3, 4, 2, 3, 5, 4, 6, 2, 3, 8, 4, 7)
 """Small tables are the usual ones. The length shares no factor with the number of variations."""
 
@@ -122,7 +127,7 @@ _NO_TABLE_FILE = 0.15  # of centre games; Snap with own piles needs the file's v
 
 def variation_of(seed: int) -> str:
     """The name of the variation that a seed stands for."""
-    return list(VARIATIONS)[seed % len(VARIATIONS)]
+    return SEEDED[seed % len(SEEDED)]
 
 
 def options_for(seed: int, variation: str | None = None, players: int | None = None) -> Options:
@@ -134,7 +139,7 @@ def options_for(seed: int, variation: str | None = None, players: int | None = N
     )
     extra: dict[str, Any] = {"deck": dice.randint(20, 36)} if short else {}
     extra |= {"minutes": dice.choice((3, 5, 10))} if timed else {}
-    centre_game = game == "slapjack" or rules.get("piles") == "single"
+    centre_game = game != "snap" or rules.get("piles") == "single"
     return Options(
         game,
         extra | rules,

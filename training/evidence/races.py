@@ -69,6 +69,13 @@ class Races:
         self._tabletop.reach(t, end_t, player, self._tabletop.centre.place, "miss", act)
         return end_t
 
+    def swoop(self, t: float, player: Player) -> float:
+        """A hand comes down like a slap on a pile that it has earned, which is no claim. Returns when it has hold."""
+        assert self._tabletop.centre
+        end_t, act = t + self._dice.uniform(0.1, 0.3), self._record.act("take", t, player.name)
+        self._tabletop.reach(t, end_t, player, self._tabletop.centre.place, "slap", act)
+        return end_t
+
     def _slap(self, runners: list[tuple[float, Player]], level: bool, held: bool) -> Race:
         assert self._tabletop.centre
         claims: list[Claim] = []

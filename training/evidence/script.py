@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from snapref.rules import Answer, Card, Flip, Game, Hover, Match, Pile, Recount, Ruling, State, Tick, Turnover
+from snapref.rules import Answer, Card, Code, Flip, Game, Hover, Match, Pile, Recount, Ruling, State, Tick, Turnover
 from training.evidence.layout import Layout, Player
 from training.evidence.options import Options
 from training.evidence.pack import Pack
@@ -16,6 +16,7 @@ _LAST_FLIP_S = 4.0  # before a time limit, so that no flip or claim is a hair fr
 _LAST_MUDDLE_S = 15.0  # before a time limit, for whatever takes long to sort out
 _SWEPT_TOGETHER = 0.55  # of pairs that are won
 _HANDED_OVER = 0.3  # of those: the pile's owner pushes it across
+_SWOOPS = 0.3  # of piles that are earned
 _LATE_CALL = 0.3  # of Snap matches that are covered unclaimed
 _HOVERS, _FALSE_STARTS = 0.006, 0.01  # of pauses between flips in centre games
 _DAWDLES = 0.02  # of pauses between flips
@@ -81,8 +82,24 @@ class Script:
         stacked = self._dice.chance(options.match_rate or 0)
         card = self._pack.draw(player.name, self._pack.matching_ranks(state, player.name) if stacked else ())
         self.tabletop.flip(self._now, player, card)
-        self._redeal_if_due(self.truth.tell(Flip(round(self._now, 3), player.name, Card.parse(card))))
-        self._react(covered=state.matches[0] if state.matches else None)
+        rulings = self.truth.tell(Flip(round(self._now, 3), player.name, Card.parse(card)))
+        self._redeal_if_due(rulings)
+        self._take_if_earned(rulings)
+        if self._game.variant_rules.claim_types:
+            self._react(covered=state.matches[0] if state.matches else None)
+        if self._state.earned_by:
+            self._now += self._game.rules.grace_ms / 1000 + 0.01
+            self._take_if_earned(self.truth.tell(Tick(round(self._now, 3))))
+
+    def _take_if_earned(self, rulings: list[Ruling]) -> None:
+        """A challenger sweeps up the pile, at times as fast as if it were a slap."""
+        for ruling in rulings:
+            if ruling.player and ruling.why and ruling.why.code in (Code.TRIBUTE_PAID, Code.NOBODY_TO_FOLLOW):
+                self._now += self._dice.uniform(0.35, 1.2)
+                player = self._players[ruling.player]
+                if swoops := self._dice.chance(_SWOOPS):
+                    self._now = self._races.swoop(self._now, player)
+                self._collect(player, Match("tribute", ()), held=swoops)
 
     def _react(self, covered: Match | None) -> None:
         """Matches are claimed until none is left. Where there is none, somebody may claim late or by mistake."""
@@ -90,7 +107,7 @@ class Script:
         if state.over or not self.tabletop.heaps:
             return
         if state.matches:
-            missed = state.turn is not None and self._dice.chance(self._options.missed_rate)
+            missed = bool(state.turn or state.earned_by) and self._dice.chance(self._options.missed_rate)
             while not missed and self._state.matches and not self._ends_within(_LAST_FLIP_S / 2):
                 missed = not self._race(self._state.matches[0])
         elif covered:
@@ -117,6 +134,7 @@ class Script:
                 self._pay(ruling, before, rulings)
             elif ruling.kind in ("win", "tie", "ask") and match:
                 self._award(ruling, match, race.held, harmless)
+        self._take_if_earned(rulings)
         self._redeal_if_due(rulings)
         self._now = max(self._now, t + self._game.rules.race_ms / 1000)
         return True
@@ -168,7 +186,8 @@ class Script:
             return
         payee = next(act.player for act in reversed(self.record.acts) if act.kind == "flip")
         gone = [each.player for each in rulings[: rulings.index(ruling)] if each.kind == "out"]
-        to = self._players[payee] if payee in before.players_in and payee not in (player.name, *gone) else None
+        burns = self._game.game == "ratscrew" or payee not in before.players_in or payee in (player.name, *gone)
+        to = None if burns else self._players[payee or ""]
         self._now = tabletop.pay(self._now, player, ruling.cards or 0, to)
 
     def _redeal_if_due(self, rulings: list[Ruling]) -> None:

@@ -31,7 +31,7 @@ class Truth:
         for observation in observations:
             said += self._referee.advance(observation.t - 0.001)
             said += self._referee.observe(observation)
-        preview = self._referee.preview()
+        preview = self._referee.preview(ended=False)
         rulings = [*(line for line in said if isinstance(line, Ruling)), *preview.rulings][self._foreseen :]
         self._foreseen, self.state = len(preview.rulings), preview.state
         self.unpaid *= bool(self.state.centre)

@@ -104,7 +104,7 @@ class Options(Nuisances):
 
     @property
     def centre_game(self) -> bool:
-        return self.game == "slapjack" or self.rules.get("piles") == "single"
+        return self.game != "snap" or self.rules.get("piles") == "single"
 
     @property
     def spoken(self) -> bool:

@@ -34,8 +34,12 @@ class Pack:
     def matching_ranks(self, state: State, player: str) -> set[str]:
         """The ranks that would make a match if this player flipped them now."""
         game, rules = self._game, self._game.rules
+        beneath = state.centre[-1:] * bool(game.setting("doubles")) + state.centre[-2:-1] * bool(
+            game.setting("sandwiches")
+        )
+        if game.game == "ratscrew":
+            return {card.rank for card in beneath if card}
         if game.game == "slapjack":
-            beneath = state.centre[-1:] * rules.doubles + state.centre[-2:-1] * rules.sandwiches
             counted = RANKS[(RANKS.index(state.counted) + 1) % len(RANKS) if state.counted else 0]
             return {"J", *[counted] * rules.counting, *(card.rank for card in beneath if card)}
         piles = [state.centre, *state.pots, *(pile for name, pile in state.piles.items() if name != player)]

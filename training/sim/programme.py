@@ -21,7 +21,12 @@ VARIATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "wordless": ("snap", {"piles": "single", "say_snap": False}),
     "noise": ("snap", {"call": "noise"}),
     "both-noises": ("snap", {"call": "both_noises"}),
+    "ratscrew": ("ratscrew", {}),
+    "every-pattern": ("ratscrew", {"top_bottom": True, "tens": True, "marriage": True, "runs": True, "burn": 2}),
+    "beggar": ("beggar", {}),
 }
+SEEDED = tuple(VARIATIONS)[:14]
+"""The others are played only when they are asked for by name, so that each seed keeps its game."""
 PLAYER_COUNTS = (2, 3, 4, 2, 3, 5, 4, 6, 2, 3, 8, 4, 7)
 """Small tables are the usual ones. The length shares no factor with the number of variations."""
 NUISANCE_CHANCE = 0.15
@@ -29,7 +34,7 @@ NUISANCE_CHANCE = 0.15
 
 
 def variation_of(seed: int) -> str:
-    return list(VARIATIONS)[seed % len(VARIATIONS)]
+    return SEEDED[seed % len(SEEDED)]
 
 
 def nuisances_of(seed: int) -> list[str]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from snapref.rules import (
     Answer,
     Card,
+    Code,
     Flip,
     Game,
+    GameName,
     Hover,
     Line,
     Match,
@@ -17,6 +20,7 @@ from snapref.rules import (
     Rules,
     Ruling,
     State,
+    Tick,
     Turnover,
 )
 from training.drawn.voices import TALK
@@ -44,9 +48,7 @@ class Script:
         self.stage = Stage()
         self._players = {chair.name: Player(n, chair, options, camera, self.stage) for n, chair in enumerate(chairs)}
         self.tabletop = Tabletop(options, camera, self.stage, list(self._players.values()))
-        game = Game(
-            "snap" if options.game == "snap" else "slapjack", tuple(self._players), rules=Rules(**options.rules)
-        )
+        game = Game(cast(GameName, options.game), tuple(self._players), rules=Rules(**options.rules))
         self._pack, self._claims = Pack(game, options.rng("pack")), Claims(options, game, self.stage)
         self.game = self._deal(game)
         self._referee = Referee(self.game)
@@ -74,7 +76,7 @@ class Script:
 
     @property
     def _state(self) -> State:
-        return self._referee.preview().state
+        return self._referee.preview(ended=False).state
 
     def _chance(self, rate: float, allowed: bool = True) -> bool:
         return allowed and self._rng.random() < rate
@@ -84,11 +86,11 @@ class Script:
 
     def _tell(self, *observations: Observation) -> list[Ruling]:
         """Returns the rulings that they lead to, once the windows that they open have closed."""
-        before = [*self._referee.rulings, *self._referee.preview().rulings]
+        before = [*self._referee.rulings, *self._referee.preview(ended=False).rulings]
         for observation in observations:
             self._referee.advance(observation.t - 0.001)
             self._referee.observe(observation)
-        return [*self._referee.rulings, *self._referee.preview().rulings][len(before) :]
+        return [*self._referee.rulings, *self._referee.preview(ended=False).rulings][len(before) :]
 
     def _wait_until(self, t: float) -> None:
         self._now = self._calm_t = max(self._now, t)
@@ -104,7 +106,11 @@ class Script:
             if not self._state.over:
                 self._fill_a_pause()
                 self._flip()
-                self._react()
+                if self.game.variant_rules.claim_types:
+                    self._react()
+                if self._state.earned_by:
+                    self._wait_until(self._now + self.game.rules.grace_ms / 1000 + 0.01)
+                    self._take_if_earned(self._tell(Tick(round(self._now, 3))))
 
     def _true_log(self) -> list[Line]:
         self._referee.finish()
@@ -131,7 +137,16 @@ class Script:
         card = self._pack.draw(self.tabletop.decks[player], wanted)
         gap_s = (0.5, 0.6) if options.quick_flips else (0.75, 1.0) if options.brisk else (0.95, 1.6)
         self._now = self.tabletop.flip(player, card, self._calm_t, self._now + self._rng.uniform(*gap_s))
-        self._follow_redeal(self._tell(Flip(round(self._now, 3), player.name, Card.parse(card))))
+        rulings = self._tell(Flip(round(self._now, 3), player.name, Card.parse(card)))
+        self._follow_redeal(rulings)
+        self._take_if_earned(rulings)
+
+    def _take_if_earned(self, rulings: Sequence[Ruling]) -> None:
+        for ruling in rulings:
+            if ruling.player and ruling.why and ruling.why.code in (Code.TRIBUTE_PAID, Code.NOBODY_TO_FOLLOW):
+                self.tabletop.let_go(self._now + 0.2)
+                self._wait_until(self._now + self._rng.uniform(0.4, 1.0))
+                self._collect(self._players[ruling.player], Match("tribute", ()), held=False)
 
     def _react(self) -> None:
         """Matches are claimed until none is left; where there is none, somebody may claim by mistake."""
@@ -145,7 +160,7 @@ class Script:
                 t = self._now + self._claims.reaction_s()
                 self.tabletop.let_go(t - 0.4)
                 self._wait_until(self._claims.miss(t, self._any(state.players_in), self.tabletop.centre.top_at))
-        elif not self._chance(self._options.missed_rate, state.turn is not None):
+        elif not self._chance(self._options.missed_rate, bool(state.turn or state.earned_by)):
             while (state := self._state).matches and not state.over:
                 if state.ends_at and self._now > state.ends_at - LONGEST_RACE_S:
                     return
@@ -168,11 +183,12 @@ class Script:
         for ruling in rulings:
             self._follow(ruling, race, match, before, may_be_careless)
         self._follow_redeal(rulings)
+        self._take_if_earned(rulings)
         self._wait_until(t + self.game.rules.race_ms / 1000)
 
     def _follow(self, ruling: Ruling, race: Race, match: Match | None, before: State, may_be_careless: bool) -> None:
         options = self._options
-        if ruling.kind == "win":
+        if ruling.kind == "win" and match:
             others = [name for name in before.players_in if name != ruling.player]
             careless = self._chance(CARELESSNESS, options.wrong_taker and may_be_careless and not race.held)
             taker = self._any(others) if careless else self._players[ruling.player or ""]
@@ -221,7 +237,7 @@ class Script:
     def _pay(self, player: Player, count: int, before: State) -> None:
         after = self._state
         gainers = [each for name, each in self._players.items() if (after.draw[name] or 0) > (before.draw[name] or 0)]
-        to_centre = not after.centre or not gainers
+        to_centre = not after.centre or not gainers or self.game.game == "ratscrew"
         self._wait_until(self.tabletop.pay(self._now, player, count, None if to_centre else gainers[0]))
 
     def _follow_redeal(self, rulings: Sequence[Ruling]) -> None:

@@ -9,9 +9,9 @@ from snapref.rules import Flip, Recount, Ruling, Slap, Turnover, judge
 from training.sim.film import Film
 from training.sim.options import NUISANCES, Options
 from training.sim.player import SLAP_SPEEDS
-from training.sim.programme import VARIATIONS, plain_game
+from training.sim.programme import SEEDED, plain_game
 
-SEEDS = range(len(VARIATIONS))
+SEEDS = range(len(SEEDED))
 
 
 @cache

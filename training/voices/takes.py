@@ -55,3 +55,15 @@ def stored(name: str) -> list[Take]:
     """The takes that were stored under a name; none if that has not been done yet."""
     path = CACHE / f"{name}.takes"
     return pickle.loads(path.read_bytes()) if path.exists() else []
+
+
+def note_measured_speakers(labels: Path) -> None:
+    """Keeps the speakers of the clips on which words are measured, so that the keyword model never hears them."""
+    speakers = {json.loads(line)["speaker"] for line in labels.read_text("utf-8").splitlines()}
+    CACHE.mkdir(parents=True, exist_ok=True)
+    (CACHE / "measured.json").write_text(json.dumps(sorted(speakers)), "utf-8")
+
+
+def measured_speakers() -> set[str]:
+    """Those that `note_measured_speakers` kept."""
+    return set(json.loads((CACHE / "measured.json").read_text("utf-8")))

@@ -10,8 +10,8 @@ from snapref.hearing.words.transcriber import SLOWED, Transcriber
 from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.sound import Block
 
-SAME_WORD = 0.9
-"""The speaker model's probability from which a shout is taken for the same word as others."""
+SAME_WORD, SAME_NOISE = 0.9, 0.6
+"""The speaker model's probability from which a shout is taken for the same word as others, and leniently so."""
 
 
 def is_word(shout: Block, word: str) -> bool:
@@ -24,12 +24,13 @@ def is_word(shout: Block, word: str) -> bool:
     )
 
 
-def is_like(shout: Block, others: Sequence[Block]) -> bool:
+def is_like(shout: Block, others: Sequence[Block], *, leniently: bool = False) -> bool:
     """Whether a shout is the same word as the others, which came from `cut_shouts` as it did."""
     samples = [sample.bands for sample in map(loudest_sample, others) if sample]
     if not samples:
         return False
-    return score_window(shout.samples, 0.0, [Part("", "", samples)], unsampled=False).any_call >= SAME_WORD
+    scores = score_window(shout.samples, 0.0, [Part("", "", samples)], unsampled=False)
+    return scores.any_call >= (SAME_NOISE if leniently else SAME_WORD)
 
 
 @cache

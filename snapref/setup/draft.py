@@ -11,9 +11,11 @@ from typing import Any
 from calibration.seats import MIDDLE, clockwise, edge_beyond, spread
 from calibration.table import PicturePoint, Seat, Table
 from snapref.errors import BadInput
+from snapref.hearing import is_noise
 from snapref.rules.names import check_players
 from snapref.setup import tables
-from snapref.sound import Block, save_sound
+from snapref.setup.steps.voices import WORD
+from snapref.sound import Block, sample_name, sample_word, save_sound
 
 BUZZERS = "alzmqpcu"
 """Far apart on the keyboard, for elbows."""
@@ -24,6 +26,14 @@ def tidy_names(names: Sequence[str]) -> tuple[str, ...]:
     tidy = tuple(filter(None, (" ".join(unicodedata.normalize("NFC", name).split()) for name in names)))
     check_players(tidy)
     return tidy
+
+
+def samples_by_word(seat: Seat) -> dict[str, list[Path]]:
+    """A player's samples of each of Menagerie's noises, and under "snap" all their others."""
+    samples: dict[str, list[Path]] = {}
+    for file in seat.voice:
+        samples.setdefault(sample_word(file) if is_noise(file) else WORD, []).append(file)
+    return samples
 
 
 class Draft:
@@ -85,12 +95,13 @@ class Draft:
         if self.table.seats and self.placed == set(self.table.players):
             self.change(seats=clockwise(self.table.seats, bool(self.table.mirrored)))
 
-    def set_voice(self, name: str, shouts: Sequence[Block]) -> None:
-        """Keeps these sample calls as the player's voice."""
-        files = tuple(self.new_file(".wav") for _ in shouts)
+    def set_voice(self, name: str, word: str, shouts: Sequence[Block]) -> None:
+        """Keeps these sample calls in place of all the player's others of the word."""
+        files = tuple(self.new_file(sample_name("", word)) for _ in shouts)
         for shout, file in zip(shouts, files, strict=True):
             save_sound(shout, file)
-        self.change_seat(name, voice=files)
+        replaced = samples_by_word(self.seat(name)).get(word, ())
+        self.change_seat(name, voice=(*(file for file in self.seat(name).voice if file not in replaced), *files))
 
     def give_buzzers(self, on: bool) -> None:
         """Gives every player a key of their own, or takes all keys away."""

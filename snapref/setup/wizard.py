@@ -8,14 +8,15 @@ from calibration.av_delay import agreed_delay_ms
 from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
 from snapref.errors import BadInput
 from snapref.hearing import MicrophoneCheck, check_microphone, too_alike
+from snapref.rules import NOISES
 from snapref.rules.names import check_players
 from snapref.setup.device_loop import DeviceLoop, Step
-from snapref.setup.draft import Draft
+from snapref.setup.draft import Draft, samples_by_word
 from snapref.setup.steps.av_sync import AvSyncStep
 from snapref.setup.steps.camera import CameraCheck, CameraStep
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
-from snapref.setup.steps.voices import VoiceStep
+from snapref.setup.steps.voices import WORD, VoiceStep
 from snapref.setup.table_cards import lazy_reader
 from vision.cards import GOOD_CARD_PX
 
@@ -41,6 +42,9 @@ class Wizard:
         """Pairs of players whose voices cannot be told apart."""
         self.microphone = MicrophoneCheck()
         """What the players' samples show of the microphone."""
+        self.own_word = False
+        """The family has a call word of its own, or says "snap" in a way that the engine does not know."""
+        self._noises_due: list[tuple[str, str]] = []
         self._given_camera = draft.table.camera
         self._sharp = needs_sharp(draft.table)
         self._reader = lazy_reader(draft.table.deck)
@@ -60,7 +64,7 @@ class Wizard:
             check_players(self.draft.table.players)
         if name != "seats":
             self.draft.put_in_order()
-        self.step_name = name
+        self.step_name, self._noises_due = name, []
         match name:
             case "camera" | "deck":
                 self._start(CameraStep(self._reader, self.draft.table))
@@ -105,10 +109,24 @@ class Wizard:
         self.draft.placed -= set(names)
         self.go_to("seats")
 
-    def listen_to(self, name: str) -> None:
-        """Takes this player's sample calls."""
+    def listen_to(self, name: str, word: str = WORD) -> None:
+        """Takes this player's sample calls of a word."""
         self._next_voice_at = None
-        self._start(VoiceStep(self.draft.seat(name).name))
+        self._start(VoiceStep(self.draft.seat(name).name, word, own_way=self.own_word or word != WORD))
+
+    def use_own_word(self, own: bool) -> None:
+        """Takes whatever word the players shout from now on, or only "snap". Whoever is shouting starts again."""
+        self.own_word = own
+        if isinstance(self.step, VoiceStep) and not self.step.done:
+            self.listen_to(self.step.player, self.step.word)
+
+    def learn_noises(self, animals: Sequence[str]) -> None:
+        """Has every player who calls make the noise of each animal. With no animals, it stops asking."""
+        if unknown := [animal for animal in animals if animal not in NOISES]:
+            raise BadInput(f"No noise is known for {unknown[0]!r}.")
+        callers = [seat.name for seat in self.draft.table.seats if not seat.key]
+        self._noises_due = [(name, NOISES[animal]) for animal in dict.fromkeys(animals) for name in callers]
+        self._next_voice()
 
     def learn_deck(self, suits: Sequence[str]) -> None:
         """Asks for every card of these suits. With no suits, it stops asking."""
@@ -167,17 +185,19 @@ class Wizard:
 
     def _take_voice(self, step: VoiceStep) -> None:
         if self._next_voice_at is None:
-            self.draft.set_voice(step.player, step.shouts)
+            self.draft.set_voice(step.player, step.word, step.shouts)
             self._next_voice_at = time.monotonic() + BREATH_S
         elif time.monotonic() >= self._next_voice_at:
             self._next_voice()
 
     def _next_voice(self) -> None:
         seats = () if self.draft.has_own_mics else self.draft.table.seats
-        unheard = [seat.name for seat in seats if not seat.voice and not seat.key]
+        unheard = [seat.name for seat in seats if WORD not in samples_by_word(seat) and not seat.key]
         self.alike, self.microphone = [], MicrophoneCheck()
         if unheard:
             self.listen_to(unheard[0])
+        elif self._noises_due:
+            self.listen_to(*self._noises_due.pop(0))
         else:
             self._start(Step())
             callers = [seat for seat in seats if seat.voice and not seat.key]

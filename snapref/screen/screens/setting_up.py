@@ -10,9 +10,9 @@ from snapref.rules.names import check_players
 from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.views.pictures import Picture, picture_of
 from snapref.screen.views.setup import SetupView, TellApartBy, setup_view
-from snapref.setup.draft import Draft
+from snapref.setup.draft import Draft, samples_by_word
 from snapref.setup.steps.deck import DeckStep
-from snapref.setup.steps.voices import SHOUTS
+from snapref.setup.steps.voices import SHOUTS, WORD
 from snapref.setup.wizard import StepName, Wizard
 from snapref.sound import Block, join_blocks, load_sound, resample
 
@@ -56,8 +56,9 @@ class SettingUp(Screen):
         return picture_of(self._wizard.devices.frame)
 
     def sample_calls(self, player: str) -> Block | None:
-        """The first channel of the player's latest samples."""
-        sounds = [load_sound(path) for path in self._draft.seat(player).voice[-SHOUTS:]]
+        """The first channel of the player's latest samples of the call word, and of one of each noise."""
+        samples = samples_by_word(self._draft.seat(player))
+        sounds = [load_sound(path) for word in samples for path in samples[word][-SHOUTS if word == WORD else -1 :]]
         blocks = [Block(0.0, resample(each.samples[:, :1], each.rate, PLAYBACK_RATE), PLAYBACK_RATE) for each in sounds]
         return join_blocks(blocks) if blocks else None
 
@@ -111,6 +112,16 @@ class SettingUp(Screen):
     def shout_again(self, player: str) -> None:
         """Takes this player's sample calls again."""
         self._wizard.listen_to(player)
+
+    @command
+    def use_own_word(self, own: bool) -> None:
+        """Takes any word for the call, or only "snap"."""
+        self._wizard.use_own_word(own)
+
+    @command
+    def learn_noises(self, animals: Annotated[list[str], Field(max_length=32)]) -> None:
+        """Starts asking everybody for these animals' noises, or with none stops."""
+        self._wizard.learn_noises(animals)
 
     @command
     def tell_apart_by(self, way: TellApartBy) -> None:

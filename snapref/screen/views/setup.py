@@ -4,15 +4,16 @@ from typing import Literal, TypedDict
 
 from calibration.table import PicturePoint, Seat
 from snapref.capture import public_name
+from snapref.rules import NOISES
 from snapref.screen.views.pictures import PictureShape, shape_of
 from snapref.screen.views.problems import ProblemView, problems_view
-from snapref.setup.draft import Draft
+from snapref.setup.draft import Draft, samples_by_word
 from snapref.setup.finding import Finding, Grade
 from snapref.setup.steps.av_sync import AvSyncStep
 from snapref.setup.steps.camera import CameraStep, judge_camera
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
-from snapref.setup.steps.voices import SHOUTS, VoiceStep
+from snapref.setup.steps.voices import VoiceStep
 from snapref.setup.table_cards import CardInPicture
 from snapref.setup.wizard import StepName, Wizard
 
@@ -52,6 +53,8 @@ class _Progress(TypedDict, total=False):
     ready: bool
     cards: list[_Card]
     player: str
+    animal: str | None
+    """Whose noise the player is to make, in place of the call word."""
     shouts: int
     refused: bool
     of: int
@@ -85,6 +88,10 @@ class SetupView(TypedDict):
     to_place: str | None
     told_apart_by: TellApartBy
     alike: list[tuple[str, str]]
+    own_word: bool
+    animals: list[str]
+    taught: list[str]
+    """The animals whose noise every caller has made."""
     narrow_band: bool
     tells_direction: bool
     same_direction: tuple[tuple[str, str], ...]
@@ -116,6 +123,9 @@ def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupVie
         "to_place": wizard.to_place,
         "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,
+        "own_word": wizard.own_word,
+        "animals": list(NOISES),
+        "taught": _taught([seat for seat in table.seats if not seat.key]),
         "narrow_band": wizard.microphone.narrow_band,
         "tells_direction": wizard.microphone.tells_direction,
         "same_direction": wizard.microphone.same_direction,
@@ -144,6 +154,11 @@ def _seat(seat: Seat, placed: bool) -> _Seat:
     }
 
 
+def _taught(callers: list[Seat]) -> list[str]:
+    made = [samples_by_word(seat) for seat in callers]
+    return [animal for animal, noise in NOISES.items() if made and all(noise in words for words in made)]
+
+
 def _card(card: CardInPicture) -> _Card:
     return {"outline": [(round(x, 3), round(y, 3)) for x, y in card.outline], "card": card.name}
 
@@ -162,7 +177,13 @@ def _progress(wizard: Wizard) -> _Progress:
         case SeatsStep():
             return {"ready": step.table.ready}
         case VoiceStep():
-            return {"player": step.player, "shouts": len(step.shouts), "of": SHOUTS, "refused": bool(step.refused)}
+            return {
+                "player": step.player,
+                "animal": next((animal for animal, noise in NOISES.items() if noise == step.word), None),
+                "shouts": len(step.shouts),
+                "of": step.wanted,
+                "refused": step.refused,
+            }
         case AvSyncStep():
             return {
                 "ready": step.table.ready,

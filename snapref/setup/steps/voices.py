@@ -8,6 +8,8 @@ from snapref.sound import Block, join_blocks
 
 WORD = "snap"
 SHOUTS = 3
+NOISE_SHOUTS = 2
+"""Fewer of each of Menagerie's noises, as every player has to make them all."""
 MEMORY_S = 3.0
 """Room for the longest shout, with the quiet on either side of it."""
 CUT_EVERY_S = 0.3
@@ -16,16 +18,17 @@ QUIETER = 0.35
 
 
 class VoiceStep(Step):
-    """Cuts shouts out of the sound until it has `SHOUTS` of the call word, all about as loud.
+    """Cuts shouts out of the sound until it has enough of one word, all about as loud.
 
-    The engine cannot make out every child, so the same other sound `SHOUTS` times in a row is taken to be their call.
+    With `own_way`, the word is whatever the player makes of it, and the shouts need only be like one another.
     """
 
-    def __init__(self, player: str) -> None:
-        self.player = player
+    def __init__(self, player: str, word: str = WORD, *, own_way: bool = False) -> None:
+        self.player, self.word, self.own_way = player, word, own_way
+        self.wanted = SHOUTS if word == WORD else NOISE_SHOUTS
         self.shouts: tuple[Block, ...] = ()
-        self.refused: tuple[Block, ...] = ()
-        """The latest shouts, if they were not the call word."""
+        self.refused = False
+        """The latest shout was not the word, or with `own_way` not like those before it."""
         self._blocks: list[Block] = []
         self._cut_at = 0.0
         self._heard_until = 0.0
@@ -33,7 +36,7 @@ class VoiceStep(Step):
     @property
     def done(self) -> bool:
         """Whether it has enough shouts."""
-        return len(self.shouts) >= SHOUTS
+        return len(self.shouts) >= self.wanted
 
     def hear(self, block: Block) -> None:
         """Keeps the last few seconds of sound, and looks in them for new shouts."""
@@ -46,13 +49,12 @@ class VoiceStep(Step):
 
     def _add(self, shout: Block) -> None:
         self._heard_until = shout.end
-        taken = (*self.shouts, shout)
-        if not (is_word(shout, WORD) or is_like(shout, self.shouts)):
-            taken = (*self.refused, shout) if is_like(shout, self.refused) else (shout,)
-            if len(taken) < SHOUTS:
-                self.refused = taken
-                return
-        self.refused = ()
+        if self.own_way:
+            self.refused = bool(self.shouts) and not is_like(shout, self.shouts, leniently=True)
+            taken = (shout,) if self.refused else (*self.shouts, shout)
+        else:
+            self.refused = not (is_word(shout, self.word) or is_like(shout, self.shouts))
+            taken = self.shouts if self.refused else (*self.shouts, shout)
         peaks = {each: float(np.abs(each.samples).max()) for each in taken}
         self.shouts = tuple(each for each, peak in peaks.items() if peak >= QUIETER * max(peaks.values()))
 

@@ -8,13 +8,14 @@ from playwright.sync_api import expect
 from calibration.table import Seat, Table
 from snapref.capture import MicChannel
 from snapref.formats.table_file import load_table
-from snapref.hearing import Engine
+from snapref.hearing import Engine, Listener
 from snapref.rules import Game
 from snapref.screen import LaunchOptions
 from snapref.screen.navigation import Navigation
 from snapref.screen.server.address import Address
 from snapref.screen.ui_loop import UiLoop
 from snapref.setup import tables
+from tests.hearing.scenes import hear, said
 from tests.screen.browser import centre_of, press
 from tests.screen.puppet import CARD_PX, WIDTH
 
@@ -129,6 +130,34 @@ def test_voices_that_are_too_alike_lead_to_buzzers_or_a_microphone_each(page, op
     expect(page.locator("kbd")).to_have_text(["A", "Space"])
     finish(page)
     assert [(seat.key, seat.mic) for seat in load_table(path).seats] == [("a", None), ("space", None)]
+
+
+def test_a_familys_own_word_and_its_own_noises_are_recorded_and_then_heard(page, open_app, puppet):
+    def shout(player, word, times):
+        for _ in range(times):
+            puppet.then(*[None] * 12, lambda: puppet.make_sound(said(player, word) / 0.3), *[None] * 30)
+
+    path = change_table(page, open_app, "Voices")
+    expect(page.locator(".prompt .tag")).to_have_text("north")
+    shout("north", "sheep", 1)
+    expect(page.get_by_text("That did not sound like")).to_be_visible()
+    press(page, "We say it our own way")
+    for name, voice in ("north", "north"), ("south", "east"):
+        expect(page.locator(".prompt")).to_contain_text(f"{name}Shout your own word three times")
+        shout(voice, "sheep", 3)
+    press(page, "Teach noises for Menagerie")
+    press(page, "dog")
+    press(page, "Start")
+    for name, voice in ("north", "north"), ("south", "east"):
+        expect(page.locator(".prompt")).to_contain_text(f"{name}Make the cow")
+        shout(voice, "quack", 2)
+    expect(page.get_by_text("Noises that I know: cow.")).to_be_visible()
+    finish(page)
+
+    seats = load_table(path).seats
+    for words, sound, meant in [(("snap",), "sheep", "snap"), (("moo", "woof", "snap pot"), "quack", "moo")]:
+        calls = hear(Listener(words, seats, Engine("builtin")), (0.7, said("east", sound)))
+        assert [(call.words, call.player) for call in calls] == [(meant, "south")]
 
 
 def test_a_deck_is_learned_from_one_suit_and_kept_with_the_table(page, open_app, puppet):

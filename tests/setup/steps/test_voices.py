@@ -23,11 +23,21 @@ def test_another_word_is_refused_however_loud(puppet, perform):
     puppet.shout(0, takes=(0,))
     shout(puppet, "cow", "your turn", "dog")
     perform(step)
-    assert (len(step.shouts), bool(step.refused)) == (1, True)
+    assert (len(step.shouts), step.refused) == (1, True)
 
 
-def test_a_call_that_the_engine_never_makes_out_is_taken_the_third_time(puppet, perform):
+def test_another_word_is_refused_however_often_it_comes(puppet, perform):
     step = VoiceStep("north")
     shout(puppet, "meow", "meow", "meow")
+    perform(step)
+    assert (step.shouts, step.refused) == ((), True)
+
+
+def test_a_word_of_the_familys_own_is_taken_once_it_has_come_three_times_running(puppet, perform):
+    step = VoiceStep("north", own_way=True)
+    shout(puppet, "your turn", "meow", "meow")
+    perform(step)
+    assert len(step.shouts) == 2
+    shout(puppet, "meow")
     perform(step)
     assert step.done

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { keyName, keyOf } from "../game/keys.js";
-import { command, slowCommand, toast } from "../link.js";
+import { command, set, slowCommand, toast } from "../link.js";
 import { button, choice, closeDialog, dialog, iconButton, note, openDialog, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { nameOf, tag } from "../ui/players.js";
@@ -79,11 +79,12 @@ function byVoice(view) {
       prompt(
         players,
         progress.player,
-        h("p", "Shout “Snap!” three times, as you would in a game."),
+        h("p", askFor(view)),
         h(".dots", { role: "img", "aria-label": `${progress.shouts} of ${progress.of} heard` }, dots),
-        progress.refused && h("p.soft", { role: "status" }, "That did not sound like “Snap!”"),
+        progress.refused && h("p.soft", { role: "status" }, whyRefused(view)),
         level("Microphone level", Math.max(0, ...view.levels)),
       ),
+    progress.player && otherWay(view),
     !progress.player &&
       (view.alike.length ? tooAlike(view) : !view.problems.length && note("good", "I can tell you all apart.")),
     view.narrow_band &&
@@ -94,7 +95,49 @@ function byVoice(view) {
       ),
     view.tells_direction && direction(view.same_direction),
     h("ul.list", view.seats.map(row)),
+    view.taught.length > 0 && h("p.soft", `Noises that I know: ${view.taught.join(", ")}.`),
+    !progress.player && button("Teach noises for Menagerie", () => chooseAnimals(view), { kind: "quiet" }),
   ];
+}
+
+function askFor({ progress, own_word }) {
+  if (progress.animal) return `Make the ${progress.animal}’s noise twice, as you would in a game.`;
+  return `Shout ${own_word ? "your own word" : "“Snap!”"} three times, as you would in a game.`;
+}
+
+const whyRefused = ({ progress, own_word }) =>
+  progress.animal || own_word
+    ? "That was not like the one before, so I am counting from this one."
+    : "That did not sound like “Snap!”";
+
+function otherWay({ progress, own_word }) {
+  if (progress.animal) return button("Stop", () => command("learn_noises", { animals: [] }), { kind: "quiet" });
+  const label = own_word ? "We shout “Snap!”" : "We say it our own way";
+  return button(label, () => command("use_own_word", { own: !own_word }), { kind: "quiet" });
+}
+
+function chooseAnimals({ animals, seats }) {
+  const chosen = new Set(animals.slice(0, seats.length));
+  const flip = (animal) => {
+    if (!chosen.delete(animal)) chosen.add(animal);
+    set();
+  };
+  const start = async () => (await command("learn_noises", { animals: [...chosen] })) && closeDialog();
+  openDialog(() =>
+    dialog(
+      "Which animals will you be?",
+      {},
+      h("p", "Everybody makes each noise twice, in their own way. Then I know the noise, and who made it."),
+      h(
+        ".choice",
+        { role: "group", "aria-label": "Animals" },
+        animals.map((animal) =>
+          h("button", { type: "button", "aria-pressed": chosen.has(animal), onclick: () => flip(animal) }, animal),
+        ),
+      ),
+      h(".actions", button("Start", start, { kind: "main", disabled: !chosen.size })),
+    ),
+  );
 }
 
 const direction = (pairs) =>

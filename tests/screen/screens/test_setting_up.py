@@ -139,12 +139,12 @@ def test_a_familys_own_word_and_its_own_noises_are_recorded_and_then_heard(page,
 
     path = change_table(page, open_app, "Voices")
     expect(page.locator(".prompt .tag")).to_have_text("north")
-    shout("north", "sheep", 1)
+    shout("north", "meow", 1)
     expect(page.get_by_text("That did not sound like")).to_be_visible()
     press(page, "We say it our own way")
     for name, voice in ("north", "north"), ("south", "east"):
         expect(page.locator(".prompt")).to_contain_text(f"{name}Shout your own word three times")
-        shout(voice, "sheep", 3)
+        shout(voice, "meow", 3)
     press(page, "Teach noises for Menagerie")
     press(page, "dog")
     press(page, "Start")
@@ -155,7 +155,7 @@ def test_a_familys_own_word_and_its_own_noises_are_recorded_and_then_heard(page,
     finish(page)
 
     seats = load_table(path).seats
-    for words, sound, meant in [(("snap",), "sheep", "snap"), (("moo", "woof", "snap pot"), "quack", "moo")]:
+    for words, sound, meant in [(("snap",), "meow", "snap"), (("moo", "woof", "snap pot"), "quack", "moo")]:
         calls = hear(Listener(words, seats, Engine("builtin")), (0.7, said("east", sound)))
         assert [(call.words, call.player) for call in calls] == [(meant, "south")]
 

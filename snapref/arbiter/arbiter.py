@@ -7,6 +7,7 @@ from typing import Literal
 
 from calibration.table import PicturePoint, Table
 from snapref.arbiter.beam import Beam
+from snapref.arbiter.deck_kind import DeckWatcher
 from snapref.arbiter.inputs import End, Input, Sense, Watermark
 from snapref.arbiter.model.ledger import inferred_id
 from snapref.arbiter.model.relocation import locate
@@ -50,6 +51,7 @@ class Arbiter:
         self.referee = Referee(game, observations)
         self.beam = Beam.start(game, table, self.referee.observations, rates)
         """The accounts of all the evidence that has been explained so far."""
+        self._deck = DeckWatcher(game, self.referee.state, resumed=bool(self.referee.observations))
         self._sequencer = Sequencer(self.beam)
         self._publisher = Publisher(self.referee, self.beam.best.ledger)
         self._watermarks: dict[Sense, float] = {"camera": -inf}
@@ -59,6 +61,15 @@ class Arbiter:
 
     def take(self, item: Input) -> list[Line]:
         """Takes the next input, and returns the lines that it adds to the log."""
+        said = [line for pack in self._deck.news(item) for line in self._tell(pack)]
+        return said + self._take(item)
+
+    def _tell(self, observation: Observation) -> list[Line]:
+        lines, told = self._publisher.tell(observation)
+        self._sequencer.add(told)
+        return lines
+
+    def _take(self, item: Input) -> list[Line]:
         lines: list[Line] = []
         match item:
             case Notice():

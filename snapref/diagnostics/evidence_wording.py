@@ -7,7 +7,7 @@ from snapref.arbiter.inputs import Buzz, Input
 from snapref.diagnostics.case import Case
 from snapref.hearing.reports import DOUBTFUL, HeardCall, Impact
 from snapref.messages import listed
-from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, RuleError, Slap, Turnover
+from snapref.rules import Answer, Call, Card, Correction, Flip, Pack, Pause, Recount, Resume, RuleError, Slap, Turnover
 from vision import evidence as camera
 from vision.evidence import TablePoint, TopCard
 
@@ -26,6 +26,8 @@ def percent(probability: float) -> str:
 
 def card_name(card: Card) -> str:
     """Such as "the Jack of hearts", or "an 8" if the suit is not known."""
+    if card.is_picture:
+        return f"picture {card.rank[1:]}"
     if card.suit:
         return f"the {card.rank_name} of {_SUITS[card.suit]}"
     return f"{'an' if card.rank in ('A', '8') else 'a'} {card.rank_name}"
@@ -144,6 +146,8 @@ def _logged(item: Input) -> str | None:
             return f"The players said that {item.player or 'nobody'} was first."
         case Correction() | Recount():
             return "The players corrected me." if item.source == "tapped" else "I corrected myself."
+        case Pack():
+            return "I noticed what deck this is." if item.source == "seen" else "The players said what deck this is."
         case Pause():
             return "The game was paused."
         case Resume():

@@ -40,7 +40,9 @@ def how_to_play(game: Game) -> list[str]:
     }[game.variant](game)
     minutes = game.rules.minutes
     return [
-        f"Take out the {spare}, shuffle, and deal the cards face down.",
+        "Shuffle, and deal the cards face down."
+        if _has_pictures(game)
+        else f"Take out the {spare}, shuffle, and deal the cards face down.",
         f"Take turns to flip one card onto {where}. Flip away from yourself, with no peeking.",
         *play,
         *(_mistakes_and_chances(game) if game.variant_rules.claim_types else []),
@@ -50,7 +52,13 @@ def how_to_play(game: Game) -> list[str]:
     ]
 
 
+def _has_pictures(game: Game) -> bool:
+    return game.rules.cards == "pictures"
+
+
 def _two_cards(game: Game) -> str:
+    if _has_pictures(game):
+        return "show the same picture"
     return "add up to 10" if game.adds_to_ten else "are the same number or picture"
 
 
@@ -85,6 +93,8 @@ def _slapjack(game: Game) -> list[str]:
         (game.rules.counting, "Count aloud as you flip: ace, 2, 3 and on. Slap a card that fits the count, too."),
     )
     jack = "Be first to slap a Jack to win the pile, then shuffle it into your deck."
+    if _has_pictures(game):
+        jack = "First show me the picture to slap: lay it in the middle. When it next lands, be first to slap the pile."
     return [jack, *(sentence for wanted, sentence in extras if wanted), _TAKE_CARE]
 
 

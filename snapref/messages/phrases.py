@@ -45,7 +45,7 @@ class Phrases:
     @property
     def rank(self) -> str:
         """Such as "Queen"."""
-        return self._given(self._message.card).rank_name
+        return _pot_top(self._given(self._message.card))
 
     @property
     def what_matched(self) -> str:
@@ -53,12 +53,13 @@ class Phrases:
         match = self._given(self._message.match)
         top, partner = match.cards[0], match.cards[-1]
         two = f"{_with_article(top)} and {_with_article(partner)} make 10" if match.to_ten else f"two {top.rank_name}s"
+        two = "two of the same picture" if top.is_picture else two
         words = {
             "pair": two,
             "double": two if match.to_ten else f"{two} in a row",
             "pot": f"{two}, and one is on a pot",
             "pots": f"{two}, both on pots",
-            "jack": "a Jack",
+            "jack": "the picture to slap" if top.is_picture else "a Jack",
             "sandwich": f"a sandwich: {two} with one card between",
             "count": f"{_with_article(top)}, just when the count was {top.rank_name}",
             "top_bottom": f"top and bottom: {two}",
@@ -74,7 +75,7 @@ class Phrases:
         match = self._given(self._message.match)
         piles = ["your pile" if owner == self._message.player else f"{owner}'s pile" for owner in match.players]
         if match.pot is not None:
-            piles.append(f"the {'older ' * (match.kind == 'pots')}pot with the {match.cards[-1].rank_name}")
+            piles.append(f"the {'older ' * (match.kind == 'pots')}pot with the {_pot_top(match.cards[-1])}")
         return listed(piles)
 
     @property
@@ -97,8 +98,10 @@ class Phrases:
     @property
     def most_cards(self) -> str:
         """Who has the most cards, and whether that wins."""
-        cards = self._given(self._message.cards)
-        if len(self._message.players) == 1:
+        cards, alone = self._message.cards, len(self._message.players) == 1
+        if cards is None:
+            return f"{self.all_of_them} {'has the most cards, and wins!' if alone else 'are level, so it is a draw.'}"
+        if alone:
             return f"{self.all_of_them} has the most cards, {cards}, and wins!"
         return f"{self.all_of_them} have {some_cards(cards)} each, so it is a draw."
 
@@ -106,6 +109,10 @@ class Phrases:
     def holdings(self) -> str:
         """Such as "north has 20 and south has 32"."""
         return listed([f"{player} has {cards}" for player, cards in self._message.counts])
+
+
+def _pot_top(card: Card) -> str:
+    return "same picture" if card.is_picture else card.rank_name
 
 
 def _with_article(card: Card) -> str:

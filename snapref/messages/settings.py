@@ -19,6 +19,11 @@ SETTING_LABELS: Mapping[str, SettingLabel] = {
         "Where the cards are flipped.",
         {"own": "Everybody has their own pile, and shouts", "single": "One pile in the middle, which is slapped"},
     ),
+    "cards": SettingLabel(
+        "Cards",
+        "I notice a picture deck by myself. Choose it here if I mistake its pictures for numbers.",
+        {"ranks": "Ordinary playing cards", "pictures": "A picture deck, such as animals"},
+    ),
     "match": SettingLabel(
         "What matches",
         "Which two cards make a match.",

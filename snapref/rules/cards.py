@@ -1,5 +1,6 @@
 """Playing cards, and how they are written."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,24 +13,31 @@ SUITS = ("S", "H", "D", "C")
 _RANK_SPELLINGS = {rank: rank for rank in RANKS} | {"T": "10"}
 _SUIT_SPELLINGS = dict(zip("SHDC♠♥♦♣♤♡♢♧", SUITS * 3, strict=True)) | {"?": None}
 _RANK_NAMES = {"A": "ace", "J": "Jack", "Q": "Queen", "K": "King"}
+_PICTURE = re.compile("P[1-9][0-9]{0,3}")
 _EMOJI_MARKS = dict.fromkeys((0xFE0E, 0xFE0F))  # phones type one after a suit symbol
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """A card whose rank is known. An unread card is None wherever a card may stand."""
+    """A card whose rank is known. An unread card is None wherever a card may stand.
+
+    A picture deck's card has its picture's number, such as "P7", for a rank, and no suit.
+    """
 
     rank: str
     suit: str | None = None
 
     def __post_init__(self) -> None:
-        if self.rank not in RANKS or self.suit not in (*SUITS, None):
+        picture = self.suit is None and _PICTURE.fullmatch(str(self.rank))
+        if not picture and (self.rank not in RANKS or self.suit not in (*SUITS, None)):
             raise RuleError(f"no card has rank {self.rank!r} and suit {self.suit!r}; use Card.parse for typed text")
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Reads `10H`, `th`, `Q♠`, or `Q?` when only the rank is sure."""
+        """Reads `10H`, `th`, `Q♠`, `Q?` when only the rank is sure, or the picture `P7`."""
         tidy = "".join(text.translate(_EMOJI_MARKS).upper().split())
+        if _PICTURE.fullmatch(tidy):
+            return Card(tidy)
         rank, suit = tidy[:-1], tidy[-1:]
         if rank not in _RANK_SPELLINGS or suit not in _SUIT_SPELLINGS:
             raise RuleError(
@@ -38,7 +46,12 @@ class Card:
         return Card(_RANK_SPELLINGS[rank], _SUIT_SPELLINGS[suit])
 
     def __str__(self) -> str:
-        return self.rank + (self.suit or "?")
+        return self.rank if self.is_picture else self.rank + (self.suit or "?")
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether it is a card of a picture deck."""
+        return self.rank[0] == "P"
 
     def could_be(self, other: "Card") -> bool:
         """Whether `other` agrees with all that was read of this card."""
@@ -46,13 +59,13 @@ class Card:
 
     @property
     def value(self) -> int:
-        """The rank as a number, from 1 for an ace to 13 for a King."""
-        return RANKS.index(self.rank) + 1
+        """The rank as a number, from 1 for an ace to 13 for a King. A picture is 0."""
+        return 0 if self.is_picture else RANKS.index(self.rank) + 1
 
     @property
     def rank_name(self) -> str:
-        """The rank as it is spoken, such as "Queen" or "7"."""
-        return _RANK_NAMES.get(self.rank, self.rank)
+        """The rank as it is spoken, such as "Queen" or "7". Any picture is "picture"."""
+        return "picture" if self.is_picture else _RANK_NAMES.get(self.rank, self.rank)
 
 
 Pile = tuple[Card | None, ...]

@@ -102,6 +102,14 @@ class Code(StrEnum):
     RECOUNT_TAPPED = auto()
     NEW_COUNTS = auto()  # counts
 
+    # Picture decks
+    PICTURE_DECK = auto()
+    ORDINARY_DECK = auto()
+    SIZE_UNKNOWN = auto()
+    DECK_SIZE = auto()  # cards
+    PICTURE_TO_SLAP = auto()
+    NOT_THE_PICTURE = auto()  # player
+
     # What the referee is waiting for
     GAME_IS_OVER = auto()
     WHO_WAS_FIRST = auto()  # players

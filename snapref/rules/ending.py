@@ -27,7 +27,7 @@ def settle(position: Position, lost: Mapping[str, Code] | None = None, claims: t
 
     `lost` names those whose last chance has just gone, with the reason. `claims` are the ids of what caused all this.
     """
-    if position.game.mid_game:
+    if not position.counted:
         return
     players_in = position.players_in
     empty = [player for player in players_in if not position.holds_cards(player)]
@@ -71,7 +71,12 @@ def end_on_count(position: Position, cause: Code) -> None:
     most = max(map(position.held, position.players_in), default=0)
     leaders = tuple(player for player in position.players_in if position.held(player) == most)
     position.ended_on_count = True
-    _end(position, leaders[0] if len(leaders) == 1 else None, Message(cause, players=leaders, cards=most), ())
+    _end(
+        position,
+        leaders[0] if len(leaders) == 1 else None,
+        Message(cause, players=leaders, cards=position.known(most)),
+        (),
+    )
 
 
 def _end(position: Position, winner: str | None, why: Message, claims: tuple[Id, ...]) -> None:

@@ -51,6 +51,8 @@ class Game:
             raise RuleError(unknown("player", name, self.players))
 
     def _check_cards(self) -> None:
+        if self.rules.cards == "pictures" and self.needs_ranks:
+            raise RuleError("this game needs cards with numbers; with a picture deck play Snap or plain Slapjack")
         if self.hands is None:
             if self.deck < len(self.players):
                 raise RuleError(f"a deck of {self.deck} is too small for {len(self.players)} players; raise 'deck'")
@@ -112,6 +114,12 @@ class Game:
     def deck(self) -> int:
         """The number of cards in the deck."""
         return self.rules.deck or (40 if self.adds_to_ten else 52)
+
+    @property
+    def needs_ranks(self) -> bool:
+        """Whether it cannot be played with a picture deck."""
+        counts = self.variant == "slapjack" and self.rules.counting
+        return counts or self.adds_to_ten or self.variant not in SETTINGS["cards"].variants
 
     @cached_property
     def card_set(self) -> Deck:

@@ -119,6 +119,19 @@ class Recount(_Timed):
     source: Source = "tapped"
 
 
+@dataclass(frozen=True, slots=True)
+class Pack(_Timed):
+    """Says something of the deck in play. Whatever it leaves out stays as it was."""
+
+    _: KW_ONLY
+    cards: Literal["ranks", "pictures"] | None = None
+    """The size of a picture deck is unknown from then on, unless the game or a line gives it."""
+    size: int | None = None
+    slap: Card | None = None
+    """The picture that takes the Jack's place in Slapjack."""
+    source: Source = "tapped"
+
+
 class Keep(Enum):
     """Stands for a field that a correction leaves alone, since None means unread or unknown."""
 
@@ -142,6 +155,6 @@ class Correction(_Timed):
 
 
 Claim = Call | Slap
-Event = Flip | Call | Slap | Turnover | Answer | Tick | Hover | Pause | Resume | Recount
+Event = Flip | Call | Slap | Turnover | Answer | Tick | Hover | Pause | Resume | Recount | Pack
 """An observation that is judged at its own time."""
 Observation = Event | Correction

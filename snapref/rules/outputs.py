@@ -29,6 +29,7 @@ NoticeKind = Literal[
     "paused",
     "resumed",
     "recount",
+    "deck",
     "back_in",
     "advice",
     "fault",

@@ -45,6 +45,15 @@ class Position:
         self.pots: tuple[Pile, ...] = ()
         self.under = 0  # penalty cards face down under the centre pile
 
+        # The deck
+        self.pictures = game.rules.cards == "pictures"
+        self.slap_picture: Card | None = None
+        self.size_given = game.rules.deck is not None or game.hands is not None
+        self.counted = not game.mid_game  # otherwise `draw` is kept only so that it can be put right later
+        self.dealt, self.leftovers = dict(self.draw), len(self.centre)  # as the counts assume
+        self.leftovers_lie = True  # the first centre pile has not been taken
+        self.found_dealt: dict[str, int] = {}  # what those who have run out were really dealt
+
         # Turns
         self.leader = game.clockwise_after(game.dealer)[0]  # flips next, if they hold cards
         self.landed: dict[str, int] = {}  # each player's last flip on the game's clock, oldest first
@@ -146,8 +155,8 @@ class Position:
         return self.draw[player] + len(self.piles[player])
 
     def holds_cards(self, player: str) -> bool:
-        """Whether a player has any card. In a game joined midway everybody is taken to."""
-        return self.game.mid_game or self.held(player) > 0
+        """Whether a player has any card. While the counts are unknown, everybody is taken to."""
+        return not self.counted or self.held(player) > 0
 
     @property
     def holders(self) -> list[str]:
@@ -187,8 +196,8 @@ class Position:
         return any(card is None for card in self.variant.looked_at(self))
 
     def known(self, cards: int) -> int | None:
-        """Returns a number of cards as it may be reported, which is None in a game joined midway."""
-        return None if self.game.mid_game else cards
+        """Returns a number of cards as it may be reported, which is None while the counts are unknown."""
+        return cards if self.counted else None
 
     def centre_card(self, depth: int) -> Card | None:
         """Returns a card of the centre pile, counted from 1 at the top, or None if it is unread or not there."""
@@ -231,6 +240,7 @@ class Position:
 
     def lift_centre(self) -> int:
         """Takes the centre pile off the table, and returns its size."""
+        self.leftovers_lie = False
         cards = len(self.centre) + self.under
         self.centre, self.under, self.count, self.raced_top = (), 0, 0, False
         return cards

@@ -16,11 +16,17 @@ def take_recount(position: Position, recount: Recount) -> None:
     _set_counts(position, recount)
     if not position.game.mid_game:
         _balance(position, before, pinned={*recount.draw, *recount.cards})
+        position.counted |= recount.source == "tapped" and {*recount.draw, *recount.cards} == set(position.game.players)
     if position.asked_about and position.variant.has_gone(position.asked_about.match, position, before):
         position.close_ask()
     position.leader = recount.turn or position.leader
     position.idle_since = position.now
     _announce(position, recount)
+    review(position)
+
+
+def review(position: Position) -> None:
+    """Puts right who is in and who has won, after the counts have changed."""
     _bring_back(position)
     if position.result:
         _review_result(position, position.result)
@@ -58,7 +64,7 @@ def _balance(position: Position, before: Position, pinned: set[str]) -> None:
 def _announce(position: Position, recount: Recount) -> None:
     why = Message(Code.RECOUNT_SEEN if recount.source == "seen" else Code.RECOUNT_TAPPED)
     counts = tuple((player, position.held(player)) for player in position.game.players)
-    position.notice("recount", why, todo=None if position.game.mid_game else Message(Code.NEW_COUNTS, counts=counts))
+    position.notice("recount", why, todo=Message(Code.NEW_COUNTS, counts=counts) if position.counted else None)
 
 
 def _bring_back(position: Position) -> None:

@@ -51,6 +51,7 @@ class Rules:
     late_ms: int = 1000
     early_ms: int = 200
     piles: Literal["own", "single"] = "own"
+    cards: Literal["ranks", "pictures"] = "ranks"
     match: Literal["rank", "ten"] = "rank"
     call: Literal["snap", "animal", "noise", "both_noises"] = "snap"
     animals: Mapping[str, str] = field(default_factory=dict)
@@ -155,6 +156,7 @@ SETTINGS: Mapping[str, Setting] = {
     setting.name: setting
     for setting in (
         Setting("piles", "choice", _SNAP, ("own", "single")),
+        Setting("cards", "choice", (*_SNAP, "slapjack"), ("ranks", "pictures")),
         Setting("match", "choice", _SNAP, ("rank", "ten")),
         Setting("call", "choice", ("own",), ("snap", "animal", "noise", "both_noises")),
         Setting("animals", "word_per_player", ("own",)),

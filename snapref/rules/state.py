@@ -24,7 +24,7 @@ class State:
 
     players: tuple[str, ...]
     draw: Mapping[str, int | None]
-    """The size of each draw deck; None in a game joined midway."""
+    """The size of each draw deck; None in a game joined midway, or while the deck's size is unknown."""
     piles: Mapping[str, Pile]
     """Each player's own face-up pile; empty in centre games."""
     pots: tuple[Pile, ...]
@@ -58,6 +58,10 @@ class State:
     challenge: Challenge | None = None
     earned_by: str | None = None
     """Who gets the centre pile unless it is slapped in time (T5)."""
+    pictures: bool = False
+    """Whether the deck is a picture deck."""
+    slap_picture: Card | None = None
+    """In Slapjack with such a deck, the picture that is slapped, once it has been shown."""
 
     @property
     def cards(self) -> dict[str, int | None]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from math import inf
 
-from snapref.rules import awards, claims, ending, turns
+from snapref.rules import awards, claims, ending, picture_deck, turns
 from snapref.rules.codes import Code, Message
 from snapref.rules.lookahead import Lookahead
-from snapref.rules.observations import Answer, Call, Event, Flip, Hover, Pause, Recount, Resume, Slap, Turnover
+from snapref.rules.observations import Answer, Call, Event, Flip, Hover, Pack, Pause, Recount, Resume, Slap, Turnover
 from snapref.rules.outputs import Output
 from snapref.rules.position import Position
 from snapref.rules.recount import take_recount
@@ -34,6 +34,8 @@ def step(position: Position, events: Sequence[Event | None], index: int, waterma
             _resume(position, event)
         case Recount():
             take_recount(position, event)
+        case Pack():
+            picture_deck.take_pack(position, event)
         case _ if not position.result:
             _play(position, event, Lookahead(events, index + 1, watermark, position.ends_at))
     position.variant.follow_up(position)
@@ -146,6 +148,8 @@ def describe(position: Position) -> State:
         started=position.started_at is not None,
         ends_at=None if ends_at is None else ends_at / 1000,
         seconds_left=None if left is None else max(0, left) / 1000,
+        pictures=position.pictures,
+        slap_picture=position.slap_picture,
         challenge=position.challenge,
         earned_by=position.earned_by,
         over=position.result is not None,

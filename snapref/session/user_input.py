@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from snapref.rules import Answer, Correction, Id, Observation, Recount, Referee, undo
+from snapref.rules import Answer, Correction, Id, Observation, Pack, Recount, Referee, undo
 from snapref.rules.observations import to_ms
 
 
 def is_tapped(observation: Observation) -> bool:
     """Whether the players said it on the page."""
-    return isinstance(observation, Answer | Correction | Recount) and observation.source == "tapped"
+    return isinstance(observation, Answer | Correction | Pack | Recount) and observation.source == "tapped"
 
 
 def undo_latest(referee: Referee, t: float) -> Correction | None:

@@ -7,7 +7,7 @@ import pytest
 import snapref
 from snapref.messages import in_english, sentence
 from snapref.messages.sentences import SENTENCES
-from snapref.rules import NOISES, Answer, Code, Flip, Message, Notice, Recount, Referee, Retract, Ruling, judge
+from snapref.rules import NOISES, Answer, Code, Flip, Message, Notice, Pack, Recount, Referee, Retract, Ruling, judge
 from tests.rules.random_games import random_game, random_log
 from tests.rules.script import cards, make, observations, own, single, slapjack
 
@@ -27,6 +27,8 @@ def test_every_code_is_given_and_reads_as_a_sentence_with_no_call_word():
         own(f"{PAIR}; 3 n snap; 3 s snap", hands=(1, 1)),
         own(f"{PAIR}; 3 ? snap", Answer(5, "n", "seen")),
         slapjack("1 n JH; 2 n hover"),
+        slapjack("1 n P1; 3 s P2; 4 n slap", Pack(0, cards="pictures"), Pack(2, slap=cards("P1")[0]), Pack(5, size=9)),
+        own(PAIR, Pack(0, cards="pictures"), Pack(3, cards="ranks")),
         single("1 n 5H; 2 e 5C; 3 e slap; 3 s slap; 5 s 5D; 6 e slap; 6 s slap", hands=(1, 5, 5)),
         own("1 n 2H; 3 n snap pot; 3 s snap pot", Recount(2, pots=(cards("5H"), cards("5C")))),
     ]

@@ -40,6 +40,7 @@ def random_game(rng, **fixed):
         "burn": rng.choice((1, 1, 3)),
         "race_ms": rng.choice((1000, 1000, 200)),
     }
+    fixed = {"cards": "ranks"} | fixed
     return Game(rng.choice(("snap", *GAMES)), players, rng.choice(players), Rules(**rules | fixed))
 
 

@@ -87,7 +87,7 @@ def decks_in(context: Context, seating: Seating, survey: Survey) -> frozenset[st
 def surveys(context: Context, account: Account, survey: Survey, seen: frozenset[str]) -> Iterator[Option]:
     """A deck that shows is not empty, and one that has stopped showing may be. An unseen flip may show too."""
     situations: list[Situation] = [(_faces(context, account, survey), account)]
-    if not context.game.mid_game:
+    if None not in account.state.draw.values():
         flips = (event for _, event in account.ledger.history(context.surveyed_at) if isinstance(event, Flip))
         flipped = {flip.player for flip in flips}
         for player in context.game.players:

@@ -121,6 +121,13 @@ def _shown_late(
     yield Option(odds * naming.likelihood, lambda: _shown(context, named, player, landing))
 
 
+def named_in_place(context: Context, account: Account, unseen: PlayedCard, naming: Naming) -> Account:
+    """The account in which an unseen flip was of the card that has now been read."""
+    assert unseen.flip is not None
+    played = replace(naming.played, flip=replace(unseen.flip, card=naming.played.card))
+    return with_words_refitted(context.game, _named(account, unseen, played))
+
+
 def _flip(t: float, player: str, played: PlayedCard) -> Flip:
     return Flip(t, player, played.card, id=inferred_id(f"Flip@{round(t * 1000)}"))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD
+from snapref.arbiter.actions.flips import GUESSED_PILE_SPREAD, NEW_PILE_SPREAD, named_in_place
 from snapref.arbiter.actions.piles import ready_to_flip
 from snapref.arbiter.actions.turns import LANDS_AFTER_S, flipped
 from snapref.arbiter.context import TABLE_AREA, Context
@@ -26,6 +26,8 @@ CHANGED_UNSEEN = 0.3
 """The probability that a pile gets a new top card while the camera cannot see."""
 LEFT_BEHIND = 0.05
 """Of heaps that are moved or taken: a card is still seen in the old place afterwards."""
+COPY_IN_PLACE = 0.015
+"""Of picture cards: it is a copy of the card below, and lands so neatly on it that it looks like that card again."""
 NO_CARD = 0.0003
 """Obstructions that are no flipped card, for each flip."""
 
@@ -65,6 +67,9 @@ def resightings(context: Context, account: Account, resighting: Resighting, read
         return Option(LEFT_BEHIND, partial(account.with_heaps, left))
     if last is None or last.flip is None:
         return Option(1.0, lambda: account)
+    if last.probs is None and account.state.pictures and resighting.t > last.flip.t + STILL_LAYING_S:
+        naming = Naming(reading, context.game, account, last.flip.player)
+        return Option(COPY_IN_PLACE, partial(named_in_place, context, account, last, naming))
     if last.probs is None:
         return Option(UNLIKELY if resighting.t > last.flip.t + STILL_LAYING_S else 1.0, lambda: account)
     shows_it = heap.top is not None and heap.top.probs == last.probs

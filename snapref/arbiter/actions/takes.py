@@ -133,12 +133,20 @@ def _won_on_unread_card(account: Account, heap: Heap, player: str) -> Account | 
     found = []
     for played in (each.last for each in account.heaps if each.kind != "taken"):
         if played and played.flip and played.card is None and account.ledger.as_corrected(played.flip) == played.flip:
-            for card in map(Card, RANKS):
+            for card in _could_be(account):
                 named = account.with_card(played, replace(played, card=card, flip=replace(played.flip, card=card)))
                 same = named.heaps[account.heaps.index(heap)]
                 if all(locate(named, same, run)[:2] == ("deck", player) for run in same.runs):
                     found.append(named.did("misread", played.flip.t, played.flip.player, card))
     return found[0] if len(found) == 1 else None
+
+
+def _could_be(account: Account) -> list[Card]:
+    """What an unread card may be that matters: any rank, or any picture that lies on the table or is to be slapped."""
+    if not account.state.pictures:
+        return list(map(Card, RANKS))
+    lying = (each.card for heap in account.heaps if heap.kind != "taken" for each in tuple(heap)[-3:])
+    return list(dict.fromkeys(filter(None, (account.state.slap_picture, *lying))))
 
 
 def _first_move(account: Account, t: float) -> float:

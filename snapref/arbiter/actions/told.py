@@ -8,7 +8,7 @@ from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.model.ledger import is_inferred
 from snapref.arbiter.model.relocation import locate
 from snapref.arbiter.rates import UNLIKELY
-from snapref.rules import Answer, Correction, Flip, Observation, Pile, Recount
+from snapref.rules import Answer, Correction, Flip, Observation, Pack, Pile, Recount
 
 ANSWERS_WITHIN_S = 4.0
 """A tapped answer overrules one that the camera saw no longer than this before it."""
@@ -27,6 +27,8 @@ def told(context: Context, account: Account, observation: Observation, place: in
         if seen := next((event for event in recent if isinstance(event, Answer)), None):
             ledger = ledger.edit([seen], [])
     after = replace(account, ledger=ledger.add(observation))
+    if isinstance(observation, Pack) and after.state.centre != account.state.centre:  # the deal's leftovers differ
+        return Option(1.0, lambda: with_piles_as_ruled(context, after))
     return Option(
         1.0, lambda: with_piles_as_ruled(context, after) if isinstance(observation, Recount | Flip) else after
     )

@@ -67,7 +67,7 @@ def _skipping(
         yield odds * tempo(flips), account
         return
     player, *rest = skipped
-    if not (context.game.mid_game or account.state.piles[player]):
+    if not (account.state.draw[player] is None or account.state.piles[player]):
         spent = odds * running_out(account, player)
         yield from _skipping(context, ran_out(account, player, t), rest, t, spent, tempo, flips)
     if flips <= MOST_UNSEEN:

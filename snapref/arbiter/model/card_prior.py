@@ -1,7 +1,8 @@
 """Names a card from what the camera read, and from where the game has seen each card go."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from snapref.arbiter.model.account import Account, Packet
@@ -17,20 +18,29 @@ STRAY = 0.1
 FLOOR = 0.005
 """The tracker always keeps this much probability back, however plain a card is. `Rates.misread` takes its place."""
 PACKETS_KEPT = 16
+_PICTURE_NAME = re.compile("P[1-9][0-9]{0,3}")
 TWIN = 0.2
 """The odds of such a card if it already lies face up: decks get mixed without anybody saying so."""
+PICTURES = 13
+"""A picture deck is taken to have about this many pictures, each as likely as another: how many copies is unknown."""
+
+
+def picture_named(name: str) -> Card | None:
+    """The picture that has this name in a reading; None for an ordinary card's."""
+    return Card(name) if _PICTURE_NAME.fullmatch(name) else None
 
 
 class Likelihood:
     """How well each card fits a reading, allowing for readings that are plainly wrong."""
 
     def __init__(self, probs: CardProbs, deck: Deck, misread: float) -> None:
-        self.probs, self._size = probs, len(deck.cards)
-        listed = {name: p for name, p in probs.items() if name in deck}
+        pictures = {card: p for name, p in probs.items() if (card := picture_named(name))}
+        self.probs, self._size = probs, PICTURES if pictures else len(deck.cards)
+        listed = pictures or {deck[name]: p for name, p in probs.items() if name in deck}
         unlisted = max(0.0, 1 - FLOOR - sum(listed.values())) / max(self._size - len(listed), 1)
         self.other = (1 - misread) * unlisted + misread / self._size
         """That of each card which the reading does not list."""
-        self.listed = {deck[name]: (1 - misread) * p + misread / self._size for name, p in listed.items()}
+        self.listed = {card: (1 - misread) * p + misread / self._size for card, p in listed.items()}
         self.of_unknown = 1 / self._size
         """That of a card of which nothing is known."""
         ranks = defaultdict[str, float](float)
@@ -41,7 +51,8 @@ class Likelihood:
     def of_played(self, played: PlayedCard) -> float:
         """If the reading is of this card again. A reader repeats its errors, so the two readings are compared."""
         if not played.probs:
-            return self.listed.get(played.card, self.other) if played.card and played.card.suit else self.of_unknown
+            whole = played.card and (played.card.suit or played.card.is_picture)
+            return self.listed.get(played.card, self.other) if played.card and whole else self.of_unknown
         same = sum(p * self.probs.get(name, 0.0) for name, p in played.probs.items())
         return same + self.other + max(0.0, 1 - FLOOR - sum(played.probs.values())) * self.of_unknown
 
@@ -89,8 +100,10 @@ def after_showing(account: Account, cards: Iterable[Card | None], player: str | 
     return replace(account, decks=decks)
 
 
-def _priors(cards: Iterable[Card], game: Game, account: Account, player: str) -> dict[Card, float]:
+def _priors(cards: Collection[Card], game: Game, account: Account, player: str) -> dict[Card, float]:
     """The probability of each of these cards being the one that a player flips next."""
+    if all(card.is_picture for card in cards):
+        return dict.fromkeys(cards, 1 / PICTURES)
     face_up = [each.card for heap in account.heaps if heap.kind != "taken" for each in heap if each.card]
     packets = [packet for deck in account.decks.values() for packet in deck]
     unplaced = max(game.deck - len(face_up) - sum(len(packet) - packet.count("") for packet in packets), 1)

@@ -1,7 +1,7 @@
 """Reading the lines that are observations."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictStr
 
@@ -94,6 +94,13 @@ class _Recount(_Timed):
     source: _Source = "tapped"
 
 
+class _Pack(_Timed):
+    cards: Literal["ranks", "pictures"] | None = Field(None, description='"ranks" or "pictures"')
+    size: Annotated[Count, Field(ge=2)] | None = Field(None, description=f"a number of cards from 2 to {MAX_CARDS}")
+    slap: CardOrNone = None
+    source: _Source = "tapped"
+
+
 class _Correction(_Timed):
     of: Annotated[tuple[_Id, ...], BeforeValidator(lambda ids: ids if isinstance(ids, list | tuple) else [ids])] = (
         Field(description="the id of an observation, or a list of ids")
@@ -116,6 +123,7 @@ _TYPES: Mapping[str, tuple[type[Fields], Callable[..., Observation]]] = {
     "pause": (_Pause, rules.Pause),
     "resume": (_Pause, rules.Resume),
     "recount": (_Recount, rules.Recount),
+    "pack": (_Pack, rules.Pack),
     "correction": (_Correction, rules.Correction),
 }
 _NULL_MEANS_SOMETHING = ("player", "card")

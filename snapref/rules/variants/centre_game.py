@@ -95,7 +95,7 @@ class CentreGame(Variant):
         """Pays whoever played the slapped card, or the pile if that is the slapper or a player who is out (C4)."""
         just_one = self.rules.penalty == "one"
         owed = 1 if just_one else max(1, len(position.centre) + position.under - 1)
-        cards = owed if self.game.mid_game else min(owed, position.draw[player])
+        cards = min(owed, position.draw[player]) if position.counted else owed
         position.draw[player] -= cards
         told, payee = cards if just_one else position.known(cards), position.last_flipper
         if not cards:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from snapref.rules import awards, ending
+from snapref.rules import awards, ending, picture_deck
 from snapref.rules.awards import Move
 from snapref.rules.cards import Card, Pile
 from snapref.rules.codes import Code, Message
@@ -58,7 +58,7 @@ class OwnPileSnap(Variant):
 
     def flip(self, position: Position, flip: Flip) -> None:
         position.cover_matches()
-        implies_turnover = position.draw[flip.player] == 0 and not self.game.mid_game
+        implies_turnover = position.draw[flip.player] == 0 and position.counted
         lost = _turn_over(position, flip.player) if implies_turnover else {}
         position.play_from_deck(flip.player)
         position.piles[flip.player] += (flip.card,)
@@ -75,11 +75,12 @@ class OwnPileSnap(Variant):
             position.notice("early_turnover", Message(Code.EARLY_TURNOVER, player), player)
         position.cover_matches()
         position.idle_since = position.now
+        picture_deck.note_empty_deck(position, player)
         ending.settle(position, _turn_over(position, player))
 
     def due_to_turn_over(self, position: Position) -> tuple[str, ...]:
         """Those who have flipped their last card, but nobody while a match stands (O7)."""
-        if self.game.mid_game or position.result or position.asking:
+        if not position.counted or position.result or position.asking:
             return ()
         spent = [player for player, pile in position.piles.items() if pile and not position.draw[player]]
         due = tuple(player for player in spent if self.rules.turn_over == "at_once" or player == position.turn)
@@ -88,8 +89,10 @@ class OwnPileSnap(Variant):
     def _count_dry_flips(self, position: Position) -> None:
         """Asks for a shuffle when the decks go round with no match, and in the end stops the game (O10)."""
         position.dry_flips = 0 if self.matches(position) else position.dry_flips + 1
-        rounds, part = divmod(position.dry_flips, self.game.deck)
-        if rounds == DRY_ROUNDS and not self.game.mid_game:
+        rounds, part = divmod(
+            position.dry_flips, position.total if position.pictures and position.total else self.game.deck
+        )
+        if rounds == DRY_ROUNDS and position.counted:
             ending.end_on_count(position, Code.GOING_ROUND)
         elif rounds and not part:
             position.notice("shuffle", Message(Code.SHUFFLE))

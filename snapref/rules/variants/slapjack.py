@@ -35,7 +35,7 @@ class Slapjack(CentreGame):
         return game.starting_hands(game.deck - leftovers), unread + named
 
     def match_on(self, top: Card, position: Position) -> Match | None:
-        if top.rank == "J":
+        if top.rank == "J" or top == position.slap_picture:
             return Match("jack", (top,))
         if self.rules.doubles and (second := position.centre_card(2)) and self.go_together(top, second):
             return Match("double", (top, second))
@@ -47,7 +47,8 @@ class Slapjack(CentreGame):
         return RANKS[(position.count - 1) % len(RANKS)] if self.rules.counting and position.count else None
 
     def may_fit_unseen(self, position: Position, claim: Claim) -> bool:
-        return super().may_fit_unseen(position, claim) or (self.rules.counting and position.count is None)
+        unshown = position.pictures and position.slap_picture is None
+        return super().may_fit_unseen(position, claim) or unshown or (self.rules.counting and position.count is None)
 
     def level(self, position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
         awards.ask(position, race, players, why)
@@ -57,4 +58,6 @@ class Slapjack(CentreGame):
 
     def why_miscall(self, position: Position, player: str) -> Message:
         only_jacks = not (self.rules.doubles or self.rules.sandwiches or self.rules.counting)
+        if position.pictures:
+            return Message(Code.NOT_THE_PICTURE, player)
         return Message(Code.NOT_A_JACK if only_jacks else Code.NO_MATCH_ON_CARD, player, card=position.centre[-1])

@@ -39,12 +39,21 @@ def how_to_play(game: Game) -> list[str]:
         "beggar": _beggar,
     }[game.variant](game)
     minutes = game.rules.minutes
+    if game.solo:
+        return [
+            f"Take out the {spare}, and shuffle. You hold the whole deck, and flip every card onto one pile.",
+            *play,
+            "The robot races you. It takes no cards, so when it wins, just flip on.",
+            "A mistake only gets a warning." if game.rules.warn_only else "A mistake costs a card and a match.",
+            f"The first to win {game.rules.points} match{'es' * (game.rules.points != 1)} wins the game.",
+        ]
     return [
         "Shuffle, and deal the cards face down."
         if _has_pictures(game)
         else f"Take out the {spare}, shuffle, and deal the cards face down.",
         f"Take turns to flip one card onto {where}. Flip away from yourself, with no peeking.",
         *play,
+        *(["The robot races you too. It holds no cards, and a match that it wins goes to nobody."] * bool(game.robot)),
         *(_mistakes_and_chances(game) if game.variant_rules.claim_types else []),
         f"After {minutes:g} minute{'s' * (minutes != 1)}, the most cards win."
         if minutes
@@ -82,6 +91,8 @@ def _own_pile_snap(game: Game) -> list[str]:
 
 
 def _single_pile_snap(game: Game) -> list[str]:
+    if game.by_shout:
+        return [f'When the top two cards {_two_cards(game)}, be first to shout "Snap!" to win the pile.']
     shout = ' and shout "Snap!"' if game.slaps_need_the_word else ""
     return [f"When the top two cards {_two_cards(game)}, slap the pile{shout} to win it.", _TAKE_CARE]
 
@@ -121,4 +132,6 @@ def _mistake(game: Game) -> str:
     if game.variant == "ratscrew":
         return f"If you slap when there is nothing to slap, put {some_cards(game.rules.burn)} face down under the pile."
     cost = "a card" if game.rules.penalty == "one" else "as many cards as lie under it"
-    return f"If you slap the wrong card, give {cost}, unseen, to whoever played it."
+    return (
+        f"If you {'shout at' if game.by_shout else 'slap'} the wrong card, give {cost}, unseen, to whoever played it."
+    )

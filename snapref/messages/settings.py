@@ -42,7 +42,7 @@ SETTING_LABELS: Mapping[str, SettingLabel] = {
             "both_noises": "The noises of both players' animals",
         },
     ),
-    "animals": SettingLabel("Animals", "Each player's animal in Menagerie."),
+    "animals": SettingLabel("Animals", "Each player's animal, on the screen and in Menagerie."),
     "last_chance": SettingLabel(
         "Last chance", "A player with no cards left may still call, and win their way back in."
     ),
@@ -51,6 +51,7 @@ SETTING_LABELS: Mapping[str, SettingLabel] = {
         "When a player who has flipped every card turns their pile over.",
         {"at_once": "Straight away", "on_turn": "When their turn comes round again"},
     ),
+    "slap": SettingLabel("Slap", "The pile is won by a slap. Without this, it is won by a shout alone."),
     "say_snap": SettingLabel("Shout as well", "A slap counts only with a shout of Snap!"),
     "doubles": SettingLabel("Doubles", "Slap two cards in a row of the same number or picture."),
     "sandwiches": SettingLabel("Sandwiches", "Slap two of the same with one card between them."),
@@ -70,6 +71,24 @@ SETTING_LABELS: Mapping[str, SettingLabel] = {
     "handicap_ms": SettingLabel(
         "Handicap", "Milliseconds added to a quick player's time, only to decide who was first."
     ),
+    "ages": SettingLabel("Ages", "The younger a child is, the bigger their head start."),
+    "auto_handicap": SettingLabel(
+        "Keep it close", "I time everybody as you play, and give the slower players a head start."
+    ),
+    "robot": SettingLabel(
+        "Robot",
+        "A robot races you. It holds no cards.",
+        {
+            "none": "No robot",
+            "follow": "Just like you",
+            "sleepy": "Sleepy",
+            "steady": "Steady",
+            "quick": "Quick",
+            "lightning": "Lightning",
+        },
+    ),
+    "points": SettingLabel("Matches to win", "How many matches win a game of one player against the robot."),
+    "robot_seed": SettingLabel("Robot's luck", "The same number gives the robot the same luck, card for card."),
     "deck": SettingLabel("Cards in the deck", "More than 52 with extra Jacks; fewer if some are lost."),
     "tie_ms": SettingLabel("Dead heat", "Claims within this many milliseconds of the first are level with it."),
     "race_ms": SettingLabel(

@@ -37,19 +37,19 @@ from snapref.rules.observations import (
 from snapref.rules.outputs import Notice, Output, Retract, Ruling, standing_rulings
 from snapref.rules.overrides import give, taken_by, undo
 from snapref.rules.referee import Preview, Referee
-from snapref.rules.settings import ANIMALS, GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Rules, Setting
+from snapref.rules.settings import ANIMALS, LITTLE_ONES, NOISES, ROBOT, SETTINGS, Rules, Setting
 from snapref.rules.state import Challenge, State
 
 __all__ = [
     "ANIMALS",
     "GAMES",
-    "GROWN_UP_HANDICAP_MS",
     "KEEP",
     "LITTLE_ONES",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
     "NOISES",
     "RANKS",
+    "ROBOT",
     "SETTINGS",
     "SUITS",
     "Answer",

@@ -19,7 +19,15 @@ class Move(NamedTuple):
 
 
 def win(position: Position, race: Race, player: str, why: Message) -> None:
-    """Gives a race, and the cards of its match, to this player."""
+    """Gives a race, and the cards of its match, to this player. The robot takes no cards (B3)."""
+    position.points[player] += 1
+    if player == position.game.robot:
+        position.robot_won = True
+        todo = position.variant.leave(position, race.match).todo
+        ruling = Ruling(position.t, "win", player, 0, claims=race.claims, reaction_ms=race.reaction_ms, why=why)
+        position.rule(replace(ruling, todo=todo))
+        ending.settle(position, claims=race.claims)
+        return
     move = position.variant.collect(position, race.match, player)
     award(position, "win", player, why, move, race.claims, race.reaction_ms)
 
@@ -68,8 +76,11 @@ def miscall(position: Position, player: str, claims: tuple[Id, ...]) -> None:
     why = position.variant.why_miscall(position, player)
     if position.rules.warn_only:
         position.notice("warning", why, player, Message(Code.ONLY_A_WARNING))
-    else:
-        award(position, "miscall", player, why, position.variant.penalise(position, player), claims)
+        return
+    position.points[player] = max(0, position.points[player] - 1)
+    by_robot = player == position.game.robot
+    move = Move(0, Message(Code.ROBOT_SLIPPED)) if by_robot else position.variant.penalise(position, player)
+    award(position, "miscall", player, why, move, claims)
 
 
 def award(

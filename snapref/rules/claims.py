@@ -9,11 +9,16 @@ from snapref.rules.lookahead import WORD_MS, Lookahead
 from snapref.rules.matches import Match, tidy_words
 from snapref.rules.observations import Call, Claim, Event, Flip, Id, Pause, Recount, Slap
 from snapref.rules.position import Position, Race
+from snapref.rules.reactions import handicap_ms, note_reaction
 
 
 def take_claim(position: Position, claim: Claim, ahead: Lookahead) -> None:
     """Judges a call or slap of the kind that claims in this game. Any other "snap" is kept for a slap to use (C2)."""
+    if position.game.is_robot(claim.player):
+        position.robot_claim = None
     if isinstance(claim, position.variant.claim_types):
+        if position.in_race:
+            note_reaction(position, claim)
         _judge(position, claim, ahead)
     elif isinstance(claim, Call) and _is_snap(claim) and not position.pauses:
         position.latest_snaps[claim.player] = claim
@@ -85,7 +90,7 @@ def _is_snap(call: Call) -> bool:
 
 def _with_its_word(position: Position, claim: Claim, ahead: Lookahead) -> tuple[Claim, ...]:
     """Returns the claim, with its "snap" if the game needs one, or nothing if that is missing (C2)."""
-    if not position.variant.slaps_need_the_word:
+    if not position.variant.slaps_need_the_word or position.game.is_robot(claim.player):
         return (claim,)
     later = (event for event in ahead.until(claim.ms + WORD_MS) if isinstance(event, Call) and _is_snap(event))
     for call in chain(position.latest_snaps.values(), later):
@@ -101,32 +106,40 @@ def _ids(position: Position, claims: Sequence[Claim], ahead: Lookahead) -> tuple
 
 def _run_race(position: Position, opener: Claim, match: Match, ahead: Lookahead, also_now: Sequence[Call]) -> None:
     """Rules on the race that this claim opens (R2). One known player wins, and an unknown one is asked about."""
-    game = position.game
     runners = [opener, *_rivals(position, opener, match, ahead, also_now)]
     level = _level(position, runners)
     first = _known_first(position, level) or level
     race = Race(match, _ids(position, runners, ahead), _reaction_ms(position, first[0], match))
-    position.race_until = position.now + position.rules.race_ms + game.handicap_ms(opener.player)
-    position.table_talk = position.raced_top = True
-
     player = first[0].player
+    head_start = handicap_ms(position, opener.player) - handicap_ms(position, player)
+    uneven = len({handicap_ms(position, claim.player) for claim in first if claim.player}) > 1
+    _open_race(position, opener, match)
+
     kind: ClaimKind = "call" if isinstance(opener, Call) else "slap"
     if not _is_one_player(first):
-        _rule_level(position, race, {claim.player for claim in first}, kind)
+        _rule_level(position, race, {claim.player for claim in first}, kind, uneven)
     elif player is None:
         awards.ask(position, race, position.players_in, Message(Code.FIRST_UNKNOWN, match=match, claim=kind))
     elif first != level:
         awards.win(position, race, player, Message(Code.LANDED_FIRST, player, match=match))
-    elif opener.player in (player, None):
+    elif opener.player in (player, None) or head_start <= 0:
         awards.win(position, race, player, Message(Code.FIRST, player, match=match, claim=kind))
     else:
-        ms = game.handicap_ms(opener.player) - game.handicap_ms(player)
-        awards.win(position, race, player, Message(Code.FIRST_BY_HEAD_START, player, opener.player, match=match, ms=ms))
+        why = Message(Code.FIRST_BY_HEAD_START, player, opener.player, match=match, ms=head_start)
+        awards.win(position, race, player, why)
 
 
-def _rule_level(position: Position, race: Race, players: set[str | None], kind: ClaimKind) -> None:
+def _open_race(position: Position, opener: Claim, match: Match) -> None:
+    """Makes the claims that follow the slower ones of this race, and starts timing them."""
+    flipper = position.variant.made_by(position, match)
+    position.race_until = position.now + position.rules.race_ms + handicap_ms(position, opener.player)
+    position.table_talk = position.raced_top = True
+    position.race_flip_at, position.raced, position.robot_won = position.landed[flipper] if flipper else None, (), False
+    note_reaction(position, opener)
+
+
+def _rule_level(position: Position, race: Race, players: set[str | None], kind: ClaimKind, uneven: bool) -> None:
     named = tuple(player for player in position.game.players if player in players)
-    uneven = len(set(map(position.game.handicap_ms, named))) > 1
     code = Code.LEVEL_WITH_HEAD_START if uneven else Code.LEVEL
     why = Message(code, players=(*named, None) if None in players else named, match=race.match, claim=kind)
     position.variant.level(position, race, position.players_in if None in players else named, why)
@@ -138,7 +151,7 @@ def _rivals(
     """Yields the claims by other players who are in, soon enough to matter, that fit the same match."""
     variant = position.variant
     standing = variant.matches(position)
-    window = ahead.until(position.now + position.game.handicap_ms(opener.player) + position.rules.tie_ms)
+    window = ahead.until(position.now + handicap_ms(position, opener.player) + position.rules.tie_ms)
     soon: Iterator[Event] = chain(also_now, takewhile(lambda event: not isinstance(event, Pause), window))
     for event in soon:
         if not isinstance(event, variant.claim_types) or event.player in position.out:
@@ -149,16 +162,17 @@ def _rivals(
 
 
 def _level(position: Position, runners: list[Claim]) -> list[Claim]:
-    """Returns the claims within `tie_ms` of the first, once handicaps are added (H1)."""
-    times = [max(claim.ms, position.now) + position.game.handicap_ms(claim.player) for claim in runners]
+    """Returns the claims within `tie_ms` of the first, once handicaps are added (H1). The robot loses a tie (B3)."""
+    times = [max(claim.ms, position.now) + handicap_ms(position, claim.player) for claim in runners]
     latest = min(times) + position.rules.tie_ms
-    return [claim for claim, ms in zip(runners, times, strict=True) if ms <= latest]
+    level = [claim for claim, ms in zip(runners, times, strict=True) if ms <= latest]
+    return [claim for claim in level if not position.game.is_robot(claim.player)] or level
 
 
 def _known_first(position: Position, level: list[Claim]) -> list[Claim]:
     """Returns the slaps marked `bottom`, if they are one player's and no handicap sets the players apart (C3)."""
     marked: list[Claim] = [claim for claim in level if isinstance(claim, Slap) and claim.bottom]
-    fair = len({position.game.handicap_ms(claim.player) for claim in level}) == 1
+    fair = len({handicap_ms(position, claim.player) for claim in level}) == 1
     return marked if marked and fair and _is_one_player(marked) else []
 
 

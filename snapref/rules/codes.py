@@ -46,8 +46,8 @@ class Code(StrEnum):
     # Why a claim was a miscall
     NO_PAIR = auto()  # player
     NO_PAIR_TO_TEN = auto()  # player
-    NO_DOUBLE = auto()  # player
-    NO_DOUBLE_TO_TEN = auto()  # player
+    NO_DOUBLE = auto()  # player, claim
+    NO_DOUBLE_TO_TEN = auto()  # player, claim
     NOT_A_JACK = auto()  # player, card
     NO_MATCH_ON_CARD = auto()  # player, card
     NO_PATTERN = auto()  # player
@@ -58,6 +58,7 @@ class Code(StrEnum):
     PAY_PLAYER = auto()  # player, other, cards
     PAY_CENTRE = auto()  # player, cards
     NO_CARD_TO_PAY = auto()  # player
+    ROBOT_SLIPPED = auto()
     ONLY_A_WARNING = auto()
 
     # Claims that cost nothing
@@ -79,6 +80,7 @@ class Code(StrEnum):
     BACK_IN = auto()  # player
     NOBODY_CAN_FLIP = auto()
     DEAL_AGAIN = auto()  # player
+    NEW_DECK = auto()  # player
 
     # The end
     LAST_ONE_IN = auto()  # player
@@ -86,6 +88,9 @@ class Code(StrEnum):
     TIME_UP = auto()  # players, cards
     GOING_ROUND = auto()  # players, cards
     RESULT_RECOUNTED = auto()  # players, cards
+    REACHED_TARGET = auto()  # player, cards
+    MOST_MATCHES = auto()  # player
+    MATCHES_LEVEL = auto()
     PLAY_AGAIN = auto()
 
     # Remarks during play

@@ -47,7 +47,7 @@ def settle(position: Position, lost: Mapping[str, Code] | None = None, claims: t
     position.chances = {player: position.chances.get(player, 0) for player in hopeful}
     if over:
         winner = next(iter(position.players_in), None)
-        _end(position, winner, Message(Code.LAST_ONE_IN if winner else Code.NOBODY_LEFT, winner), claims)
+        end(position, winner, Message(Code.LAST_ONE_IN if winner else Code.NOBODY_LEFT, winner), claims)
     elif variant.must_redeal(position):
         redeal(position)
     elif variant.on_running_out:
@@ -62,24 +62,21 @@ def redeal(position: Position) -> None:
     position.chances = {player: ties for player, ties in position.chances.items() if not position.holds_cards(player)}
     position.close_ask()
     position.table_talk = True
-    why, todo = Message(Code.NOBODY_CAN_FLIP), Message(Code.DEAL_AGAIN, position.game.dealer)
+    why, todo = (
+        Message(Code.NOBODY_CAN_FLIP),
+        Message(Code.DEAL_AGAIN if len(position.game.players) > 1 else Code.NEW_DECK, position.game.dealer),
+    )
     position.rule(Ruling(position.t, "redeal", None, cards, why=why, todo=todo))
 
 
 def end_on_count(position: Position, cause: Code) -> None:
-    """Ends the game now. The player with the most cards wins, and if several have that many it is a draw (E1, O10)."""
-    most = max(map(position.held, position.players_in), default=0)
-    leaders = tuple(player for player in position.players_in if position.held(player) == most)
+    """Ends the game now, in favour of whoever leads (E1, O10)."""
     position.ended_on_count = True
-    _end(
-        position,
-        leaders[0] if len(leaders) == 1 else None,
-        Message(cause, players=leaders, cards=position.known(most)),
-        (),
-    )
+    end(position, *position.variant.result_on_count(position, cause))
 
 
-def _end(position: Position, winner: str | None, why: Message, claims: tuple[Id, ...]) -> None:
+def end(position: Position, winner: str | None, why: Message, claims: tuple[Id, ...] = ()) -> None:
+    """Rules that the game is over."""
     position.close_ask()
     ruling = Ruling(position.t, "game_over", winner, claims=claims, why=why, todo=Message(Code.PLAY_AGAIN))
     position.result = position.rule(ruling)

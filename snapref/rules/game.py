@@ -9,8 +9,19 @@ from snapref.rules.cards import Pile
 from snapref.rules.deck import Deck, standard_deck
 from snapref.rules.errors import RuleError, unknown
 from snapref.rules.names import check_players, fold
-from snapref.rules.settings import ANIMALS, MAX_CARDS, NOISES, SETTINGS, Rules, VariantName
-from snapref.rules.variants import VARIANTS, Variant
+from snapref.rules.observations import Call
+from snapref.rules.settings import (
+    ANIMALS,
+    MAX_CARDS,
+    MOST_AUTO_HANDICAP_MS,
+    NOISES,
+    ROBOT,
+    SETTINGS,
+    Rules,
+    VariantName,
+    slowness_ms,
+)
+from snapref.rules.variants import SOLO_VARIANTS, VARIANTS, Variant
 
 GameName = Literal["snap", "slapjack", "ratscrew", "beggar"]
 GAMES: tuple[GameName, ...] = ("snap", "slapjack", "ratscrew", "beggar")
@@ -40,8 +51,9 @@ class Game:
         check_players(self.players)
         object.__setattr__(self, "players", tuple(self.players))
         object.__setattr__(self, "dealer", self.dealer or self.players[-1])
-        for name in (self.dealer, *self.rules.animals, *self.rules.handicap_ms, *(self.hands or ())):
+        for name in (self.dealer, *self.rules.animals, *self.rules.handicap_ms, *self.rules.ages, *(self.hands or ())):
             self.check_player(name)
+        self._check_robot()
         self._check_cards()
         self.variant_rules.check()
 
@@ -49,6 +61,14 @@ class Game:
         """Raises `RuleError` unless one of the players has exactly this name."""
         if name not in self.players:
             raise RuleError(unknown("player", name, self.players))
+
+    def _check_robot(self) -> None:
+        if self.robot and fold(ROBOT) in map(fold, self.players):
+            raise RuleError(f"the robot is playing, so no player can be called {ROBOT!r}; change that name")
+        if self.solo and self.rules.robot == "none":
+            raise RuleError("a game takes 2 to 8 players, not 1; add a player, or play the robot with robot=follow")
+        if self.solo and self.variant not in SOLO_VARIANTS:
+            raise RuleError("one player and the robot can play Slapjack or one-pile Snap; choose one of those")
 
     def _check_cards(self) -> None:
         if self.rules.cards == "pictures" and self.needs_ranks:
@@ -66,12 +86,12 @@ class Game:
     @cached_property
     def variant(self) -> VariantName:
         """The name of the variant that is played: "own" or "single" for Snap, or else that of the game."""
-        return self.rules.piles if self.game == "snap" else self.game
+        return ("single" if self.solo else self.rules.piles) if self.game == "snap" else self.game
 
     @cached_property
     def variant_rules(self) -> Variant:
         """The rules of that variant."""
-        return VARIANTS[self.variant](self)
+        return (SOLO_VARIANTS if self.solo else VARIANTS)[self.variant](self)
 
     def setting(self, name: str) -> object:
         """Returns the value of a house rule in this game: the one that was set, or else this game's default."""
@@ -82,6 +102,11 @@ class Game:
     def own_piles(self) -> bool:
         """Whether each player flips onto their own pile, and not onto one in the centre."""
         return self.variant_rules.own_piles
+
+    @property
+    def by_shout(self) -> bool:
+        """Whether a match is claimed by a call alone, so that the voice names the player."""
+        return Call in self.variant_rules.claim_types
 
     @property
     def menagerie(self) -> bool:
@@ -143,22 +168,49 @@ class Game:
 
     # Players
 
+    @property
+    def solo(self) -> bool:
+        """Whether one player flips every card, against the robot."""
+        return len(self.players) == 1
+
+    @cached_property
+    def robot(self) -> str | None:
+        """The robot's name if it plays. It has no seat and no cards, so it is not among the players."""
+        return ROBOT if self.rules.robot != "none" and self.variant in SETTINGS["robot"].variants else None
+
+    @property
+    def claimants(self) -> tuple[str, ...]:
+        """The players, and then the robot if it plays."""
+        return (*self.players, self.robot) if self.robot else self.players
+
+    def is_robot(self, name: str | None) -> bool:
+        """Whether this is the name of the robot, and it plays."""
+        return name is not None and name == self.robot
+
     def clockwise_after(self, player: str) -> tuple[str, ...]:
         """Returns everybody, from this player's left round to this player."""
         seat = self.players.index(player) + 1
         return self.players[seat:] + self.players[:seat]
 
     def handicap_ms(self, player: str | None) -> int:
-        """Returns how much later than the least handicapped player's this player's claims count (H1)."""
-        given = self.rules.handicap_ms
-        if player is None or not given:
-            return 0
-        return given.get(player, 0) - min(given.get(name, 0) for name in self.players)
+        """Returns how much later than the least handicapped player's this player's claims count at the start (H1)."""
+        return self._handicaps.get(player or "", 0)
+
+    @cached_property
+    def _handicaps(self) -> dict[str, int]:
+        given, ages = self.rules.handicap_ms, self.rules.ages
+        each = {name: given.get(name, 0) - slowness_ms(ages.get(name, 0)) for name in self.players}
+        return {name: ms - min(each.values()) for name, ms in each.items()}
+
+    @cached_property
+    def most_handicap_ms(self) -> int:
+        """The largest handicap that anybody can have at any time in this game."""
+        return MOST_AUTO_HANDICAP_MS if self.rules.auto_handicap else max(self._handicaps.values())
 
     @property
     def longest_race_ms(self) -> int:
         """How long a race stays open when the player with the largest handicap opens it."""
-        return self.rules.race_ms + max(map(self.handicap_ms, self.players))
+        return self.rules.race_ms + self.most_handicap_ms
 
     @cached_property
     def animals(self) -> dict[str, str]:

@@ -80,7 +80,7 @@ def statistics(game: Game, observations: Iterable[Observation]) -> Statistics:
         if (held := _held(position)) != counts[-1][1]:
             counts.append((position.t, held))
     return Statistics(
-        players={player: _of_player(player, said) for player in game.players},
+        players={player: _of_player(player, said) for player in game.claimants},
         cards_over_time=tuple(counts) if position.counted and position.dealt == game.deal()[0] else (),
         seconds=0 if position.started_at is None else (position.clock - position.started_at) / 1000,
         winner=position.result.player if position.result else None,

@@ -43,5 +43,5 @@ class Lookahead:
 
 def reach_ms(game: Game) -> int:
     """Returns the furthest that any rule of this game looks ahead."""
-    level = game.rules.tie_ms + max(map(game.handicap_ms, game.players))
+    level = game.rules.tie_ms + game.most_handicap_ms
     return max(game.rules.early_ms, level + WORD_MS * game.slaps_need_the_word)

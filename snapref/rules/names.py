@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from snapref.rules.errors import RuleError
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 8
+MIN_PLAYERS, MAX_PLAYERS = 1, 8
+"""One player needs the robot to play against."""
 MAX_NAME_LENGTH = 100
 
 
@@ -17,7 +18,9 @@ def fold(name: str) -> str:
 def check_players(players: Sequence[str]) -> None:
     """Raises `RuleError` unless a game can be played by players with these names."""
     if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        raise RuleError(f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(players)}; change the players")
+        raise RuleError(
+            f"a game takes 2 to {MAX_PLAYERS} players, or one and the robot, not {len(players)}; change the players"
+        )
     for seat, name in enumerate(players):
         if not name.strip() or len(name) > MAX_NAME_LENGTH:
             raise RuleError(f"player {seat + 1} needs a name of 1 to {MAX_NAME_LENGTH} characters")

@@ -41,13 +41,19 @@ def give(referee: Referee, ruling: Ruling, player: str, t: float) -> Correction 
     if ruling.kind == "miscall":
         also = [claim.id for claim in race if claim.player == ruling.player]
     else:
-        level_until = to_ms(ruling.t) + referee.game.rules.tie_ms + referee.game.handicap_ms(player)
+        level_until = (
+            to_ms(ruling.t)
+            + referee.game.rules.tie_ms
+            + (referee.game.most_handicap_ms if referee.game.rules.auto_handicap else referee.game.handicap_ms(player))
+        )
         also = [claim.id for claim in race if claim.ms <= level_until]
     return Correction(t, _unique(*ruling.claims, *also), player=player)
 
 
 def taken_by(referee: Referee, ruling: Ruling, player: str, t: float, source: Source = "seen") -> Recount | None:
     """Says that the ruling stands, but that another player picked up the cards that it awarded."""
+    if referee.game.is_robot(player) or referee.game.is_robot(ruling.player):
+        return None
     if ruling.kind != "win" or ruling.player is None or ruling.player == player or ruling not in referee.rulings:
         return None
     flipped_since = any(

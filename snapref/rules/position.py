@@ -7,7 +7,7 @@ from snapref.rules.cards import Card, Pile
 from snapref.rules.codes import Message
 from snapref.rules.deck_memory import DeckMemory
 from snapref.rules.matches import Match
-from snapref.rules.observations import Call, Flip, Id
+from snapref.rules.observations import Call, Claim, Flip, Id
 from snapref.rules.outputs import Notice, NoticeKind, Output, Ruling
 from snapref.rules.state import Challenge
 
@@ -58,6 +58,7 @@ class Position:
         self.leader = game.clockwise_after(game.dealer)[0]  # flips next, if they hold cards
         self.landed: dict[str, int] = {}  # each player's last flip on the game's clock, oldest first
         self.count: int | None = None if game.mid_game else 0  # flips since counting began at ace, if known
+        self.flips = 0  # that have counted
         self.dry_flips = 0  # flips in a row that left no match
         self.asked_to_turn: tuple[str, ...] = ()  # already told to turn their pile over
 
@@ -73,6 +74,14 @@ class Position:
         self.latest_snaps: dict[str | None, Call] = {}  # each player's last "snap", for a slap that needs it
         self.asking: tuple[str, ...] = ()  # those to choose from, while an `ask` is open
         self.asked_about: Race | None = None
+
+        # Reactions and the robot
+        self.race_flip_at: int | None = None  # the flip that set off the last race, on the game's clock
+        self.raced: tuple[str, ...] = ()  # those who have claimed in it
+        self.reactions: dict[str, tuple[int, ...]] = {}  # each player's latest
+        self.points = dict.fromkeys(game.claimants, 0)  # races won, less miscalls
+        self.robot_claim: Claim | None = None  # planned, and not yet made
+        self.robot_won = False  # the last race
 
         # Tribute
         self.challenge: Challenge | None = None

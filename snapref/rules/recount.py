@@ -82,6 +82,7 @@ def _review_result(position: Position, result: Ruling) -> None:
         ending.end_on_count(position, Code.RESULT_RECOUNTED)
     else:
         ending.settle(position)
+        position.variant.follow_up(position)
     afresh: list[Output] = list(position.outputs)
     if afresh[-1:] == [replace(result, t=position.t)]:
         position.outputs, position.result = (*earlier, *afresh[:-1]), result

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import exp
 from typing import Literal
 
 from snapref.rules.errors import RuleError, unknown
@@ -12,6 +13,9 @@ VariantName = Literal["own", "single", "slapjack", "ratscrew", "beggar"]
 MAX_CARDS = 1000
 MAX_WINDOW_MS = 60_000
 MAX_MINUTES = 7 * 24 * 60
+MOST_AUTO_HANDICAP_MS = 1000
+ROBOT = "Robot"
+"""The robot's name, in the log and on the page."""
 
 ANIMALS = ("cow", "dog", "cat", "duck", "sheep", "pig", "horse", "owl")
 """Given out in seat order."""
@@ -70,6 +74,12 @@ class Rules:
     runs: bool = False
     burn: int = 1
     grace_ms: int = 1500
+    slap: bool = True
+    ages: Mapping[str, int] = field(default_factory=dict)
+    auto_handicap: bool = False
+    robot: Literal["none", "sleepy", "steady", "quick", "lightning", "follow"] = "none"
+    robot_seed: int = 0
+    points: int = 5
 
     def __post_init__(self) -> None:
         for setting in SETTINGS.values():
@@ -159,9 +169,10 @@ SETTINGS: Mapping[str, Setting] = {
         Setting("cards", "choice", (*_SNAP, "slapjack"), ("ranks", "pictures")),
         Setting("match", "choice", _SNAP, ("rank", "ten")),
         Setting("call", "choice", ("own",), ("snap", "animal", "noise", "both_noises")),
-        Setting("animals", "word_per_player", ("own",)),
+        Setting("animals", "word_per_player", _ALL),
         Setting("last_chance", "switch", ("own",)),
         Setting("turn_over", "choice", ("own",), ("at_once", "on_turn")),
+        Setting("slap", "switch", ("single",)),
         Setting("say_snap", "switch", ("single",)),
         Setting("doubles", "switch", ("slapjack", "ratscrew"), on_in=("ratscrew",)),
         Setting("sandwiches", "switch", ("slapjack", "ratscrew"), on_in=("ratscrew",)),
@@ -175,16 +186,28 @@ SETTINGS: Mapping[str, Setting] = {
         Setting("minutes", "number", _ALL, low=0.001, high=MAX_MINUTES),
         Setting("warn_only", "switch", _RACED),
         Setting("handicap_ms", "whole_per_player", _RACED, high=5000),
+        Setting("ages", "whole_per_player", _RACED, high=120),
+        Setting("auto_handicap", "switch", _RACED),
+        Setting("robot", "choice", _RACED, ("none", "sleepy", "steady", "quick", "lightning", "follow")),
+        Setting("points", "whole", _CENTRE, low=1, high=100),
         Setting("deck", "whole", _ALL, low=2, high=MAX_CARDS),
         Setting("tie_ms", "whole", _RACED, advanced=True),
         Setting("race_ms", "whole", _RACED, advanced=True),
         Setting("late_ms", "whole", _SNAP, advanced=True),
         Setting("early_ms", "whole", ("own",), advanced=True),
         Setting("grace_ms", "whole", ("ratscrew",), advanced=True),
+        Setting("robot_seed", "whole", _RACED, high=2**32, advanced=True),
     )
 }
 """Every house rule by name, in the order in which a form offers them."""
 
 LITTLE_ONES: Mapping[str, object] = {"minutes": 5, "warn_only": True}
-"""Settings for small children. Add `handicap_ms` for the grown-ups; `GROWN_UP_HANDICAP_MS` is a place to start."""
-GROWN_UP_HANDICAP_MS = 400
+"""Settings for small children. Add their `ages`, to give them a head start."""
+
+
+def slowness_ms(age: int) -> int:
+    """How much slower than a grown-up a child of this age is taken to be, where 0 stands for a grown-up.
+
+    The curve is an assumption: 400 ms at five, halving about every three years, and nothing from sixteen.
+    """
+    return int(round(1400 * exp(-age / 4), -1)) if 0 < age < 16 else 0

@@ -1,11 +1,12 @@
 """The table at one moment, as the referee shows it to others."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from snapref.rules.cards import Card, Pile
 from snapref.rules.codes import Message
 from snapref.rules.matches import Match
+from snapref.rules.observations import Claim
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,12 @@ class State:
     """Whether the deck is a picture deck."""
     slap_picture: Card | None = None
     """In Slapjack with such a deck, the picture that is slapped, once it has been shown."""
+    points: Mapping[str, int] = field(default_factory=dict)
+    """The races that each player and the robot have won, less one for each miscall (B5)."""
+    handicap_ms: Mapping[str, int] = field(default_factory=dict)
+    """Each player's handicap in the next race; empty if nobody has one."""
+    robot_claim: Claim | None = None
+    """What the robot is going to do about the last card, for the log's keeper to write in when the time comes."""
 
     @property
     def cards(self) -> dict[str, int | None]:

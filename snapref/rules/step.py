@@ -9,6 +9,7 @@ from snapref.rules.lookahead import Lookahead
 from snapref.rules.observations import Answer, Call, Event, Flip, Hover, Pack, Pause, Recount, Resume, Slap, Turnover
 from snapref.rules.outputs import Output
 from snapref.rules.position import Position
+from snapref.rules.reactions import handicap_ms
 from snapref.rules.recount import take_recount
 from snapref.rules.state import State
 
@@ -128,7 +129,7 @@ def _waiting_for(position: Position, turn: str | None, to_turn_over: tuple[str, 
 
 def describe(position: Position) -> State:
     """Returns an unchanging picture of the position, for code outside the rules."""
-    variant, ends_at, left = position.variant, position.ends_at, position.time_left
+    game, variant, ends_at, left = position.game, position.variant, position.ends_at, position.time_left
     turn, to_turn_over = position.turn, variant.due_to_turn_over(position)
     return State(
         players=position.game.players,
@@ -152,6 +153,9 @@ def describe(position: Position) -> State:
         slap_picture=position.slap_picture,
         challenge=position.challenge,
         earned_by=position.earned_by,
+        points=dict(position.points),
+        handicap_ms={name: handicap_ms(position, name) for name in game.players} if game.most_handicap_ms else {},
+        robot_claim=None if position.result else position.robot_claim,
         over=position.result is not None,
         winner=position.result.player if position.result else None,
         waiting_for=_waiting_for(position, turn, to_turn_over),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from snapref.rules.game import Game
-from snapref.rules.observations import KEEP, Call, Correction, Event, Flip, Id, Observation, Recount, Turnover
+from snapref.rules.observations import KEEP, Call, Claim, Correction, Event, Flip, Id, Observation, Recount, Turnover
 
 Key = tuple[int, int]
 """An observation's time in ms, then its place in the log."""
@@ -91,7 +91,7 @@ def check_players_of(observation: Observation, game: Game) -> None:
     else:
         names = [getattr(observation, "player", None)]
     for name in names:
-        if isinstance(name, str):
+        if isinstance(name, str) and not (game.is_robot(name) and isinstance(observation, Claim | Correction)):
             game.check_player(name)
 
 

@@ -1,17 +1,21 @@
 """What every game does with a flip, and asking for turnovers."""
 
-from snapref.rules import claims
+from snapref.rules import claims, robot
 from snapref.rules.codes import Code, Message
 from snapref.rules.lookahead import Lookahead
 from snapref.rules.observations import Flip
-from snapref.rules.position import Position
+from snapref.rules.position import LONG_AGO, Position
 
 
 def see_flip(position: Position, flip: Flip, ahead: Lookahead) -> None:
     """Decides whether a flip counts (D4, R9). If it does, it ends any argument, and the variant plays the card."""
     variant, player = position.variant, flip.player
-    if position.in_race and not variant.counts_flips_in_a_race:
+    if position.game.is_robot(player):  # only a correction can say so
         return
+    if position.in_race and not variant.counts_flips_in_a_race:
+        if not position.robot_won:
+            return
+        position.race_until, position.covered_at = LONG_AGO, position.now  # no hand is on the pile (B3)
     variant.before_flip(position, flip)
     if position.result:
         return
@@ -25,7 +29,9 @@ def see_flip(position: Position, flip: Flip, ahead: Lookahead) -> None:
         position.table_talk, position.first_miscall_at = False, None
     if position.started_at is None:
         position.started_at = position.clock
+    position.flips += 1
     variant.flip(position, flip)
+    position.robot_claim = robot.plan_claim(position)
     claims.judge_early_calls(position, ahead)
 
 

@@ -9,8 +9,9 @@ from snapref.rules.variants.own_pile_snap import OwnPileSnap
 from snapref.rules.variants.ratscrew import Ratscrew
 from snapref.rules.variants.single_pile_snap import SinglePileSnap
 from snapref.rules.variants.slapjack import Slapjack
+from snapref.rules.variants.solo import SoloSlapjack, SoloSnap
 
-__all__ = ["VARIANTS", "Variant"]
+__all__ = ["SOLO_VARIANTS", "VARIANTS", "Variant"]
 
 VARIANTS: Mapping[VariantName, type[Variant]] = {
     "own": OwnPileSnap,
@@ -19,3 +20,5 @@ VARIANTS: Mapping[VariantName, type[Variant]] = {
     "ratscrew": Ratscrew,
     "beggar": Beggar,
 }
+SOLO_VARIANTS: Mapping[VariantName, type[Variant]] = {"single": SoloSnap, "slapjack": SoloSlapjack}
+"""Those that one player can play against the robot."""

@@ -25,7 +25,7 @@ class Variant(ABC):
 
     own_piles: ClassVar[bool]
     """Each player flips onto a pile of their own, not onto one in the centre."""
-    claim_types: ClassVar[tuple[type[Call] | type[Slap], ...]]
+    claim_types: tuple[type[Call] | type[Slap], ...]
     """The observations that claim a match. A game with no claims has none."""
     forgives_late_claims: ClassVar[bool] = False
     """A claim just after a match was covered costs nothing (R4)."""
@@ -41,6 +41,8 @@ class Variant(ABC):
     """What a player is told who has no cards but is still in."""
     shuffles_winnings: ClassVar[bool] = False
     """Won cards are shuffled into the deck, and not put under it (D5)."""
+    plays_for_points: ClassVar[bool] = False
+    """The score is the number of matches won, and not of cards held (B5)."""
 
     # These follow from the house rules. `Game` offers each under the same name, and explains it.
     menagerie = False
@@ -60,6 +62,10 @@ class Variant(ABC):
     def words(self) -> tuple[str, ...]:
         """Returns every call that can win, which is what the microphone must listen for."""
         return ()
+
+    def words_for(self, match: Match | None) -> str:
+        """Returns a call that fits this match, or with None the usual call."""
+        return "snap"
 
     @abstractmethod
     def deal(self) -> tuple[dict[str, int], Pile]:
@@ -146,6 +152,10 @@ class Variant(ABC):
         """Gives the winner of a match its cards."""
 
     @abstractmethod
+    def leave(self, position: Position, match: Match) -> Move:
+        """Deals with the cards of a match that has been raced for, when nobody takes them."""
+
+    @abstractmethod
     def level(self, position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
         """Rules on a race that was level. `players` are those who may have been first."""
 
@@ -174,6 +184,12 @@ class Variant(ABC):
     @abstractmethod
     def is_over(self, position: Position, hopeful: list[str]) -> bool:
         """Whether the game has ended, given the players who would stay on a last chance."""
+
+    def result_on_count(self, position: Position, cause: Code) -> tuple[str | None, Message]:
+        """Returns who wins a game that is stopped, and why: whoever holds the most cards, or nobody (E1, O10)."""
+        most = max(map(position.held, position.players_in), default=0)
+        leaders = tuple(player for player in position.players_in if position.held(player) == most)
+        return leaders[0] if len(leaders) == 1 else None, Message(cause, players=leaders, cards=position.known(most))
 
     def must_redeal(self, position: Position) -> bool:
         """Whether the centre pile must now be dealt out again."""

@@ -5,7 +5,7 @@ from snapref.rules.cards import Card
 from snapref.rules.codes import Code, Message
 from snapref.rules.deck_memory import UNREAD, DeckMemory
 from snapref.rules.matches import Match
-from snapref.rules.observations import Flip, Hover, Recount
+from snapref.rules.observations import Flip, Recount
 from snapref.rules.outputs import Ruling
 from snapref.rules.position import Position
 from snapref.rules.variants.tribute_game import TributeGame
@@ -23,9 +23,6 @@ class Beggar(TributeGame):
 
     def why_miscall(self, position: Position, player: str) -> Message:
         raise AssertionError("a game with no claims has no miscalls")
-
-    def see_hover(self, position: Position, hover: Hover) -> None:
-        """With nothing to slap, a hand may wait where it likes."""
 
     def chances_lost(self, position: Position, ruling: Ruling) -> dict[str, Code]:
         return dict.fromkeys(position.players_in, Code.OUT)

@@ -21,7 +21,7 @@ class CentreGame(Variant):
     """Everybody flips onto one pile, and the first to slap a match takes it. A subclass says what matches."""
 
     own_piles = False
-    claim_types: ClassVar[tuple[type[Call] | type[Slap], ...]] = (Slap,)
+    claim_types: tuple[type[Call] | type[Slap], ...] = (Slap,)
     counts_flips_in_a_race = False
     winner_leads = True
     can_win_with_no_cards = True
@@ -49,10 +49,14 @@ class CentreGame(Variant):
         position.play_from_deck(flip.player)
         position.add_to_centre(flip.card)
         position.pass_turn(flip.player)
-        ending.settle(position, dict.fromkeys(position.chances if missed else (), Code.OUT_BY_MISSED_MATCH))
+        self.settle_flip(position, bool(missed))
+
+    def settle_flip(self, position: Position, missed_a_match: bool) -> None:
+        """Rules on what follows a flip. Covering a match that all had time to see ends every last chance (L2)."""
+        ending.settle(position, dict.fromkeys(position.chances if missed_a_match else (), Code.OUT_BY_MISSED_MATCH))
 
     def see_hover(self, position: Position, hover: Hover) -> None:
-        if not (position.pauses or position.in_race):
+        if Slap in self.claim_types and not (position.pauses or position.in_race):
             code = Code.HOVER if hover.player else Code.HOVER_UNKNOWN
             position.notice("hover", Message(code, hover.player), hover.player)
 
@@ -90,6 +94,9 @@ class CentreGame(Variant):
         cards = position.lift_centre()
         position.draw[player] += cards
         return Move(position.known(cards), Message(self.take_the_pile, player))
+
+    def leave(self, position: Position, match: Match) -> Move:
+        return Move(position.known(0), Message(Code.LEAVE_CENTRE))
 
     def penalise(self, position: Position, player: str) -> Move:
         """Pays whoever played the slapped card, or the pile if that is the slapper or a player who is out (C4)."""

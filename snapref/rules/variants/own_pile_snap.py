@@ -48,6 +48,11 @@ class OwnPileSnap(Variant):
         for_pairs = (words for pair in permutations(self.game.players, 2) for words in self.game.pair_words(*pair))
         return (*dict.fromkeys(for_pairs), "snap pot")
 
+    def words_for(self, match: Match | None) -> str:
+        if match is None:
+            return self.game.words[0]
+        return self.game.pair_words(*match.players)[0] if match.kind == "pair" else "snap pot"
+
     def deal(self) -> tuple[dict[str, int], Pile]:
         return self.game.starting_hands(self.game.deck), ()
 
@@ -69,7 +74,7 @@ class OwnPileSnap(Variant):
 
     def see_turnover(self, position: Position, turnover: Turnover) -> None:
         player = turnover.player
-        if position.asking or not position.holds_cards(player):
+        if position.asking or self.game.is_robot(player) or not position.holds_cards(player):
             return
         if self.rules.turn_over == "on_turn" and position.piles[player] and position.turn != player:
             position.notice("early_turnover", Message(Code.EARLY_TURNOVER, player), player)
@@ -153,8 +158,11 @@ class OwnPileSnap(Variant):
         todo = Message(Code.TAKE_BOTH_PILES, player) if both else Message(Code.TAKE_PILES, player, match=match)
         return Move(position.known(cards), todo)
 
+    def leave(self, position: Position, match: Match) -> Move:
+        return _pool(position, match)
+
     def level(self, position: Position, race: Race, players: tuple[str, ...], why: Message) -> None:
-        awards.tie(position, race, why, _pool(position, race.match))
+        awards.tie(position, race, why, self.leave(position, race.match))
 
     def why_miscall(self, position: Position, player: str) -> Message:
         return Message(Code.NO_PAIR_TO_TEN if self.adds_to_ten else Code.NO_PAIR, player)

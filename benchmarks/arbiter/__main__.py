@@ -36,6 +36,7 @@ def _flags(arguments: list[str] | None) -> Namespace:
     add("--rulings", type=int, default=20_000, help="play whole games until this many were due")
     add("--variation", choices=VARIATIONS, help="in place of each seed's own")
     add("--players", type=int, choices=range(2, 9), help="in place of each seed's own")
+    add("--gap", type=float, metavar="SECONDS", help="the usual time between flips, in place of each seed's own")
     add("--fault", type=_fault, nargs="+", default=[], metavar="NAME=RATE", help="change these rates")
     add("--only", type=_fault, nargs="*", metavar="NAME[=RATE]", help="these faults alone; with no name, none")
     add("--games", action="store_true", help="print a row for each game")
@@ -68,7 +69,8 @@ def main(arguments: list[str] | None = None) -> None:
         groups: dict[str, dict[str, Marks]] = {name: defaultdict(Marks) for name in arbiters}
         seed, due = flags.seed, 0
         while seed == flags.seed or (due < flags.rulings and not one_game):
-            simulated = simulate(replace(options_for(seed, flags.variation, flags.players), faults=faults))
+            options = options_for(seed, flags.variation, flags.players)
+            simulated = simulate(replace(options, faults=faults, flip_gap_s=flags.gap or options.flip_gap_s))
             variation, players = flags.variation or variation_of(seed), simulated.options.players
             for name, arbiter in arbiters.items():
                 marks = mark(simulated, run := arbiter(simulated))

@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from calibration.table import Table
-from snapref.arbiter.actions import calls, counts, flips, moves, sightings, takes, told, touches
+from snapref.arbiter.actions import calls, counts, flips, moves, sightings, takes, told, touches, waits
 from snapref.arbiter.certainty import REVIEW_S, answered_at, is_agreed, without_doubtful
 from snapref.arbiter.context import Context
 from snapref.arbiter.inputs import Buzz, Sensed
@@ -84,6 +84,8 @@ class Beam:
         context = Context(game, rates)
         seating = Seating.of(game.players, USUAL_SIZE, table)
         account = Account(Ledger.of(game, observations), (), seating, rates.out_of_turn)
+        if stale := account.robot_claim:  # nobody could race it while the game was stopped
+            account = replace(account, robot_done=stale.id)
         return Beam(context, table, (Scored(1.0, told.with_piles_as_ruled(context, account)),))
 
     @property
@@ -101,7 +103,7 @@ class Beam:
         beam = self
         while (now := beam.next_deadline) <= t and now < inf:
             if any(now in account.deadlines for _, account in beam):
-                beam = beam._explained(partial(_overdue, self.context.rates, now))
+                beam = beam._explained(partial(_overdue, self.context, now))
             beam = beam._reviewed(now)
         return beam
 
@@ -219,12 +221,12 @@ class Beam:
         return ((each.probability, each.account) for each in self.scored)
 
 
-def _overdue(rates: Rates, now: float, account: Account) -> Iterator[Option]:
+def _overdue(context: Context, now: float, account: Account) -> Iterator[Option]:
     """What an account expected by now has not been reported, which counts against it."""
     odds = 1.0
     if account.laying and account.laying.due == now:
-        odds, account = rates.unseen_flip, replace(account, laying=account.laying._replace(due=None))
+        odds, account = context.rates.unseen_flip, replace(account, laying=account.laying._replace(due=None))
     for heap in account.heaps:
         if heap.due == now:
             odds, account = odds * DELAYED, account.with_heaps(replace(heap, due=None), without=(heap,))
-    yield Option(odds, lambda: account)
+    yield Option(odds, lambda: waits.when_due(context.game, account, now))

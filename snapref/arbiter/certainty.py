@@ -85,7 +85,8 @@ def _withheld(accounts: Accounts, account: Account, verdict: Verdict, t: float) 
     if claim is None or account.ledger.as_corrected(claim) != claim:  # the players have had their say
         return account
     made = sum(probability for probability, other in accounts if _claim_of(other, verdict, t))
-    if verdict.kind == "miscall" and made < SURE_CLAIM:
+    by_robot = claim.player not in (*account.state.players, None)
+    if by_robot or (verdict.kind == "miscall" and made < SURE_CLAIM):
         return replace(account, ledger=account.ledger.edit([claim], []), race=None)
     unnamed = replace(claim, player=None)
     if race:

@@ -162,9 +162,10 @@ class Publisher:
         game = self.referee.game
         if not isinstance(event, Call | Slap) or not ledger.verdicts:
             return 0.0
-        if ledger.verdicts[0].kind == "miscall" and game.own_piles:
+        if ledger.verdicts[0].kind == "miscall" and game.by_shout:
             return game.rules.early_ms / 1000
-        return (game.rules.tie_ms + game.handicap_ms(event.player)) / 1000 + TOGETHER_S * isinstance(event, Slap)
+        handicap_ms = (ledger.parent or ledger).state.handicap_ms.get(event.player or "", 0)
+        return (game.rules.tie_ms + handicap_ms) / 1000 + TOGETHER_S * isinstance(event, Slap)
 
     def _changes(self, difference: Difference, end: int, now: float) -> Iterator[Observation]:
         """The observations that turn the log into the account's, as far as its event number `end`."""

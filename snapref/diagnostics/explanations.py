@@ -104,7 +104,7 @@ def _stand_in(ruling: Ruling, case: Case) -> Explanation:
 
 def _idle_claims(case: Case, rulings: Sequence[Ruling]) -> list[Explanation]:
     used = {claim for ruling in rulings for claim in ruling.claims}
-    kind = Call if case.game.own_piles else Slap
+    kind = Call if case.game.by_shout else Slap
     idle = (line for line in case.log if isinstance(line, Call | Slap) and type(line) is kind and line.id not in used)
     return [_from_the_log(claim.t, [claim], case) for claim in idle]
 

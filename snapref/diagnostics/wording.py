@@ -109,11 +109,11 @@ def _why_none(explanation: Explanation, case: Case) -> str:
     rulings = (line for line in case.log if isinstance(line, Ruling) and line.kind in ("win", "tie", "ask"))
     if race := next((each for each in rulings if 0 <= t - each.t <= race_s and not withdrawal(each, case.log)), None):
         return f"This came {t - race.t:.2f} s after the first claim. The slower players of a race lose nothing."
-    claims = (line for line in case.log if isinstance(line, Call if case.game.own_piles else Slap))
+    claims = (line for line in case.log if isinstance(line, Call if case.game.by_shout else Slap))
     if any(abs(getattr(claim, "t", inf) - t) < MOMENT_S / 10 for claim in claims):
         needs_word = ' A slap counts only with the word "snap".' * case.game.slaps_need_the_word
         return f"By the rules, this claim wins nothing and costs nothing.{needs_word}"
-    claim = "call" if case.game.own_piles else "slap"
+    claim = "call" if case.game.by_shout else "slap"
     return f"I did not take this for a {claim}, or was not sure enough that it was one."
 
 

@@ -13,7 +13,7 @@ _DECIMALS = 4  # a tenth of a millisecond, which keeps the evidence log short
 
 def words_to_hear(game: Game, table: Table | None) -> tuple[str, ...]:
     """The calls to listen for. Where everybody has a buzzer there are none, as children shout as they press it."""
-    return () if table and game.own_piles and all(seat.key for seat in table.seats) else game.words
+    return () if table and game.by_shout and all(seat.key for seat in table.seats) else game.words
 
 
 def sound_delay_s(table: Table | None) -> float:

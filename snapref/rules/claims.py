@@ -90,7 +90,7 @@ def _is_snap(call: Call) -> bool:
 
 def _with_its_word(position: Position, claim: Claim, ahead: Lookahead) -> tuple[Claim, ...]:
     """Returns the claim, with its "snap" if the game needs one, or nothing if that is missing (C2)."""
-    if not position.variant.slaps_need_the_word or position.game.is_robot(claim.player):
+    if not position.variant.slaps_need_the_word:
         return (claim,)
     later = (event for event in ahead.until(claim.ms + WORD_MS) if isinstance(event, Call) and _is_snap(event))
     for call in chain(position.latest_snaps.values(), later):

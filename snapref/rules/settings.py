@@ -188,20 +188,20 @@ SETTINGS: Mapping[str, Setting] = {
         Setting("handicap_ms", "whole_per_player", _RACED, high=5000),
         Setting("ages", "whole_per_player", _RACED, high=120),
         Setting("auto_handicap", "switch", _RACED),
-        Setting("robot", "choice", _RACED, ("none", "sleepy", "steady", "quick", "lightning", "follow")),
+        Setting("robot", "choice", _RACED, ("none", "follow", "sleepy", "steady", "quick", "lightning")),
         Setting("points", "whole", _CENTRE, low=1, high=100),
         Setting("deck", "whole", _ALL, low=2, high=MAX_CARDS),
         Setting("tie_ms", "whole", _RACED, advanced=True),
         Setting("race_ms", "whole", _RACED, advanced=True),
         Setting("late_ms", "whole", _SNAP, advanced=True),
-        Setting("early_ms", "whole", ("own",), advanced=True),
+        Setting("early_ms", "whole", _SNAP, advanced=True),
         Setting("grace_ms", "whole", ("ratscrew",), advanced=True),
         Setting("robot_seed", "whole", _RACED, high=2**32, advanced=True),
     )
 }
 """Every house rule by name, in the order in which a form offers them."""
 
-LITTLE_ONES: Mapping[str, object] = {"minutes": 5, "warn_only": True}
+LITTLE_ONES: Mapping[str, object] = {"minutes": 5, "warn_only": True, "auto_handicap": True}
 """Settings for small children. Add their `ages`, to give them a head start."""
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from random import randrange
 
 from calibration.seats import MIDDLE
 from calibration.table import Seat, Table
@@ -90,6 +91,8 @@ def replay_recording(
 
 def play_live(game: Game, table: Table | None, options: LiveOptions) -> Session:
     """Starts a game and its recording. Call it on the main thread, from which alone macOS opens a camera."""
+    if game.robot and not game.rules.robot_seed:
+        game = replace(game, rules=replace(game.rules, robot_seed=randrange(1, 10**6)))
     return _go_live(GameLog(game, (game,)), table, options, None)
 
 

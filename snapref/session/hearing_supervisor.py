@@ -149,4 +149,4 @@ def _named_by_a_tap(ruling: Ruling, referee: Referee) -> Call | None:
     claims = referee.named(ruling.claims) if ruling.kind == "win" else []
     calls = [claim for claim in claims if isinstance(claim, Call)]
     tapped = any(isinstance(claim, Answer) and claim.source == "tapped" for claim in claims)
-    return calls[0] if tapped and len(calls) == 1 and referee.game.own_piles else None
+    return calls[0] if tapped and len(calls) == 1 and referee.game.by_shout else None

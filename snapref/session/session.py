@@ -221,4 +221,5 @@ class Session:
 
 def rematch(game: rules.Game) -> rules.Game:
     """The same game from a fresh deal, by the next dealer."""
-    return replace(game, dealer=game.clockwise_after(game.dealer)[0], centre=None, mid_game=False)
+    afresh = replace(game.rules, robot_seed=0)
+    return replace(game, dealer=game.clockwise_after(game.dealer)[0], rules=afresh, centre=None, mid_game=False)

@@ -41,7 +41,13 @@ def random_game(rng, **fixed):
         "race_ms": rng.choice((1000, 1000, 200)),
     }
     fixed = {"cards": "ranks"} | fixed
-    return Game(rng.choice(("snap", *GAMES)), players, rng.choice(players), Rules(**rules | fixed))
+    rules |= {"slap": rng.random() < 0.7, "points": rng.choice((2, 5))} | (
+        {} if rng.random() < 0.3 else {"robot": "none"}
+    )
+    name = rng.choice(("snap", *GAMES))
+    if rules["robot"] != "none" and name in ("snap", "slapjack") and rng.random() < 0.5:
+        players, rules["handicap_ms"] = players[:1], {}
+    return Game(name, players, rng.choice(players), Rules(**rules | fixed))
 
 
 def random_log(rng, game, length=60, overruled=False):
@@ -56,8 +62,8 @@ def random_log(rng, game, length=60, overruled=False):
 
 
 def _claim(rng, game, t, _):
-    player = rng.choice(game.players) if rng.random() < 0.85 else None
-    if game.own_piles or (game.words and rng.random() < 0.4):
+    player = rng.choice(game.claimants) if rng.random() < 0.85 else None
+    if game.by_shout or (game.words and rng.random() < 0.4):
         return Call(t, player, rng.choice((*game.words, "snap")))
     return Slap(t, player, rng.random() < 0.2)
 

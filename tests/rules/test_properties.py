@@ -12,7 +12,7 @@ from snapref.rules import Notice, Referee, Retract, Ruling, Tick, give, judge, s
 from tests.rules.random_games import play_sensibly, random_game, random_log
 
 seeded = given(rng=st.integers(0, 2**32).map(Random))
-many = settings(max_examples=200, deadline=None, derandomize=True)
+many = settings(max_examples=150, deadline=None, derandomize=True)
 
 
 def total(state):

@@ -110,6 +110,7 @@ VARIATIONS: dict[str, tuple[GameName, dict[str, Any]]] = {
     "little-ones": ("slapjack", {"minutes": 5, "warn_only": True}),
     "ratscrew": ("ratscrew", {}),
     "every-pattern": ("ratscrew", {"top_bottom": True, "tens": True, "marriage": True, "runs": True, "burn": 2}),
+    "shout": ("snap", {"piles": "single", "slap": False}),
     "beggar": ("beggar", {}),
 }
 SEEDED = tuple(VARIATIONS)[:14]
@@ -139,7 +140,7 @@ def options_for(seed: int, variation: str | None = None, players: int | None = N
     )
     extra: dict[str, Any] = {"deck": dice.randint(20, 36)} if short else {}
     extra |= {"minutes": dice.choice((3, 5, 10))} if timed else {}
-    centre_game = game != "snap" or rules.get("piles") == "single"
+    centre_game = game != "snap" or (rules.get("piles") == "single" and rules.get("slap", True))
     return Options(
         game,
         extra | rules,

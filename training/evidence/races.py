@@ -46,7 +46,7 @@ class Races:
     def run(self, t: float, players: Sequence[Player], match: Match | None, may_be_level: bool) -> Race:
         """The players claim a match from `t` on. With no match, one of them claims by mistake, and seldom a second."""
         level = bool(match) and may_be_level and self._dice.chance(self._options.level_rate)
-        if self._game.own_piles:
+        if self._game.by_shout:
             runners = self._runners(t, players, match, _CALL_GAPS_S, _LEVEL_CALLS_S if level else None)
             words = self._words(match, players)
             calls: list[Claim] = [self.call(when, player, words) for when, player in runners]

@@ -16,9 +16,11 @@ from snapref.rules import Call, Id, State
 
 def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Iterator[Option]:
     """Somebody called, or hearing took other words for a call."""
+    if context.game.solo:
+        heard = replace(heard, player=context.game.players[0], voices=())
     call = Call(round(heard.t, 3), heard.player, heard.words, round(heard.sigma_s * 1000, 0), id=id)
     unnamed = replace(call, player=None)
-    if not context.game.own_piles:  # the hand names the player, and a wrong voice would void its slap
+    if not context.game.by_shout:  # the hand names the player, and a wrong voice would void its slap
         yield Option(1.0, lambda: replace(account, ledger=account.ledger.add(unnamed)))
         return
     players = context.game.players
@@ -28,7 +30,7 @@ def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Itera
     doubtful = heard.confidence <= DOUBTFUL
     for motive in motives(context, account, heard.t):
         said = unnamed if doubtful and not motive.on_match else call
-        if doubtful and call.words == "snap" and _only_pots_match(motive.account.state):
+        if doubtful and call.words == "snap" and context.game.own_piles and _only_pots_match(motive.account.state):
             said = replace(said, words="snap pot")  # another voice can drown the second word
         if not motive.on_match and call.words == "snap pot" and not account.state.pots:
             motive = motive._replace(chance=motive.chance * UNLIKELY)  # the players seem to have a pot

@@ -57,7 +57,7 @@ def claimed(
     if motive.on_match and ledger.state.matches == account.state.matches and _is_unseen(context, account):
         claim = replace(claim, player=None)
         ledger = account.ledger.add(claim)
-    if touch and not motive.on_match:  # whether a penalty is paid cannot be seen
+    if not (context.game.own_piles or motive.on_match):  # whether a penalty is paid cannot be seen
         account = account.doubting(context.rates.unpaid_penalty, claim.player, last_flipper(account))
     race = account.race
     if race and (claim.t - race.t <= context.game.longest_race_ms / 1000 or not account.state.matches):
@@ -89,9 +89,8 @@ def _looked_at(context: Context, account: Account) -> list[PlayedCard]:
         tops = [heap.last for heap in account.heaps if heap.last and heap.kind != "taken"]
         return sorted(tops, key=lambda each: -each.flip.t if each.flip else 0.0)
     pile = account.pile(None)
-    plain = game.game == "slapjack" and not game.rules.doubles
-    depth = 3 if game.game == "slapjack" and game.rules.sandwiches else 1 if plain else 2
-    return list(pile.runs[-1][: -depth - 1 : -1]) if pile and account.state.centre else []
+    run = pile.runs[-1] if pile and account.state.centre else ()
+    return [run[-depth] for depth in game.variant_rules.depths_in(len(run))]
 
 
 def _misread(context: Context, account: Account, t: float, claims: float) -> Iterator[Motive]:

@@ -6,6 +6,7 @@ from functools import partial
 from statistics import fmean
 
 from snapref.arbiter.actions.counts import GUESSED, ran_out, running_out
+from snapref.arbiter.actions.tribute import LONGEST_CHALLENGE, earners
 from snapref.arbiter.actions.turns import QUICKEST_FLIP_S
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
@@ -18,6 +19,8 @@ from vision.evidence import Clearing
 
 HANDED_OVER = 0.1
 """Of piles that go to another player's deck: the arm that lifts it is its owner's."""
+FROM_THE_ROBOT = 0.1
+"""Of matches that the robot wins: a player takes the cards all the same."""
 PUT_DOWN_WITHIN_S = 2.2
 """By then most piles that were only lifted are back on the table."""
 
@@ -57,7 +60,7 @@ def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, f
             return {None: stays}
         takes = (each for each in account.actions if each.kind == "take" and account.race and each.t > account.race.t)
         taker = next((each.player for each in takes), location.owner)  # whoever took one pile takes its partner
-        others = stays * rates.wrong_taker / (len(players) - 1)
+        others = stays * rates.wrong_taker / max(len(players) - 1, 1)
         return {name: stays * (1 - rates.wrong_taker) if name == taker else others for name in players}
     if not any(state.cards.values()) and None not in state.cards.values():
         return {None: stays}
@@ -73,6 +76,10 @@ def takers(context: Context, account: Account, heap: Heap) -> dict[str | None, f
     elif state.ask or state.matches or account.race:  # a claim has gone unnoticed, or the players overrule
         for name in players:
             chances[name] += (stays if state.ask else UNLIKELY) / len(players)
+    for name, chance in earners(context, account).items():
+        chances[name] += stays * (1.0 if heap.due and heap.mover == name else chance)
+    if context.game.robot and account.race and context.game.is_robot(account.race.claims[0].player):
+        chances = {name: chance + FROM_THE_ROBOT / len(players) for name, chance in chances.items()}
     if location.kind == "pile" and location.owner and state.draw[location.owner] in (0, None) and not state.ask:
         chances[location.owner] += stays if state.draw[location.owner] == 0 else UNLIKELY
     return chances
@@ -93,12 +100,8 @@ def moving_chance(context: Context, account: Account, heap: Heap) -> float:
 
 def taken(context: Context, account: Account, heap: Heap, player: str | None, t: float) -> Account:
     """The account in which a heap has gone into a player's deck, with whatever the log needs to say so."""
-    if (
-        player
-        and is_unsettled(account)
-        and not account.state.ask
-        and (won := _won_on_unread_card(account, heap, player))
-    ):
+    unexplained = is_unsettled(account) or player in earners(context, account)
+    if player and unexplained and not account.state.ask and (won := _won_on_unread_card(account, heap, player)):
         account, heap = won, won.heaps[account.heaps.index(heap)]
     state, location = account.state, locate(account, heap)
     turns_over = location == Location("pile", player) and player is not None and not state.ask and len(heap.runs) == 1
@@ -108,7 +111,8 @@ def taken(context: Context, account: Account, heap: Heap, player: str | None, t:
         account = replace(account.logging(Turnover(t, player)), doubts={**account.doubts, player: GUESSED / 2})
     elif state.ask and player in state.players_in and location.kind != "deck":
         account = account.logging(Answer(_first_move(account, t), player, "seen"))
-    if any(state.cards.values()) or None in state.cards.values() or player:
+    awarded_soon = player is not None and player == state.earned_by and not state.ask
+    if (any(state.cards.values()) or None in state.cards.values() or player) and not awarded_soon:
         account = relocate(account, heap, Location("deck", player), t, None if context.game.own_piles else player)
     if player is None:
         return replace(account.with_heaps(without=(heap,)), decks={}).did("take", t)
@@ -129,14 +133,16 @@ def made_a_pot(account: Account, heap: Heap, t: float) -> Account:
 
 
 def _won_on_unread_card(account: Account, heap: Heap, player: str) -> Account | None:
-    """A player who takes the cards after their claim shows what an unread card was, if only one rank would do."""
+    """A player who takes the cards after their claim or challenge shows what an unread card was, if only one would do."""
     found = []
-    for played in (each.last for each in account.heaps if each.kind != "taken"):
+    in_centre = heap.runs[-1][-LONGEST_CHALLENGE - 1 : -1] if heap.kind == "pile" and heap.owner is None else ()
+    for played in (*in_centre, *(each.last for each in account.heaps if each.kind != "taken")):
         if played and played.flip and played.card is None and account.ledger.as_corrected(played.flip) == played.flip:
             for card in _could_be(account):
                 named = account.with_card(played, replace(played, card=card, flip=replace(played.flip, card=card)))
                 same = named.heaps[account.heaps.index(heap)]
-                if all(locate(named, same, run)[:2] == ("deck", player) for run in same.runs):
+                won = all(locate(named, same, run)[:2] == ("deck", player) for run in same.runs)
+                if won and not named.state.centre:
                     found.append(named.did("misread", played.flip.t, played.flip.player, card))
     return found[0] if len(found) == 1 else None
 

@@ -10,6 +10,7 @@ from snapref.arbiter.actions.flips import HIDES_CARD, LAYS_WITHIN_S, likely_turn
 from snapref.arbiter.actions.piles import ready_to_flip
 from snapref.arbiter.actions.slap_order import timings
 from snapref.arbiter.actions.takes import takers
+from snapref.arbiter.actions.tribute import collecting
 from snapref.arbiter.actions.turns import flipped, last_flip_at
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Fork, Laying, Option
@@ -45,6 +46,8 @@ EARLIER_S = 0.1
 """A hand that lands on others, with an impact so long before it, follows a slap that the camera missed."""
 LEFT_AT_ONCE = 0.1
 """Of slaps that follow another: the first hand has already gone, or is not seen."""
+SWOOPS = 0.3
+"""Of hands that come for a pile which they have earned: it is as fast as a slap."""
 BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
 
@@ -56,8 +59,9 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     as_reach, as_flip = (context.likelihood(model, touch) for model in (rates.reach, rates.flip))
 
     on_pile = context.widths(touch.at, pile.at if pile and pile.at else account.seating.middle) <= ON_PILE
-    if on_pile and touch.hand >= LEAST_HAND:
+    if on_pile and touch.hand >= LEAST_HAND and Slap in context.game.variant_rules.claim_types:
         yield from _slaps(context, account, touch, id, arms)
+        yield from collecting(context, account, touch, arms, context.likelihood(rates.slap, touch))
     if on_pile:
         yield from _flips(context, account, touch, arms, as_flip)
     on_its_way = any(heap.runs and heap.due for heap in account.heaps)
@@ -69,6 +73,8 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     handling *= (
         rates.missed_match if account.state.matches and touch.t - last_flip_at(account) < CLAIMED_WITHIN_S else 1
     )
+    if pile and context.game.variant_rules.has_tribute and not (account.state.centre or account.race):
+        as_reach += SWOOPS * context.likelihood(rates.slap, touch)
     yield Option(handling * as_reach, partial(account.did, "reach", touch.t))
     flip = account.untouched_flip
     if flip and touch.t - flip.t <= LAYS_WITHIN_S:
@@ -95,12 +101,12 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
         return
     if touch.speed < SPEED_STEPS[1] and not (account.state.matches or (race and in_race and race.on_match)):
         return  # a small child's pat wins a match, but is too like any other touch to suggest one
-    racing = {claim.player for claim in race.claims} if race and in_race else set()
+    racing = {claim.player for claim in race.claims} - {context.game.robot or ""} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
     arm = sum(arms.values()) / max(len(arms) - len(racing), 1)
     on_top = touch.on_hands and in_race
     fit = context.likelihood(rates.later_slap if on_top else rates.slap, touch)
-    fit *= LEFT_AT_ONCE if in_race and not touch.on_hands else 1
+    fit *= LEFT_AT_ONCE if race and race.touches and in_race and not touch.on_hands else 1
     missed = context.likelihood(rates.near_miss, touch)
     for motive in motives(context, account, touch.t):
         chance = motive.chance * arm
@@ -114,7 +120,8 @@ def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dic
     """The account with one more slap, put in order with those that came at about the same time."""
     tie_ms, race = context.game.rules.tie_ms, motive.account.race
     together = race and race.touches and touch.t - race.touches[0].t <= tie_ms / 1000 + TOGETHER_S
-    earlier = [claim for claim in race.claims if isinstance(claim, Slap)] if race and together else []
+    by_hand = (claim for claim in (race.claims if race and together else ()) if not context.game.is_robot(claim.player))
+    earlier = [claim for claim in by_hand if isinstance(claim, Slap)]
     hands = (*race.touches, touch) if race and together else (touch,)
     *before, timing = timings(hands, context.impacts_between(hands[0].t, touch.t), context.hearing)
     if race and earlier:

@@ -7,12 +7,14 @@ from functools import partial
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.model.heaps import Heap
+from snapref.rules.variants.tribute_game import TRIBUTE
 from vision.evidence import Touch
 
 COLLECTS_WITHIN_S = 1.5
 """By then a hand that came to collect the pile has moved it."""
-MISJUDGED = 0.01
+MISJUDGED = 0.004
 """Of open challenges: the players hold it paid, as they have miscounted or the camera has misread a card."""
+LONGEST_CHALLENGE = max(TRIBUTE.values())
 UNREAD_COURT = 0.3
 """Of unread cards: 16 in 52 are court cards."""
 
@@ -22,7 +24,7 @@ def earners(context: Context, account: Account) -> dict[str, float]:
     state, pile, chances = account.state, account.pile(None), dict[str, float]()
     if not (context.game.variant_rules.has_tribute and pile and state.centre):
         return chances
-    for paid, played in enumerate(reversed(pile.runs[-1][-5:])):
+    for paid, played in enumerate(reversed(pile.runs[-1][-LONGEST_CHALLENGE - 1 :])):
         if context.game.variant_rules.demand(played.card):
             break
         if paid and played.flip and played.card is None:
@@ -34,7 +36,9 @@ def earners(context: Context, account: Account) -> dict[str, float]:
     return chances
 
 
-def collecting(context: Context, account: Account, touch: Touch, arms: dict[str, float], fit: float) -> Iterator[Option]:
+def collecting(
+    context: Context, account: Account, touch: Touch, arms: dict[str, float], fit: float
+) -> Iterator[Option]:
     """The hand, however fast, has come to take the pile. That must then leave, or this counts against the account."""
     pile = account.pile(None)
     if pile and not account.state.matches:

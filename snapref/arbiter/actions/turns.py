@@ -15,7 +15,7 @@ from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Flip
 
 QUICKEST_FLIP_S = 0.4
-"""No two players' flips follow each other sooner."""
+"""No two players' flips follow each other sooner, unless their usual gap is less than twice this."""
 LANDS_AFTER_S = 0.1
 """From a card coming over a pile to its landing."""
 MOST_SKIPPED, MOST_UNSEEN = 3, 2
@@ -43,7 +43,7 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
         yield odds * (1 - account.disorder), _habit(context, ready, out_of_turn=False)
         return
     yield (
-        odds * account.disorder / (len(state.players) - 1),
+        odds * account.disorder / max(len(state.players) - 1, 1),
         _habit(context, ready, out_of_turn=True).doubting(GUESSED, state.turn),
     )
 
@@ -89,8 +89,9 @@ def in_tempo(account: Account, t: float, acts: float) -> float:
     """The density, for each second, of the last of so many acts coming at this time, each a usual gap apart."""
     since, steady = _calm_since(account)
     gap = max(t - since, 0.01)
-    if gap < acts * QUICKEST_FLIP_S:
-        return UNLIKELY * DAWDLES * (gap / (acts * QUICKEST_FLIP_S)) ** 2
+    least = acts * min(QUICKEST_FLIP_S, (account.tempo or 1.3) / 2)
+    if gap < least:
+        return UNLIKELY * DAWDLES * (gap / least) ** 2
     usual = (account.tempo or 1.3) * (acts if steady else acts + 0.3)
     spread = TEMPO_SPREAD * (1 if steady and account.tempo else 2)
     z = log(gap / usual)

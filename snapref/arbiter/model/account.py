@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.model.ledger import Ledger, inferred_id
 from snapref.arbiter.model.seating import Seating
-from snapref.rules import Answer, Call, Card, Event, Flip, Pause, Pile, Resume, Slap, State
+from snapref.rules import Answer, Call, Card, Claim, Event, Flip, Id, Pause, Pile, Resume, Slap, State
 from vision.evidence import Touch
 
 ActionKind = Literal[
@@ -95,15 +95,25 @@ class Account:
     """The usual time between these players' flips."""
     actions: tuple[Action, ...] = ()
     """The latest, oldest first."""
+    robot_done: Id | None = None
+    """The robot's latest claim that has fallen due. It is not made again if the players take it back."""
 
     @property
     def state(self) -> State:
         return self.ledger.state
 
     @property
+    def robot_claim(self) -> Claim | None:
+        """The claim that the robot has yet to make on the last card."""
+        planned = self.state.robot_claim
+        claim = planned and replace(planned, id=inferred_id(f"Robot@{self.ledger.flips}"))
+        return claim if claim and claim.id != self.robot_done else None
+
+    @property
     def deadlines(self) -> tuple[float, ...]:
-        """The times by which the camera should have reported what this account expects."""
+        """The times by which the camera should have reported what this account expects, or the rules act."""
         dues = (self.laying.due if self.laying else None, *(heap.due for heap in self.heaps))
+        dues += (self.ledger.wait_ends_at, claim.t if (claim := self.robot_claim) else None)
         return tuple(due for due in dues if due is not None)
 
     @property
@@ -113,7 +123,7 @@ class Account:
         return (
             tuple(state.draw.values()),
             tuple((len(pile), *pile[-1:]) for pile in (*state.piles.values(), *state.pots, state.centre)),
-            (state.turn, state.ask, state.players_in, len(self.seating.seats)),
+            (state.turn, state.ask, state.players_in, state.challenge, len(self.seating.seats)),
             tuple((heap.kind, heap.owner, heap.track, heap.on_table) for heap in self.heaps if heap.runs),
             (race.on_match, race.claims) if race else None,
             (self.laying is None, self.deadlines, self.false_decks),

@@ -125,7 +125,7 @@ def _next_from(game: Game, account: Account, player: str) -> Iterator[tuple[floa
     above = game.deck // len(game.players) if draw is None else draw
     for packet in reversed(packets):
         spent, above = above <= 0, above - len(packet)
-        shuffled = game.game == "slapjack" or draw is None
+        shuffled = game.variant_rules.shuffles_winnings or draw is None
         yield (1.0 if shuffled else UNLIKELY if spent else max(UNLIKELY / 3, 0.3 ** max(above, 0))), packet
     if above > 0 or not packets:
         yield 1.0, ("",) * max(above, 1)

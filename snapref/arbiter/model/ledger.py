@@ -85,8 +85,20 @@ class Ledger:
         return self.event.t if self.event else 0.0
 
     def in_race(self, t: float) -> bool:
-        """Whether a flip at `t` was already on its way when the last race began."""
-        return to_ms(t) <= self._position.race_until
+        """Whether a flip at `t` was already on its way when the last race began, and no robot has won that."""
+        position = self._position
+        return to_ms(t) <= position.race_until and (position.variant.own_piles or not position.robot_won)
+
+    @property
+    def flips(self) -> int:
+        """How many flips have counted."""
+        return self._position.flips
+
+    @property
+    def wait_ends_at(self) -> float | None:
+        """When an earned pile that can still be slapped will be awarded."""
+        limit = self._position.wait_ends_at
+        return None if limit is None else (limit + 1) / 1000
 
     def history(self, since: float = float("-inf")) -> Iterator[tuple["Ledger", Event]]:
         """Each event from a time on with the ledger that it ends, the newest first."""

@@ -144,7 +144,7 @@ def parse_observation(record: Mapping[str, Any], game: Game) -> Observation:
     if kind not in _TYPES:
         raise BadInput(f"key 'type': {unknown('type', kind, ('game', *_TYPES))}")
     model, make = _TYPES[kind]
-    fields = read_fields(model, record, game.players)
+    fields = read_fields(model, record, game.claimants if kind in ("call", "slap", "correction") else game.players)
     given = {key: getattr(fields, key) for key in fields.model_fields_set}
     if kind == "correction" and not (given.get("cancel") or given.keys() & {"card", "player", "words"}):
         raise BadInput('this correction changes nothing; give "cancel":true, or a new card, player or words')

@@ -41,6 +41,8 @@ class Variant(ABC):
     """What a player is told who has no cards but is still in."""
     shuffles_winnings: ClassVar[bool] = False
     """Won cards are shuffled into the deck, and not put under it (D5)."""
+    has_tribute: ClassVar[bool] = False
+    """Court cards challenge, so a pile can be won with no claim (T)."""
     plays_for_points: ClassVar[bool] = False
     """The score is the number of matches won, and not of cards held (B5)."""
 

@@ -24,7 +24,7 @@ class Solo(CentreGame):
         ending.settle(position)
 
     def is_over(self, position: Position, hopeful: list[str]) -> bool:
-        return not position.players_in or not position.total
+        return not position.players_in or position.total < 2
 
     def follow_up(self, position: Position) -> None:
         if not position.result and max(position.points.values()) >= self.rules.points:

@@ -23,6 +23,7 @@ class TributeGame(CentreGame):
     """A court card challenges the next player to find another, and earns the pile if they cannot."""
 
     settle_an_ask = Code.ASK_A_WITNESS
+    has_tribute = True
 
     def demand(self, card: Card | None) -> int:
         return TRIBUTE.get(card.rank, 0) if card else 0

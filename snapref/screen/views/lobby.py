@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from snapref.messages import SETTING_LABELS, how_to_play, title
-from snapref.rules import GROWN_UP_HANDICAP_MS, LITTLE_ONES, NOISES, SETTINGS, Game, Setting
+from snapref.rules import LITTLE_ONES, NOISES, SETTINGS, Game, Setting
 from snapref.screen.views.pictures import PictureShape, shape_of
 from snapref.screen.views.problems import ProblemView, problems_view
 from snapref.setup.dealer_draw import DealerDraw
@@ -62,7 +62,7 @@ def lobby_view(game: Game, draw: DealerDraw | None, *, live: bool, hints: bool) 
         "mid_game": game.mid_game,
         "hints": hints,
         "little_ones": all(getattr(game.rules, name) == value for name, value in LITTLE_ONES.items()),
-        "grown_up_ms": GROWN_UP_HANDICAP_MS,
+        "grown_up_ms": 400,
         "animals": list(NOISES),
         "settings": [_setting_view(game, setting) for setting in SETTINGS.values() if _applies(game, setting)],
         "how_to_play": list(how_to_play(game)),

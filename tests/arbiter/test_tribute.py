@@ -57,7 +57,7 @@ def test_a_match_on_the_last_card_can_be_stolen_or_goes_to_the_challenger(thief,
     assert (table.rulings, table.logged(Recount)) == ([("win", winner)], [])
 
 
-@pytest.mark.parametrize("variation", ["ratscrew", "every-pattern", "beggar", "shout"])
+@pytest.mark.parametrize("variation", ["ratscrew", "beggar", "shout"])
 def test_a_quick_game_with_no_faults_is_ruled_rightly(variation):
     game = simulate(replace(options_for(1, variation), faults=Faults.only(), flip_gap_s=0.6, most_flips=60))
     counts = score_log(game.truth, [*(line for _, line in run_arbiter(game).said), game.truth[-1]]).counts

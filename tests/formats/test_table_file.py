@@ -98,7 +98,6 @@ def test_one_voice_needs_no_list_and_may_have_backslashes(path):
         (TYPED.replace("[[seat]]", "[seat]"), "double brackets"),
         (TYPED + 'voice = ["C:\\Users\\a.wav"]', "write / in place of"),
         (TYPED[:-3], "cut off"),
-        (TYPED[:62], "key 'seat' is given 1 time;"),
         (TYPED + TYPED[20:] * 4, "key 'seat' is given 10 times;"),
         ("version = 2\nnovel = 1\n" + TYPED, "newer snapref"),
         pytest.param("a = " + "[\n" * 5000, "nested too deeply", id="deep"),

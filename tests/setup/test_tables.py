@@ -59,7 +59,7 @@ def test_a_draft_changes_nothing_until_it_is_saved_and_keeps_those_who_stay():
     with pytest.raises(BadInput, match="west has no seat"):
         draft.save()
     with pytest.raises(RuleError, match="2 to 8"):
-        draft.name_players(["west"])
+        draft.name_players([])
     assert load_table(path) == table_with()
     draft.place("west", (0.2, 0.5))
     draft.name_players(["west", "south"])

@@ -6,7 +6,7 @@ from functools import partial
 from statistics import fmean
 
 from snapref.arbiter.actions.counts import GUESSED, ran_out, running_out
-from snapref.arbiter.actions.tribute import LONGEST_CHALLENGE, earners
+from snapref.arbiter.actions.tribute import earners
 from snapref.arbiter.actions.turns import QUICKEST_FLIP_S
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
@@ -15,6 +15,7 @@ from snapref.arbiter.model.heaps import Heap
 from snapref.arbiter.model.relocation import Location, locate, relocate
 from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import RANKS, Answer, Card, Turnover
+from snapref.rules.variants.tribute_game import LONGEST_CHALLENGE
 from vision.evidence import Clearing
 
 HANDED_OVER = 0.1
@@ -133,7 +134,7 @@ def made_a_pot(account: Account, heap: Heap, t: float) -> Account:
 
 
 def _won_on_unread_card(account: Account, heap: Heap, player: str) -> Account | None:
-    """A player who takes the cards after their claim or challenge shows what an unread card was, if only one would do."""
+    """Whoever takes the cards after their claim or challenge shows what an unread card was, if only one would do."""
     found = []
     in_centre = heap.runs[-1][-LONGEST_CHALLENGE - 1 : -1] if heap.kind == "pile" and heap.owner is None else ()
     for played in (*in_centre, *(each.last for each in account.heaps if each.kind != "taken")):

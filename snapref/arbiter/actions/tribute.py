@@ -7,14 +7,13 @@ from functools import partial
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.model.heaps import Heap
-from snapref.rules.variants.tribute_game import TRIBUTE
+from snapref.rules.variants.tribute_game import LONGEST_CHALLENGE
 from vision.evidence import Touch
 
 COLLECTS_WITHIN_S = 1.5
 """By then a hand that came to collect the pile has moved it."""
 MISJUDGED = 0.004
 """Of open challenges: the players hold it paid, as they have miscounted or the camera has misread a card."""
-LONGEST_CHALLENGE = max(TRIBUTE.values())
 UNREAD_COURT = 0.3
 """Of unread cards: 16 in 52 are court cards."""
 

@@ -13,6 +13,7 @@ from snapref.arbiter.model.card_prior import after_showing, after_taking
 from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Flip
+from snapref.rules.variants.tribute_game import LONGEST_CHALLENGE
 
 QUICKEST_FLIP_S = 0.4
 """No two players' flips follow each other sooner, unless their usual gap is less than twice this."""
@@ -26,6 +27,8 @@ TEMPO_SPREAD = 0.25
 """The standard deviation of the logarithm of the time between flips, while nothing interrupts them."""
 DAWDLES = 0.1
 """Of those times: it may be almost anything."""
+UNREAD_CHANGES_TURN = 0.2
+"""Of flips soon after an unread card in a game of tribute: that was a court card, so another player is due."""
 IF_OCCLUDED, IF_UNTOUCHED = 5.0, 0.04
 """How much likelier an unseen flip is if its pile has been covered since, and if it has been in view all along."""
 
@@ -42,6 +45,8 @@ def ways_to_flip(context: Context, account: Account, player: str, t: float) -> I
     if ready.state.turn == player:
         yield odds * (1 - account.disorder), _habit(context, ready, out_of_turn=False)
         return
+    if context.game.variant_rules.has_tribute and None in state.centre[-LONGEST_CHALLENGE:]:
+        yield odds * UNREAD_CHANGES_TURN / (len(state.players) - 1), ready
     yield (
         odds * account.disorder / max(len(state.players) - 1, 1),
         _habit(context, ready, out_of_turn=True).doubting(GUESSED, state.turn),

@@ -16,6 +16,7 @@ from snapref.rules.variants.centre_game import CentreGame
 
 TRIBUTE: Mapping[str, int] = {"J": 1, "Q": 2, "K": 3, "A": 4}
 """The cards that each court card demands (T2)."""
+LONGEST_CHALLENGE = max(TRIBUTE.values())
 _WHOLE_PILE = Match("tribute", ())
 
 

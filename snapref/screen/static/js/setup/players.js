@@ -6,7 +6,7 @@ import { button, iconButton } from "../ui/controls.js";
 import { shape } from "../ui/players.js";
 import { tableView } from "../ui/table.js";
 
-const LEAST = 2;
+const LEAST = 1;
 const MOST = 8;
 
 const typed = (view) => page.names ?? (view.players.length ? view.players : ["", ""]);

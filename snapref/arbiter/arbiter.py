@@ -9,13 +9,14 @@ from calibration.table import PicturePoint, Table
 from snapref.arbiter.beam import Beam
 from snapref.arbiter.deck_kind import DeckWatcher
 from snapref.arbiter.inputs import End, Input, Sense, Watermark
+from snapref.arbiter.instructions import after_correction, fitted
 from snapref.arbiter.model.ledger import inferred_id
 from snapref.arbiter.model.relocation import locate
 from snapref.arbiter.publisher import Publisher
 from snapref.arbiter.rates import RATES, Rates
 from snapref.arbiter.sequencer import Sequencer
 from snapref.hearing.reports import HeardCall
-from snapref.rules import Card, Game, Id, Line, Notice, Observation, Referee
+from snapref.rules import Card, Correction, Game, Id, Line, Notice, Observation, Referee
 from vision.evidence import TablePoint
 
 PATIENCE_S: Mapping[Sense, float] = {"calls": 3.0, "impacts": 0.3}
@@ -61,8 +62,12 @@ class Arbiter:
 
     def take(self, item: Input) -> list[Line]:
         """Takes the next input, and returns the lines that it adds to the log."""
+        before, game = self.beam.best, self.referee.game
         said = [line for pack in self._deck.news(item) for line in self._tell(pack)]
-        return said + self._take(item)
+        lines = fitted(game, said + self._take(item), self.beam.best)
+        if isinstance(item, Correction) and item.source == "tapped":
+            lines += after_correction(game, lines, before, self.beam.best, round(item.t, 3))
+        return lines
 
     def _tell(self, observation: Observation) -> list[Line]:
         lines, told = self._publisher.tell(observation)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from snapref.arbiter.model.account import Account
 from snapref.arbiter.model.ledger import Ledger, Verdict, is_inferred
-from snapref.arbiter.model.relocation import recount_to
 from snapref.rules import Answer, Call, Slap
+from snapref.rules.recount import recount_to
 
 SURE_RULING = 0.9
 """The probability from which a win, a tie or a question is given."""

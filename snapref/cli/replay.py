@@ -43,6 +43,7 @@ def replay(
     rule: RuleOption = None,
     dealer: DealerOption = None,
     mid_game: Annotated[bool, typer.Option("--mid-game", help="The video starts after the game did.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="Keep the result as a past game, with any corrections.")] = False,
     engine: EngineOption = None,
     vosk_model: VoskModelOption = None,
     as_json: JsonOption = False,
@@ -70,7 +71,7 @@ def replay(
             seated,
             kept.game.players,
             page,
-            Terminal(as_json, timing, partial(_compare, kept, as_json)),
+            Terminal(as_json, timing, partial(_compare, kept, as_json), keep=keep),
         )
     else:
 
@@ -78,7 +79,7 @@ def replay(
             game = replace(game, mid_game=True) if mid_game else game
             return replay_video(recording, game, table, hearing, real_speed=page.is_watched)
 
-        show_video(recording, start, wanted, seated, names, page, Terminal(as_json, timing), hearing)
+        show_video(recording, start, wanted, seated, names, page, Terminal(as_json, timing, keep=keep), hearing)
 
 
 def show_video(

@@ -17,7 +17,7 @@ import typer
 
 from calibration.table import Table
 from snapref.cli.options import split_players
-from snapref.cli.output import print_json, warn
+from snapref.cli.output import print_json, printable, warn
 from snapref.cli.transcript import printer
 from snapref.errors import BadInput
 from snapref.formats.log import to_record
@@ -96,9 +96,15 @@ class Terminal:
     """Prints each session that it follows, and stops them all when it is left, by Ctrl-C or SIGTERM too."""
 
     def __init__(
-        self, as_json: bool, timing: bool, closing: Callable[[Session], dict[str, object]] | None = None
+        self,
+        as_json: bool,
+        timing: bool,
+        closing: Callable[[Session], dict[str, object]] | None = None,
+        *,
+        keep: bool = False,
     ) -> None:
-        """`closing` has the last word on a game, and returns more fields for its state line."""
+        """`closing` has the last word on a game, and returns more fields for its state line. `keep` keeps replays."""
+        self._keep = keep
         self.interrupted = False
         self._as_json = as_json
         self._timing = timing
@@ -126,6 +132,8 @@ class Terminal:
     def follow(self, session: Session) -> Session:
         """Prints this session from now on, after whatever is left to print of the last."""
         self._session, earlier = session, self._printing
+        if self._keep:
+            session.keep()
         show = printer(self._as_json, self._bar.console if self._bar and sys.stdout.isatty() else None)
 
         def on_lines(lines: Sequence[Line]) -> None:
@@ -183,6 +191,10 @@ class Terminal:
         if not self._as_json:
             show(state)
         more = self._closing(session) if self._closing else {}
+        if session.folder and not session.live:
+            more["kept"] = session.folder.name
+            if not self._as_json:
+                print(printable(f"Kept as {session.folder.name}"))
         if self._as_json:
             print_json({**to_record(state), **more, **({"timing": session.timing()} if self._timing else {})})
         elif self._timing:

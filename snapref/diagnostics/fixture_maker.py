@@ -15,7 +15,7 @@ from snapref.formats.evidence_log import EvidenceRun
 from snapref.formats.log.fields import find_player
 from snapref.rules import Answer, Correction, Game, Id, Line, Observation, Recount, RuleError, standing_rulings
 from snapref.rules.outputs import RulingKind
-from snapref.session.user_input import is_tapped
+from snapref.session.taps.tap import is_tapped
 
 AFTERMATH_S = 10.0
 """Evidence is kept for this long after the moment, as what the players do next can change the ruling."""

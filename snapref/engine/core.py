@@ -34,6 +34,8 @@ class GameEngine:
         self.game, self.table = game, table
         self._supervisor = ArbiterSupervisor(game, geometry_of(table), log)
         self.lines, self.warnings = self._supervisor.lines, self._supervisor.warnings
+        self.began_with = len(self.lines)
+        """How many of the lines came before any input."""
         self.entries: list[EvidenceEntry] = []
         """The inputs so far, less the watermarks that made no difference."""
         self.now: float = max((getattr(line, "t", 0.0) for line in log), default=0.0)
@@ -120,12 +122,14 @@ class GameEngine:
 
     # The players and the devices.
 
-    def tell(self, observation: Observation) -> None:
-        """Logs a tap or a pause under a new id."""
+    def tell(self, observation: Observation | Notice, *more: Observation | Notice) -> None:
+        """Logs a tap or a pause under a new id, such as "tap-7". More of the same tap are "tap-7.1" and so on."""
         prefix = "pause" if isinstance(observation, Pause | Resume) else "tap"
         used = {each.id for each in self.referee.observations}
         name = next(name for number in count(len(used) + 1) if (name := f"{prefix}-{number}") not in used)
-        self.take(replace(observation, t=round(observation.t, 3), id=name))
+        for place, line in enumerate((observation, *more)):
+            id = f"{name}.{place}" if place else name
+            self.take(line if isinstance(line, Notice) else replace(line, t=round(line.t, 3), id=id))
 
     def pause(self, t: float, reason: str, until_flip_after: float | None = None) -> None:
         """Pauses from `t`, unless it is paused for this reason already.

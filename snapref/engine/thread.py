@@ -77,11 +77,11 @@ class EngineThread:
         self._entries_sent, self._lines_sent = len(engine.entries), len(engine.lines)
 
     def save_with(self, save: SaveLines) -> None:
-        """Before the first job: has new evidence and lines given to `save`, on a thread for the disk."""
+        """Before the first job, or in one: has new evidence and lines given to `save`, on a thread for the disk."""
         self._disk, self._save = Worker("disk"), save
 
     def watch_with(self, watcher: Subscriber) -> None:
-        """Before the first job: has new lines given to `watcher` on the engine's thread. It must not block."""
+        """Before the first job, or in one: gives new lines to `watcher` on the engine's thread. It must not block."""
         self._watchers.append(watcher)
 
     def post(self, job: Callable[..., object], *arguments: object) -> Future[None] | None:

@@ -38,6 +38,11 @@ class Phrases:
         return {"call": "called", "slap": "slapped"}[self._given(self._message.claim)]
 
     @property
+    def those_cards(self) -> str:
+        """Such as "6 cards"."""
+        return "the cards" if self._message.cards is None else some_cards(self._message.cards)
+
+    @property
     def a_card(self) -> str:
         """Such as "an 8"."""
         return _with_article(self._given(self._message.card))

@@ -19,7 +19,7 @@ from snapref.formats.table_file import load_table
 from snapref.formats.text import decode, read_bytes
 from snapref.formats.versions import check_version
 from snapref.home import data_folder
-from snapref.recording.photo_finish import BEFORE_S, Footage, PhotoFinish, cut
+from snapref.recording.photo_finish import BEFORE_S, Footage, PhotoFinish, cut, race_as_seen
 from snapref.recording.segments import Segments
 from snapref.rules import Flip, Game, Referee, Ruling, Statistics, statistics
 
@@ -62,6 +62,11 @@ class Recording:
     def started(self) -> datetime:
         """When the game began."""
         return self.manifest.started
+
+    @property
+    def origin(self) -> str:
+        """Names the game that was played: a kept replay has the origin of what it replayed."""
+        return self.manifest.replay_of or self.name
 
     def read_log(self, overrides: Overrides | None = None) -> GameLog:
         """Reads its game log, with other settings if they are given."""
@@ -132,7 +137,7 @@ class Recording:
         """The race behind a ruling, or None if it was not kept."""
         referee = Referee(self.game, self.log.observations)
         referee.finish()
-        race = referee.race(ruling) if ruling.claims else ()
+        race = race_as_seen(referee, ruling) if ruling.claims else ()
         footage = self.footage(min(claim.t for claim in race)) if race else None
         return PhotoFinish.of(race, footage) if footage else None
 

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import cv2
 import numpy as np
 
 from snapref.recording.segments import Video
-from snapref.rules import Call, Claim, Slap
+from snapref.rules import Call, Claim, Referee, Ruling, Slap
 from snapref.sound import Block, resample
 from vision.frame import Frame, Image
 
@@ -18,6 +18,8 @@ BEFORE_S = 0.7
 """Long enough to show a quick player's reaction from the card's landing."""
 AFTER_S = 0.8
 """Long enough for the first word, and for the hands of the slower players."""
+LOOK_BACK_S, LOOK_BACK_STEP_S = 10.0, 0.09
+"""How much the players are shown when they check what was missed, and the least time between its pictures."""
 STILL_PX = 960
 """The most that a still's long side may be."""
 SOUND_RATE = 16_000
@@ -110,6 +112,19 @@ class PhotoFinish:
         return [round(float(peak), 3) for peak in peaks / (peaks.max() or 1)]
 
 
+def race_as_seen(referee: Referee, ruling: Ruling) -> list[Claim]:
+    """The claims of a ruling's race. Where the players gave it to somebody else who was in it, each keeps their own.
+
+    If that player was not seen or heard in it, the first claim was really theirs.
+    """
+    race = referee.race(ruling)
+    if not any(claim.tapped for claim in race):
+        return race
+    logged = {each.id: each.player for each in referee.observations if isinstance(each, Claim) and each.player}
+    seen = [replace(claim, player=logged.get(claim.id, claim.player)) if claim.tapped else claim for claim in race]
+    return seen if {claim.player for claim in race} <= {claim.player for claim in seen} else race
+
+
 def _on_the_card(claim: Claim) -> bool:
     return isinstance(claim, Slap) and claim.bottom
 
@@ -136,6 +151,16 @@ def sound_between(blocks: Iterable[Block], start: float, end: float, delay_s: fl
     mono, rate = np.concatenate([block.samples.mean(axis=1) for block in near]), near[0].rate
     even = np.interp(np.arange(start, end, 1 / rate), times, mono, left=0, right=0).astype(np.float32)
     return Block(start, resample(even[:, None], rate, SOUND_RATE), SOUND_RATE)
+
+
+def last_seconds(video: Video, t: float) -> Footage | None:
+    """About ten pictures a second that lead up to `t`, with no sound."""
+    stills: list[Still] = []
+    with closing(video.frames(max(0.0, t - LOOK_BACK_S))) as frames:
+        for frame in takewhile(lambda each: each.t <= t, frames):
+            if not stills or frame.t >= stills[-1].t + LOOK_BACK_STEP_S:
+                stills.append(Still(frame.t, to_jpeg(reduce(frame))))
+    return Footage(tuple(stills), None) if stills else None
 
 
 def cut(video: Video, t: float, delay_s: float = 0.0) -> Footage | None:

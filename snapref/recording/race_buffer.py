@@ -8,7 +8,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import cv2
 import numpy as np
 
-from snapref.recording.photo_finish import AFTER_S, BEFORE_S, Footage, Still, reduce, sound_between, to_jpeg
+from snapref.recording.photo_finish import (
+    AFTER_S,
+    BEFORE_S,
+    LOOK_BACK_S,
+    LOOK_BACK_STEP_S,
+    Footage,
+    Still,
+    reduce,
+    sound_between,
+    to_jpeg,
+)
 from snapref.recording.segments import Planes, to_planes
 from snapref.sound import Block
 from vision.frame import Frame
@@ -35,6 +45,7 @@ class RaceBuffer:
         self._save = save
         self._pictures: deque[Planes] = deque()
         self._sound: deque[Block] = deque()
+        self._stills: deque[Still] = deque()
         self._races: dict[float, Future[Footage | None]] = {}
         self._due: list[float] = []
         self._lock = threading.Lock()
@@ -42,8 +53,14 @@ class RaceBuffer:
 
     def see(self, frame: Frame) -> None:
         """Takes the next frame."""
-        picture = Planes(frame.t, to_planes(reduce(frame)))
+        image = reduce(frame)
+        picture = Planes(frame.t, to_planes(image))
+        is_due = not self._stills or frame.t >= self._stills[-1].t + LOOK_BACK_STEP_S
+        stills = [Still(frame.t, to_jpeg(image))] if is_due else []
         with self._lock:
+            self._stills += stills
+            while self._stills[0].t < frame.t - LOOK_BACK_S:
+                self._stills.popleft()
             self._pictures.append(picture)
             self._cut_until(frame.t - AFTER_S - max(self._delay_s, 0) - SOUND_LAG_S)
             while self._pictures[0].t < frame.t - KEEP_S or len(self._pictures) * picture.yuv.nbytes > MAX_BYTES:
@@ -72,6 +89,11 @@ class RaceBuffer:
             return race.result(WAIT_S) if race else None
         except TimeoutError:
             return None
+
+    def last_seconds(self) -> Footage | None:
+        """About ten pictures a second that lead up to now, with no sound."""
+        with self._lock:
+            return Footage(tuple(self._stills), None) if self._stills else None
 
     def close(self) -> None:
         """Saves the races that were asked for, with whatever there is of them."""

@@ -13,6 +13,8 @@ from itertools import count
 from pathlib import Path
 
 import av
+import cv2
+import numpy as np
 
 from calibration.table import Table
 from snapref.errors import BadInput
@@ -37,7 +39,7 @@ from snapref.recording.folder import (
 from snapref.recording.log import LineWriter, appendable
 from snapref.recording.photo_finish import Footage
 from snapref.recording.race_buffer import RaceBuffer
-from snapref.recording.segments import Planes, SegmentWriter, SoundFormat
+from snapref.recording.segments import Planes, SegmentWriter, SoundFormat, to_planes
 from snapref.recording.video import VideoWriter
 from snapref.rules import Game, Line, Retract, Ruling, State
 from snapref.sound import Block, sample_name, sample_word
@@ -116,6 +118,14 @@ class Recorder:
     def footage(self, t: float) -> Footage | None:
         """The race that began at `t`, from memory or else from the disk."""
         return self.race_buffer.footage(t) or (self.recording.footage(t) if self.recording else None)
+
+    def keep_footage(self, footage: Footage) -> None:
+        """Saves the photo finish of a race in a replay."""
+        images = (cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR) for still in footage.stills)
+        planes = [to_planes(np.asarray(image, np.uint8)) for image in images]
+        self._save_finish(
+            [Planes(still.t, yuv) for still, yuv in zip(footage.stills, planes, strict=True)], footage.sound
+        )
 
     def keep_table(self, table: Table) -> None:
         """With copies of the voices and the deck, so that the folder is whole wherever it is moved."""

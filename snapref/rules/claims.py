@@ -183,9 +183,9 @@ def _is_one_player(claims: list[Claim]) -> bool:
 
 
 def _reaction_ms(position: Position, claim: Claim, match: Match) -> int | None:
-    """Returns the time from the flip to the claim; None if the claim came first, or if no flip made the match."""
+    """Returns the time from the flip to the claim. There is none if the claim came first, or was not truly timed."""
     flipper = position.variant.made_by(position, match)
-    if flipper is None:
+    if flipper is None or claim.tapped or not position.reaction_is_timed:
         return None
     reaction = claim.ms - position.stopped_ms - position.landed[flipper]
     return reaction if reaction > 0 else None

@@ -115,6 +115,13 @@ class Code(StrEnum):
     PICTURE_TO_SLAP = auto()
     NOT_THE_PICTURE = auto()  # player
 
+    # What to move after a correction
+    PUT_BACK = auto()  # player
+    PUT_BACK_POT = auto()
+    PENALTY_BACK = auto()  # player
+    HAND_OVER = auto()  # player, other, cards
+    CARDS_STAY = auto()
+
     # What the referee is waiting for
     GAME_IS_OVER = auto()
     WHO_WAS_FIRST = auto()  # players

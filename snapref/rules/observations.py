@@ -35,6 +35,8 @@ class Flip(_Timed):
 
     player: str
     card: Card | None
+    tapped: bool = field(default=False, kw_only=True)
+    """The players added it, as the camera had missed it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,8 @@ class Call(_Timed):
     """The uncertainty of `t`."""
     buzzer: bool = False
     """It was a key press, not a sound."""
+    tapped: bool = field(default=False, kw_only=True)
+    """The players added it or said whose it was, so it measures nobody's reaction."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,8 @@ class Slap(_Timed):
     """This hand is known to have reached the card first, so it wins a race that is otherwise level (C3)."""
     sigma_ms: float | None = None
     """The uncertainty of `t`."""
+    tapped: bool = field(default=False, kw_only=True)
+    """As for a call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +123,8 @@ class Recount(_Timed):
     """The whole centre pile, with None for its face-down cards too."""
     turn: str | None = None
     source: Source = "tapped"
+    keeps_total: bool = False
+    """No card was lost or found, whatever is later corrected before it. That holds for any that was seen, too."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ NoticeKind = Literal[
     "recount",
     "deck",
     "back_in",
+    "move_cards",
     "advice",
     "fault",
     "dropped",

@@ -68,6 +68,8 @@ class Position:
         self.table_talk = False  # claims that fit nothing are ignored until the next flip
         self.covered_at = LONG_AGO  # when a match last stood just before the table changed
         self.first_miscall_at: int | None = None  # since the last flip
+        self.reaction_is_timed = False  # the last card's landing was seen, and no pause has run since
+        self.flipped_at = LONG_AGO
         self.miscalled_at: dict[str, int] = {}
         self.early_calls: tuple[Call, ...] = ()  # waiting for a card that is about to land
         self.early_until = LONG_AGO

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from snapref.rules import ending
+from snapref.rules.cards import Pile
 from snapref.rules.codes import Code, Message
 from snapref.rules.observations import Recount
 from snapref.rules.outputs import Output, Retract, Ruling
 from snapref.rules.position import Position
+from snapref.rules.state import State
 
 
 def take_recount(position: Position, recount: Recount) -> None:
@@ -15,10 +17,12 @@ def take_recount(position: Position, recount: Recount) -> None:
     position.variant.lay_out(position, recount)
     _set_counts(position, recount)
     if not position.game.mid_game:
-        _balance(position, before, pinned={*recount.draw, *recount.cards})
+        for pinned in _pinned(position, recount):
+            _balance(position, before, pinned)
         position.counted |= recount.source == "tapped" and {*recount.draw, *recount.cards} == set(position.game.players)
     if position.asked_about and position.variant.has_gone(position.asked_about.match, position, before):
         position.close_ask()
+    position.reaction_is_timed &= position.landed == before.landed
     position.leader = recount.turn or position.leader
     position.idle_since = position.now
     _announce(position, recount)
@@ -34,12 +38,42 @@ def review(position: Position) -> None:
         ending.settle(position)
 
 
+def recount_to(before: State, after: State, t: float) -> Recount:
+    """Returns the recount, as seen, that names just what differs between two states."""
+    return Recount(
+        t,
+        draw={name: draw for name, draw in after.draw.items() if draw is not None and draw != before.draw[name]},
+        piles={name: pile for name, pile in after.piles.items() if pile != before.piles[name]},
+        pots=None if after.pots == before.pots else after.pots,
+        centre=None if (after.centre, after.under) == (before.centre, before.under) else whole_centre(after),
+        turn=None if after.turn == before.turn else after.turn,
+        source="seen",
+    )
+
+
+def whole_centre(state: State) -> Pile:
+    """Returns the centre pile as a recount names it, with None for its face-down cards."""
+    return (None,) * state.under + state.centre
+
+
 def _set_counts(position: Position, recount: Recount) -> None:
     for player, cards in recount.cards.items():
         pile = position.piles[player]
         position.piles[player] = pile[max(0, len(pile) - cards) :]
         position.draw[player] = cards - len(position.piles[player])
     position.draw.update(recount.draw)
+
+
+def _pinned(position: Position, recount: Recount) -> list[set[str]]:
+    """Returns whose decks to leave alone in each attempt to keep the total.
+
+    Cards that were moved between named places only fail to add up after a correction, which those places must absorb.
+    """
+    named = {*recount.draw, *recount.cards}
+    if not (recount.keeps_total or recount.source == "seen"):
+        return [named]
+    is_a_move = len(named) > 1 or recount.keeps_total
+    return [set(position.game.players) - named if is_a_move else named, set()]
 
 
 def _balance(position: Position, before: Position, pinned: set[str]) -> None:

@@ -104,6 +104,7 @@ def _resume(position: Position, resume: Resume) -> None:
     left = tuple(reason for reason in position.pauses if resume.reason not in (reason, None))
     if position.pauses and not left:
         position.notice("resumed", Message(Code.RESUMED))
+        position.reaction_is_timed &= position.now == position.flipped_at
         position.idle_since = position.now
     position.pauses = left
 

@@ -71,6 +71,8 @@ class Corrections:
             if correction.cancel:
                 return None
             changes |= changes_to(event, correction)
+            if isinstance(event, Claim) and correction.source == "tapped" and "player" in changes:
+                changes["tapped"] = event.tapped or changes["player"] != event.player
         return replace(event, **changes)
 
 

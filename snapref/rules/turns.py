@@ -30,6 +30,7 @@ def see_flip(position: Position, flip: Flip, ahead: Lookahead) -> None:
     if position.started_at is None:
         position.started_at = position.clock
     position.flips += 1
+    position.flipped_at, position.reaction_is_timed = position.now, not flip.tapped
     variant.flip(position, flip)
     position.robot_claim = robot.plan_claim(position)
     claims.judge_early_calls(position, ahead)

@@ -9,15 +9,16 @@ from calibration.table import Table
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table
 from snapref.recording import Recording, resumable
-from snapref.recording.folder import last_game_of
+from snapref.recording.folder import folder_named, last_game_of
 from snapref.rules import Game, RuleError
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive
+from snapref.screen.screens.base import command
 from snapref.screen.screens.home import Home
 from snapref.screen.screens.lobby import Lobby
-from snapref.screen.screens.playing import Exits, Playing
+from snapref.screen.screens.playing import Exits, Playing, WayBack
 from snapref.screen.screens.setting_up import SettingUp
 from snapref.screen.ui_loop import UiLoop
-from snapref.session import Session, rematch
+from snapref.session import Session, open_past_game, rematch
 from snapref.setup import tables
 from snapref.setup.dealer_draw import DealerDraw
 from snapref.setup.draft import Draft
@@ -42,6 +43,7 @@ class Navigation:
         self._start = start
         self._resume = resume
         self._chosen = self._with_devices(launch.table, launch.table_path)
+        ui.controllers.append(self)
 
     def begin(self) -> None:
         """Shows the first screen, or goes straight to a game if the command line has said enough."""
@@ -102,6 +104,14 @@ class Navigation:
             session.table(), kept.table_file, launch.camera or kept.camera, launch.mic or kept.mic
         )
         self._show(session, hints=False)
+
+    @command
+    def correct_game(self, name: str) -> None:
+        """Opens a kept game on the scoreboard, where it can be corrected."""
+        folder = folder_named(name)
+        self._ui.screen.let_go_of(folder)
+        session = open_past_game(Recording(folder))
+        self._ui.show(Playing(session, self._ui.soon, way_back=WayBack("Done", self.go_home)))
 
     def _show(self, session: Session, hints: bool) -> None:
         exits = Exits(self.play, self.choose, self.go_home, partial(self._keep_learning, session))

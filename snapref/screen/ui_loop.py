@@ -40,6 +40,8 @@ class UiLoop:
         self.screen = Screen()
         self.view: View = {}
         self.farewell = ""
+        self.controllers: list[object] = []
+        """Other objects whose commands are offered on every screen."""
         self.pages: set[PageConnection] = set()
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._vosk = VoskOffer()
@@ -105,7 +107,8 @@ class UiLoop:
         self._vosk.accept()
 
     def _carry_out(self, name: str, details: Mapping[str, object]) -> None:
-        method = find_command(self.screen, name) or find_command(self, name)
+        owners = (self.screen, *self.screen.controllers, self, *self.controllers)
+        method = next(filter(None, (find_command(owner, name) for owner in owners)), None)
         if method is None:
             raise BadInput("That cannot be done on this screen.")
         try:

@@ -1,7 +1,7 @@
 """Runs one game, live or replayed: from its sources, through the engine, to its recording and whoever is watching."""
 
 from snapref.engine import Snapshot
-from snapref.session.factory import LiveOptions, play_live, replay_recording, replay_video, resume_live
+from snapref.session.factory import LiveOptions, open_past_game, play_live, replay_recording, replay_video, resume_live
 from snapref.session.rejudge import RulingDifference, differences
 from snapref.session.session import Session, rematch
 
@@ -11,6 +11,7 @@ __all__ = [
     "Session",
     "Snapshot",
     "differences",
+    "open_past_game",
     "play_live",
     "rematch",
     "replay_recording",

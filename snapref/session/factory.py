@@ -25,6 +25,7 @@ from snapref.rules import Game, Observation, judge
 from snapref.session.file_runner import FileRunner
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.live_runner import LiveRunner
+from snapref.session.past_runner import PastRunner
 from snapref.session.rejudge import RecordedInput, judge_evidence
 from snapref.session.runner import Runner
 from snapref.session.session import Session
@@ -58,10 +59,12 @@ def replay_video(
     real_speed: bool = False,
     on_frame: FrameHook | None = None,
 ) -> Session:
-    """Referees a video, and keeps nothing. `on_frame` is given each frame and what was seen in it, in order."""
+    """Referees a video. `on_frame` is given each frame and what was seen in it, in order."""
     if table:  # No buzzer is pressed in a video, so the shouts must count.
         table = replace(table, seats=tuple(replace(seat, key=None) for seat in table.seats))
-    return _replay(FileSource(video) if isinstance(video, Path) else video, game, table, engine, real_speed, on_frame)
+    source = FileSource(video) if isinstance(video, Path) else video
+    name = f"{source.path.name}, {source.path.stat().st_size} bytes" if isinstance(source, FileSource) else None
+    return _replay(source, game, table, engine, real_speed, on_frame, name)
 
 
 def replay_recording(
@@ -76,7 +79,8 @@ def replay_recording(
     """Referees a recording afresh: from its video, or else its evidence, or else its log. The folder is not changed."""
     log = recording.read_log(overrides)
     if video := recording.video():
-        return _replay(video, log.game, table or recording.table(), engine, real_speed, on_frame, log.observations)
+        seated = table or recording.table()
+        return _replay(video, log.game, seated, engine, real_speed, on_frame, recording.origin, log.observations)
     _check_seats(table, log.game)
     if not (runs := recording.evidence):
         runs = (EvidenceRun(log.game, recording.table(), unexplained=judge(log.game, log.observations).lines[1:-1]),)
@@ -87,6 +91,11 @@ def replay_recording(
         raise BadInput(f"{cause}; if it is as snapref wrote it, please report this") from error
     judged.warnings += video.warnings
     return Session(Runner(judged, recording, runs))
+
+
+def open_past_game(recording: Recording) -> Session:
+    """Opens a kept game as it was ruled, so that the players can correct it. Their taps go into its own log."""
+    return Session(PastRunner(recording))
 
 
 def play_live(game: Game, table: Table | None, options: LiveOptions) -> Session:
@@ -116,6 +125,7 @@ def _replay(
     speech: Engine,
     real_speed: bool,
     on_frame: FrameHook | None,
+    replay_of: str | None,
     first_time: Sequence[Observation] | None = None,
 ) -> Session:
     _check_seats(table, game)
@@ -126,6 +136,7 @@ def _replay(
             hearing.wait_until_ready()
         recorded = None if first_time is None else RecordedInput(engine, first_time)
         runner = FileRunner(engine, video, camera, hearing, recorded, on_frame)
+        runner.replay_of = replay_of
         runner.pacer.pace(real_speed)
         undo.pop_all()
     return Session(runner)

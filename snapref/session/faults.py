@@ -20,6 +20,9 @@ BEHIND_S = 3.0
 HEARING_BEHIND = Problem(
     "speed", "Listening is running behind, so rulings come late.", "Close other programs, and plug the laptop in."
 )
+FALLING_BEHIND = Problem(
+    "speed", "The computer is falling behind, so I may miss things.", "Close other programs, and plug the laptop in."
+)
 STALLED_S = 2.0
 """Hearing that owes a report for this long has probably hung: its slowest step takes under a second."""
 HEARING_STALLED = Problem("hearing", "Listening has stopped answering.", "It will be started again in a few seconds.")
@@ -42,7 +45,7 @@ class Faults:
         self._heard_until = self._last_report = engine.now
         self._last_gap = (0.0, -SETTLE_S)
         self._untold = Dropped(0.0)
-        self._drops_told = -DROPS_TOLD_EVERY_S
+        self._drops_told = self._dropped_at = -DROPS_TOLD_EVERY_S
 
     def note(self, event: DeviceFailed | Recovered | Dropped | Slept) -> None:
         """Takes what the source has to say besides pictures and sound."""
@@ -53,6 +56,7 @@ class Faults:
                 self._recover(t, part)
             case Dropped(t, frames, sound_s):
                 self._untold = Dropped(t, self._untold.frames + frames, self._untold.sound_s + sound_s)
+                self._dropped_at = t
             case Slept(t):
                 # Where the clock runs on in a sleep, the first picture after it may get here before the news does.
                 before, after = self._last_gap
@@ -91,6 +95,8 @@ class Faults:
             self._fail(t, HEARING_STALLED, self._heard_until)
         if backlog_s > BEHIND_S and "hearing" not in self._engine.problems:
             self._engine.problems[HEARING_BEHIND.part] = HEARING_BEHIND  # Nothing is lost, so it is not logged.
+        elif t < self._dropped_at + DROPS_TOLD_EVERY_S:
+            self._engine.problems[FALLING_BEHIND.part] = FALLING_BEHIND  # The log gets its own notice, below.
         else:
             self._engine.clear(HEARING_BEHIND.part)
         if self._woke is not None and t >= self._woke + SETTLE_S:

@@ -13,7 +13,7 @@ from snapref.engine.sound import sound_senses
 from snapref.errors import Problem
 from snapref.hearing import Report
 from snapref.recording import Footage
-from snapref.recording.photo_finish import cut
+from snapref.recording.photo_finish import cut, last_seconds
 from snapref.recording.segments import Video
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.rejudge import RecordedInput
@@ -75,6 +75,9 @@ class FileRunner(Runner):
 
     def footage(self, t: float) -> Footage | None:
         return cut(self._video, t, self._delay_s)
+
+    def last_seconds(self, t: float) -> Footage | None:
+        return last_seconds(self._video, t)
 
     def frame_at(self, t: float) -> Frame:
         return self._video.frame_at(t)

@@ -90,6 +90,9 @@ class LiveRunner(Runner):
     def footage(self, t: float) -> Footage | None:
         return self._recorder.footage(t)
 
+    def last_seconds(self, t: float) -> Footage | None:
+        return self._recorder.race_buffer.last_seconds()
+
     def losses(self) -> dict[str, int]:
         return {
             "frames_dropped": self._source.status().frames_dropped,

@@ -10,7 +10,7 @@ from snapref.engine import GameEngine
 from snapref.engine.camera import VIEW
 from snapref.formats.evidence_log import EvidenceRun
 from snapref.rules import Call, Correction, Game, Id, Line, Observation, Pause, Referee, Resume, Ruling
-from snapref.session.user_input import is_tapped
+from snapref.session.taps.tap import UNLOGGED_S, is_tapped
 
 SAME_MOMENT_S = 0.25
 """Two looks at one event agree on its time to within this."""
@@ -31,9 +31,16 @@ class RecordedInput:
 
     def play_until(self, t: float) -> None:
         """Gives the engine what was said up to `t`. It runs on the engine's thread."""
-        while self._to_say and self._to_say[0].t <= t:
+        while self._to_say and self._to_say[0].t <= t and not self._must_wait(self._to_say[0], t):
             if item := self._first_time.as_now(self._to_say.popleft(), self._engine.referee):
                 self._engine.take(item)
+
+    def _must_wait(self, item: Input, t: float) -> bool:
+        """A correction that was made on a timeline can be dated before what it names has been logged."""
+        if not isinstance(item, Correction) or t > item.t + UNLOGGED_S:
+            return False
+        found = self._first_time.as_now(item, self._engine.referee)
+        return not isinstance(found, Correction) or len(found.of) < len(item.of)
 
 
 class FirstTime:

@@ -6,6 +6,7 @@ from snapref.engine import EngineThread, GameEngine
 from snapref.formats.evidence_log import EvidenceRun
 from snapref.hearing import Engine as SpeechEngine
 from snapref.recording import Footage, Recording
+from snapref.session.keeper import Keeper
 from snapref.session.pacer import Pacer
 from vision.frame import Frame
 
@@ -32,6 +33,9 @@ class Runner:
         self.frame: Frame | None = None
         """The newest picture."""
         self.thread = EngineThread(engine, self.fail)
+        self.replay_of = recording.origin if recording else None
+        """Names what is replayed, so that the records count it once however often it is kept."""
+        self._keeper: Keeper | None = None
 
     def run(self) -> None:
         """Feeds the engine until the source ends or `interrupt` is called."""
@@ -48,6 +52,20 @@ class Runner:
     def close(self) -> None:
         """Ends the log with the state, and lets go of everything."""
         self.thread.close()
+        if self._keeper:
+            self._keeper.close()
+
+    def keep(self, into: Recording | None = None) -> None:
+        """Writes a replay to a new recording, or goes on in this one. Raises BadInput if that cannot be done."""
+        if self._keeper is None and not self.live:
+            self._keeper = Keeper(self.engine, self.thread, self.footage, into, self.replay_of)
+
+    @property
+    def kept_in(self) -> Recording | None:
+        """The recording that this game is being written to."""
+        if self._keeper:
+            return self._keeper.recording
+        return self.recording if self.live else None
 
     def now(self) -> float:
         """The time that a tap or a buzzer is stamped with."""
@@ -57,6 +75,10 @@ class Runner:
         """The picture and sound of a race that began at `t`, if there are any."""
         return self.recording.footage(t) if self.recording else None
 
+    def last_seconds(self, t: float) -> Footage | None:
+        """The pictures that lead up to `t`, if there are any."""
+        return None
+
     def frame_at(self, t: float) -> Frame | None:
         """The picture at any time, which only a video has."""
         return None
@@ -64,7 +86,7 @@ class Runner:
     @property
     def warnings(self) -> tuple[str, ...]:
         """What went wrong without ending the game."""
-        return tuple(self.engine.warnings)
+        return (*self.engine.warnings, *(self._keeper.warnings if self._keeper else ()))
 
     def losses(self) -> dict[str, int]:
         """What the computer was too slow for."""

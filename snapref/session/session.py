@@ -1,8 +1,8 @@
 """One game, live or replayed, as the page and the commands see it."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import replace
+from math import floor
 from pathlib import Path
 from typing import Self
 
@@ -11,13 +11,14 @@ from snapref import rules
 from snapref.arbiter.inputs import Buzz
 from snapref.engine import Snapshot, Subscriber, Subscription
 from snapref.formats.evidence_log import EvidenceRun
-from snapref.recording import PhotoFinish
-from snapref.recording.photo_finish import reduce, to_jpeg
-from snapref.rules import Answer, Card, Correction, Id, Line, Observation, Ruling, State
+from snapref.recording import Footage, PhotoFinish
+from snapref.recording.photo_finish import race_as_seen, reduce, to_jpeg
+from snapref.rules import Card, Id, Line, Notice, Observation, Ruling, State
 from snapref.rules.timeline import check_players_of
 from snapref.session.faults import SLEEP
 from snapref.session.runner import Runner
-from snapref.session.user_input import undo_latest
+from snapref.session.taps import corrections, history
+from snapref.session.taps.tap import MakeTap, Viewpoint, state_until
 from vision.frame import Frame
 
 PLAYERS = "players"
@@ -79,8 +80,8 @@ class Session:
 
     @property
     def folder(self) -> Path | None:
-        """Its recording, once the disk has taken one."""
-        return self._runner.recording.folder if self._runner.recording else None
+        """The recording that it is written to, once the disk has taken one. A replay has none until it is kept."""
+        return self._runner.kept_in.folder if self._runner.kept_in else None
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -126,34 +127,58 @@ class Session:
 
     def photo_finish(self, ruling: Ruling) -> PhotoFinish | None:
         """The race behind a ruling. Live, it waits for the second or so that follows the race."""
-        race = self._thread.read(lambda: self._engine.referee.race(ruling)) if ruling.claims else []
+        race = self._thread.read(lambda: race_as_seen(self._engine.referee, ruling)) if ruling.claims else []
         footage = self._runner.footage(min(claim.t for claim in race)) if race else None
         if footage is None:
             return None
         # Slower claims may have come in meanwhile.
-        return PhotoFinish.of(self._thread.read(lambda: self._engine.referee.race(ruling)) or race, footage)
+        return PhotoFinish.of(self._thread.read(lambda: race_as_seen(self._engine.referee, ruling)) or race, footage)
+
+    def last_seconds(self, at: float | None = None) -> Footage | None:
+        """The pictures that lead up to now, or to an earlier time in a video."""
+        return self._runner.last_seconds(self._runner.now() if at is None else at)
 
     # What the players do. All but a buzzer have taken effect when the call returns.
 
+    def tap(self, make: MakeTap, at: float | None = None) -> bool:
+        """Logs what a function of `taps` makes of the game now, or at an earlier time. False if that is nothing."""
+
+        def log() -> bool:
+            now = round(self._runner.now(), 3)
+            t = now if at is None else min(now, floor(at * 1000) / 1000)
+            lines = make(Viewpoint(self._engine.referee, t, self.live, in_the_past=t < now))
+            for observation in (line for line in lines if not isinstance(line, Notice)):
+                check_players_of(observation, self.game)
+            if lines:
+                self._engine.tell(*lines)
+            return bool(lines)
+
+        return bool(self._thread.change(log))
+
     def tell(self, observation: Observation) -> None:
         """Logs an observation as of now, whatever its `t`."""
-        self._tap(lambda t: replace(observation, t=t))
+        self.tap(lambda view: (replace(observation, t=view.t),))
 
-    def answer(self, player: str | None) -> None:
+    def answer(self, player: str | None, at: float | None = None) -> None:
         """Says who was first, or with None that nobody was."""
-        self._tap(lambda t: Answer(t, player))
+        self.tap(lambda view: corrections.answer(view, player), at)
 
-    def undo(self) -> bool:
+    def undo(self, at: float | None = None) -> bool:
         """Takes back the latest ruling or tap. False if there is none."""
-        return self._tap(lambda t: undo_latest(self._engine.referee, t))
+        return self.tap(history.undo, at)
 
-    def give(self, ruling: Ruling, player: str) -> None:
+    def give(self, ruling: Ruling, player: str, at: float | None = None) -> None:
         """Says that it was this player who won that race, or made that miscall."""
-        self._tap(lambda t: rules.give(self._engine.referee, ruling, player, t))
+        self.game.check_player(player)
+        self.tap(lambda view: corrections.give(view, ruling, player), at)
 
-    def name_card(self, flip: Id, card: Card | None) -> None:
+    def name_card(self, flip: Id, card: Card | None, at: float | None = None) -> None:
         """Says which card a flip was."""
-        self._tap(lambda t: Correction(t, (flip,), card=card))
+        self.tap(lambda view: corrections.name_card(view, flip, card), at)
+
+    def keep(self) -> None:
+        """Keeps a replay as a past game, with all that is still to come. Raises BadInput if it cannot be saved."""
+        self._runner.keep()
 
     def pause(self, reason: str = PLAYERS, until_flip_after: float | None = None) -> None:
         """Pauses the game, and holds a video too. With `until_flip_after`, a card that lands later ends the pause."""
@@ -193,20 +218,10 @@ class Session:
 
     def state_at(self, t: float) -> State:
         """The state at an earlier time, with hindsight: a correction that was made later counts."""
-        until = [each for each in self._observations() if each.t <= t or isinstance(each, Correction)]
-        return rules.judge(self.game, until).state
+        return state_until(self.game, self._observations(), t)
 
     def _observations(self) -> list[Observation]:
         return [line for line in self.lines if isinstance(line, Observation)]
-
-    def _tap(self, make: Callable[[float], Observation | None]) -> bool:
-        def log() -> bool:
-            if observation := make(round(self._runner.now(), 3)):
-                check_players_of(observation, self.game)
-                self._engine.tell(observation)
-            return observation is not None
-
-        return bool(self._thread.change(log))
 
     def _run(self) -> None:
         try:

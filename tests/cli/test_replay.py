@@ -3,7 +3,9 @@ import signal
 
 import pytest
 
-from snapref.recording import recordings
+from snapref.recording import recordings, resumable
+from snapref.recording.family_stats import superseded
+from snapref.recording.summary import summaries
 from tests.recording.media import keep_game
 from tests.session.commands import (
     DEMO,
@@ -43,6 +45,18 @@ def test_a_replay_prints_the_same_log_every_time(capsys, opening):
     first, second = (run(capsys, "replay", opening, *SETTINGS, "--json") for _ in range(2))
     assert first == second
     assert rulings(records(first[1])) == TRUE_RULINGS[:1]
+
+
+def test_a_replay_that_is_kept_counts_once_and_is_not_offered_to_be_resumed(capsys, opening):
+    *lines, state = records(run(capsys, "replay", opening, *SETTINGS, "--keep", "--json")[1])
+    [kept] = recordings()
+    assert (state.pop("kept"), resumable()) == (kept.name, None)
+    assert records((kept.folder / "game.jsonl").read_text()) == [*lines, state]
+    assert kept.photo_finish(kept.log.ruled[0]).stills
+    again = run(capsys, "replay", kept.name, "--keep")[1]
+    assert "from its evidence, as it has no video: the same rulings" in again
+    assert f"Kept as {recordings()[0].name}" in again
+    assert (superseded(summaries()), len(recordings())) == ({kept.name}, 2)
 
 
 def test_with_no_terminal_a_cut_off_video_gets_a_transcript_and_a_warning_and_no_page(capsys, opening):

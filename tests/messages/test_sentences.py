@@ -35,6 +35,8 @@ def test_every_code_is_given_and_reads_as_a_sentence_with_no_call_word():
     messages = [each for played in rare for each in messages_of(played.judgement)]
     waiting = Referee(make("ratscrew"), observations("1 n 5H; 2 s JC; 3 n 5S")).state.waiting_for
     messages += [waiting, Message(Code.ENDLESS)]  # The endless deal is played in test_tribute_game.py.
+    after_a_tap = (Code.PUT_BACK, Code.PUT_BACK_POT, Code.PENALTY_BACK, Code.HAND_OVER, Code.CARDS_STAY)
+    messages += [Message(code, "n", "s", cards=2) for code in after_a_tap]  # tests/session/taps has them given.
     for rng in map(Random, range(700)):
         game = replace(random_game(rng), mid_game=rng.random() < 0.1)
         messages += messages_of(judge(game, random_log(rng, game, overruled=rng.random() < 0.5)))

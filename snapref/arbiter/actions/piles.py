@@ -42,7 +42,8 @@ def _at_rest(context: Context, account: Account, t: float) -> Account:
     nobody_holds_cards = all(cards == 0 for cards in account.state.cards.values())
     for heap in account.heaps:
         if heap.awaited:  # it was not put back after an undo, so it stays with whoever took it
-            account = relocate(account, heap, Location("deck", heap.owner), t).with_heaps(without=(heap,))
+            leads = heap.owner if context.game.variant_rules.winner_leads and not account.pile(None) else None
+            account = relocate(account, heap, Location("deck", heap.owner), t, leads).with_heaps(without=(heap,))
         elif heap.kind == "pile" and heap.owner is None and nobody_holds_cards:
             account = account.with_heaps(without=(heap,))
         elif heap.held and locate(account, heap).kind == "deck":

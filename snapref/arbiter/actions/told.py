@@ -1,5 +1,6 @@
 """What an account does when it is told something: the players' word, or a pause. Every account must take it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from snapref.arbiter.context import Context
@@ -24,7 +25,7 @@ def told(context: Context, account: Account, observation: Observation, place: in
     ledger = account.ledger
     if isinstance(observation, Answer) and not account.state.ask:
         recent = (event for _, event in ledger.history(observation.t - ANSWERS_WITHIN_S) if is_inferred(event))
-        if seen := next((event for event in recent if isinstance(event, Answer)), None):
+        if seen := next((event for event in recent if isinstance(event, Answer) and event.t <= observation.t), None):
             ledger = ledger.edit([seen], [])
     after = replace(account, ledger=ledger.add(observation))
     if isinstance(observation, Pack) and after.state.centre != account.state.centre:  # the deal's leftovers differ
@@ -39,13 +40,23 @@ def with_piles_as_ruled(context: Context, account: Account) -> Account:
     for owner in context.game.players if context.game.own_piles else (None,):
         pile, cards = account.pile(owner), account.ruled_pile(owner)
         if cards:
-            runs = (_as_ruled(cards, tuple(pile) if pile else ()),)
+            runs = (_as_ruled(cards, tuple(pile) if pile else _misread(account, owner)),)
             heap = replace(pile, runs=runs) if pile else Heap("pile", owner, runs)
             account = account.with_heaps(heap, without=(pile,))
     known = [locate(account, heap).pot for heap in account.heaps if heap.runs and heap.kind != "taken"]
     pots = (pot for index, pot in enumerate(account.state.pots) if index not in known)
     account = account.with_heaps(*(Heap("loose", None, (_as_ruled(pot, ()),)) for pot in pots))
     return account.with_heaps(without=tuple(heap for heap in account.heaps if heap.kind == "taken"))
+
+
+def _misread(account: Account, owner: str | None) -> tuple[PlayedCard, ...]:
+    """In a game that is resumed, a pile's last card if it was renamed: the camera will read it the same way again."""
+    flips = (event for _, event in account.ledger.history() if isinstance(event, Flip))
+    as_read = next((each for each in flips if owner in (None, each.player) and account.ledger.as_corrected(each)), None)
+    named = as_read and account.ledger.as_corrected(as_read)
+    if not (as_read and isinstance(named, Flip) and named.card != as_read.card):
+        return ()
+    return (PlayedCard(named.card, renamed=True),)
 
 
 def _as_ruled(cards: Pile, known: tuple[PlayedCard, ...]) -> tuple[PlayedCard, ...]:
@@ -55,17 +66,29 @@ def _as_ruled(cards: Pile, known: tuple[PlayedCard, ...]) -> tuple[PlayedCard, .
     return tuple(seen[n] if n in seen and seen[n].card == card else PlayedCard(card) for n, card in from_top)[::-1]
 
 
+def _unknown_winnings(before: Account, account: Account) -> Iterator[Heap]:
+    """Cards that a correction puts back on a pile, and that were taken so long ago that no heap stands for them."""
+    losses = {name: (before.state.draw[name] or 0) - (draw or 0) for name, draw in account.state.draw.items()}
+    holder = max(losses, key=losses.__getitem__)
+    for owner in (None, *account.state.players) if losses[holder] > 0 else ():
+        cards, place = account.ruled_pile(owner), ("pile", owner)
+        known = sum(len(run) for heap in account.heaps for run in heap.runs if locate(account, heap, run)[:2] == place)
+        if (missing := len(cards) - max(known, len(before.ruled_pile(owner)))) > 0:
+            yield Heap("taken", holder, (tuple(map(PlayedCard, cards[:missing])),), awaited=True)
+
+
 def _corrected(before: Account, correction: Correction, place: int) -> Account:
     account = replace(before, ledger=before.ledger.corrected(correction, place))
     for played in [each for heap in account.heaps for each in heap if each.flip]:
         flip = account.ledger.as_corrected(played.flip) if played.flip else None
         if isinstance(flip, Flip) and flip.card != played.card:
-            account = account.with_card(played, replace(played, card=flip.card))
+            account = account.with_card(played, replace(played, card=flip.card, renamed=True))
     for old, heap in zip(before.heaps, account.heaps, strict=True):
         if heap.kind == "taken" and (heap.awaited or locate(before, old).kind == "deck"):
             now = locate(account, heap)
             given = now.owner if now.kind == "deck" and now.owner != locate(before, old).owner else None
             changed = replace(heap, awaited=now.kind != "deck", owner=given or heap.owner)
             account = replace(account, heaps=tuple(changed if each is heap else each for each in account.heaps))
+    account = account.with_heaps(*_unknown_winnings(before, account))
     cancelled = account.race and all(account.ledger.as_corrected(claim) is None for claim in account.race.claims)
     return replace(account, race=None) if cancelled else account

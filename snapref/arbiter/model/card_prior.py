@@ -17,6 +17,8 @@ STRAY = 0.1
 """The share of flips whose card is not where it was last seen to go, as penalties and shuffles hide their cards."""
 FLOOR = 0.005
 """The tracker always keeps this much probability back, however plain a card is. `Rates.misread` takes its place."""
+MISREAD_AGAIN = 0.3
+"""How well any reading fits a card that the camera has misread before."""
 PACKETS_KEPT = 16
 _PICTURE_NAME = re.compile("P[1-9][0-9]{0,3}")
 TWIN = 0.2
@@ -50,6 +52,8 @@ class Likelihood:
 
     def of_played(self, played: PlayedCard) -> float:
         """If the reading is of this card again. A reader repeats its errors, so the two readings are compared."""
+        if played.renamed:
+            return max(self.of_played(replace(played, renamed=False)), MISREAD_AGAIN)
         if not played.probs:
             whole = played.card and (played.card.suit or played.card.is_picture)
             return self.listed.get(played.card, self.other) if played.card and whole else self.of_unknown

@@ -19,6 +19,8 @@ class PlayedCard:
     """The latest reading. None if the card was never seen."""
     ranks: Mapping[str, float] = field(default_factory=dict)
     """The probability of each rank that the reading lists, given what the game knew as well."""
+    renamed: bool = False
+    """It has been corrected, so the camera is known to misread it."""
 
 
 Run = tuple[PlayedCard, ...]

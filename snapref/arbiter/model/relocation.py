@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from snapref.arbiter.model.account import Account
 from snapref.arbiter.model.heaps import Heap, Run, cards_of
-from snapref.rules import Pile, Recount, State
+from snapref.rules import Pile, State
+from snapref.rules.recount import recount_to
 
 LOOK_BACK = 40
 """Events. No heap lies about for longer after the ruling that gave it away."""
@@ -66,21 +67,9 @@ def relocate(account: Account, heap: Heap, to: Location, t: float, turn: str | N
         piles={name: piles[Location("pile", name)] for name in state.players},
         pots=tuple(pile for location, pile in piles.items() if location.kind == "pot" and pile),
         centre=piles[Location("pile")],
+        under=state.under if piles[Location("pile")] == state.centre else 0,
     )
     return account.logging(replace(recount_to(state, after, t), turn=turn))
-
-
-def recount_to(before: State, after: State, t: float) -> Recount:
-    """The recount that names just what differs between two states."""
-    return Recount(
-        t,
-        draw={name: draw for name, draw in after.draw.items() if draw is not None and draw != before.draw[name]},
-        piles={name: pile for name, pile in after.piles.items() if pile != before.piles[name]},
-        pots=None if after.pots == before.pots else after.pots,
-        centre=None if after.centre == before.centre else after.centre,
-        turn=None if after.turn == before.turn else after.turn,
-        source="seen",
-    )
 
 
 def _is_at(source: Location, to: Location) -> bool:

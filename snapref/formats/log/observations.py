@@ -53,11 +53,13 @@ class _Turnover(_Timed):
 
 class _Flip(_Turnover):
     card: CardOrNone = Field(description=_CARD)
+    tapped: bool = Field(False, description=_SWITCH)
 
 
 class _Claim(_Timed):
     player: PlayerOrNone = Field(description=_PLAYER_OR_NULL)
     sigma_ms: Number | None = Field(None, description="a number of milliseconds")
+    tapped: bool = Field(False, description=_SWITCH)
 
 
 class _Call(_Claim):
@@ -91,6 +93,7 @@ class _Recount(_Timed):
     )
     centre: Cards | None = Field(None, description='a list of cards, as in [null,"4H"]')
     turn: PlayerOrNone = None
+    keeps_total: bool = Field(False, description=_SWITCH)
     source: _Source = "tapped"
 
 

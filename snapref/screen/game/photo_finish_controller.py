@@ -28,8 +28,12 @@ REASON = "replay"
 @dataclass(frozen=True)
 class _Showing:
     ruling: Ruling
-    until_flip_after: float | None
-    """If play was waiting for the next card when this was opened, a card that lands later than this ends it."""
+    until_flip_after: float
+    """A card that lands later than this ends it."""
+    pauses: bool
+    """It does not if a match stood when it was opened, as that race is about to be run."""
+    rulings: int
+    """How many stood when it was opened. A new one ends it."""
     until: float | None
     """None stays until somebody closes it."""
 
@@ -58,20 +62,23 @@ class PhotoFinishController:
         """The open photo finish as the page takes it."""
         if (showing := self._showing) is None:
             return None
-        return {"ruling": ruling_view(showing.ruling), "automatic": showing.until is not None}
+        return {"ruling": ruling_view(showing.ruling), "automatic": showing.until is not None, "pauses": showing.pauses}
 
     def show(self, ruling: Ruling, seconds: float | None = None) -> None:
         """Opens a ruling's photo finish, for this long or until it is closed."""
-        moment = self._log.moment
-        after = self._log.goes_on_after(moment) if moment and not moment.played_on else None
+        moment, now = self._log.moment, self._session.snapshot()
+        after = self._log.goes_on_after(moment) if moment and not moment.played_on else 0.0
+        after, pauses = max(after, self._log.last_flip), not now.state.matches or bool(now.state.ask)
         if self._showing:
-            after = self._showing.until_flip_after
+            after, pauses = self._showing.until_flip_after, self._showing.pauses
         elif self._timeline:
             self._timeline.hold(True, REASON)
-        else:
+        elif pauses:
             self._session.pause(REASON, after)
         self._considered, self._loading = self._fresh_race() or self._considered, None
-        self._showing = _Showing(ruling, after, None if seconds is None else self._clock() + seconds)
+        self._showing = _Showing(
+            ruling, after, pauses, len(now.rulings), None if seconds is None else self._clock() + seconds
+        )
 
     def close(self) -> None:
         """Closes the photo finish, if one is open, and lets play go on."""
@@ -89,9 +96,11 @@ class PhotoFinishController:
             self._look_for_close_race(now)
 
     def _is_stale(self, showing: _Showing, now: Snapshot) -> bool:
-        played_on = showing.until_flip_after is not None and self._log.last_flip > showing.until_flip_after
+        played_on = self._log.last_flip > showing.until_flip_after or (
+            not showing.pauses and len(now.rulings) > showing.rulings
+        )
         timed_out = showing.until is not None and self._clock() >= showing.until
-        return played_on or timed_out or showing.ruling not in now.rulings
+        return (played_on and not self._timeline) or timed_out or showing.ruling not in now.rulings
 
     def _fresh_race(self) -> Ruling | None:
         moment = self._log.moment

@@ -18,10 +18,14 @@ class SeekController:
         self._session = session
         self._holds: set[str] = set()
         self._cursor: float | None = None
-        """Where the viewer is, when that is behind the referee."""
         self._rushing_to = 0.0
         self._ticked = time.monotonic()
         self._recall = lru_cache(1)(self._judge_until)
+
+    @property
+    def cursor(self) -> float | None:
+        """Where the viewer is, or None if they are level with the referee."""
+        return self._cursor
 
     def is_playing(self, now: Snapshot) -> bool:
         """Going forward at real speed, into what has not been seen yet."""

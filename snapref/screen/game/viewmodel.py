@@ -23,6 +23,8 @@ class Moment:
     lines: tuple[Ruling | Notice | Retract, ...]
     played_on: bool = False
     """A card has been flipped since."""
+    to_move: tuple[Notice, ...] = ()
+    """After a correction, what to do with the cards, in place of what its lines say."""
 
 
 class GameViewModel:
@@ -65,7 +67,8 @@ class GameViewModel:
 
     def goes_on_after(self, moment: Moment) -> float:
         """A card that lands later than this means that play has gone on. An earlier one was already on its way."""
-        return moment.t + self._race_s
+        first = moment.lines[0]
+        return moment.t if isinstance(first, Retract) else max(moment.t, first.t + self._race_s)
 
     def _rule(self, ruling: Ruling, t: float) -> None:
         self._remark = None
@@ -82,7 +85,9 @@ class GameViewModel:
 
     def _notice(self, notice: Notice) -> None:
         ruled = self.moment and not self.moment.played_on and isinstance(self.moment.lines[0], Ruling)
-        if notice.kind in LARGE_NOTICES and not (ruled and notice.kind != "pile_stays"):
+        if notice.kind == "move_cards" and self.moment and self.moment.t == notice.t:
+            self.moment = replace(self.moment, to_move=(*self.moment.to_move, notice))
+        elif notice.kind in LARGE_NOTICES and not (ruled and notice.kind != "pile_stays"):
             self._begin(notice.t, notice)
         elif notice.kind not in SHOWN_ELSEWHERE:
             self._remark = notice

@@ -39,10 +39,13 @@ def find_command(owner: object, name: str) -> Callable[..., None] | None:
 class Screen:
     """One screen of the page. This base class shows only that snapref has ended.
 
-    `picture`, `photo_finish` and `buzz` are called from the server's threads, and all else from the `UiLoop`'s.
+    `picture`, `photo_finish`, `last_seconds` and `buzz` are called from the server's threads, and all else from the
+    `UiLoop`'s.
     """
 
     name = "closed"
+    controllers: tuple[object, ...] = ()
+    """Other objects whose commands this screen offers."""
 
     def view(self) -> Mapping[str, object]:
         """The plain data from which the page draws this screen."""
@@ -59,6 +62,10 @@ class Screen:
         """The photo finish of the ruling with this key, if there is one."""
         return None
 
+    def last_seconds(self) -> View | None:
+        """The pictures that lead up to the moment shown, if this screen has a game."""
+        return None
+
     def sample_calls(self, player: str) -> Block | None:
         """The player's sample calls, end to end, if this screen can play them back."""
         return None
@@ -67,7 +74,7 @@ class Screen:
         """Takes a press of this player's buzzer."""
 
     def let_go_of(self, folder: Path) -> None:
-        """Leaves this screen if it is only showing the finished game in a folder that is about to be deleted."""
+        """Leaves this screen if it is only showing the finished game in a folder that is wanted for something else."""
 
     def close(self) -> None:
         """Lets go of the devices."""

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import NamedTuple
 
-from pydantic import Field
-
-from snapref.errors import BadInput
 from snapref.recording import PhotoFinish
-from snapref.rules import Card, Game, Id, Recount, Ruling
+from snapref.rules import Game
 from snapref.screen.game.announcer import Announcer
+from snapref.screen.game.correction_controller import CorrectionController, standing
 from snapref.screen.game.photo_finish_controller import PhotoFinishController
 from snapref.screen.game.seek_controller import SeekController
 from snapref.screen.game.viewmodel import GameViewModel
@@ -21,8 +19,6 @@ from snapref.screen.views.results import results_view
 from snapref.screen.views.wording import ruling_view, speech_view
 from snapref.session import Session, rematch
 
-CORRECTABLE_FLIPS = 6
-
 
 @dataclass(frozen=True)
 class Exits:
@@ -32,6 +28,13 @@ class Exits:
     choose: Callable[[Game, bool], None]
     home: Callable[[], None]
     stopped: Callable[[], None]
+
+
+class WayBack(NamedTuple):
+    """Where a video or a past game leads back to, and what the button for that says."""
+
+    label: str
+    go: Callable[[], None]
 
 
 class Playing(Screen):
@@ -47,10 +50,12 @@ class Playing(Screen):
         *,
         hints: bool = False,
         stops_session: bool = True,
+        way_back: WayBack | None = None,
     ) -> None:
         self._session = session
         self._game = session.game
         self._exits = exits
+        self._way_back = way_back
         self._hints = hints
         self._stops_session = stops_session
         self._closed = False
@@ -60,6 +65,8 @@ class Playing(Screen):
         self._announcer = Announcer(self._game)
         self._timeline = None if session.live else SeekController(session)
         self._photo = PhotoFinishController(session, self._log, self._timeline)
+        self._corrections = CorrectionController(session, self._timeline, self._photo.close)
+        self.controllers = (self._corrections,)
         self._subscription = session.subscribe(lambda _: soon(self._read_log))
 
     def view(self) -> View:
@@ -72,7 +79,10 @@ class Playing(Screen):
             **scoreboard.table_view(self._game, shown, self._hints),
             **scoreboard.announcement_view(log, shown),
             **self._from_log,
+            **self._corrections.view(now),
             "live": self._session.live,
+            "kept": self._session.folder is not None,
+            "way_back": self._way_back and self._way_back.label,
             "has_exits": self._exits is not None,
             "picture": shape_of(self._session.frame),
             "speech": speech_view(moment, self._announcer) if moment and not (moment.played_on or past) else None,
@@ -93,7 +103,10 @@ class Playing(Screen):
         return (self._timeline and self._timeline.picture()) or picture_of(self._session.frame)
 
     def photo_finish(self, key: str) -> PhotoFinish | None:
-        return self._session.photo_finish(self._ruling(key))
+        return self._session.photo_finish(standing(self._now, key))
+
+    def last_seconds(self) -> View | None:
+        return self._corrections.last_seconds()
 
     def buzz(self, player: str) -> None:
         """Called on the server's thread, as a wait for the screen's would make the press seem later than it was."""
@@ -101,7 +114,7 @@ class Playing(Screen):
             self._session.buzz(player)
 
     def let_go_of(self, folder: Path) -> None:
-        if folder == self._session.folder and self._now.state.over:
+        if folder == self._session.folder and (self._now.state.over or self._now.ended):
             self.leave()
 
     def close(self) -> None:
@@ -114,44 +127,6 @@ class Playing(Screen):
             self._session.stop()
         if self._exits:
             self._exits.stopped()
-
-    @command
-    def answer(self, player: str | None) -> None:
-        """Settles who was first, or with None that nobody was."""
-        if player is not None:
-            self._game.check_player(player)
-        if not self._session.snapshot().state.ask:
-            raise BadInput("That has been settled already.")
-        self._photo.close()
-        self._session.answer(player)
-
-    @command
-    def undo(self) -> None:
-        """Takes back the latest ruling or tap."""
-        self._photo.close()
-        if not self._session.undo():
-            raise BadInput("There is nothing to undo.")
-
-    @command
-    def give(self, key: str, player: str) -> None:
-        """Gives a ruling to another player."""
-        self._game.check_player(player)
-        self._photo.close()
-        self._session.give(self._ruling(key), player)
-
-    @command
-    def name_card(self, flip: Id, card: str) -> None:
-        """Says which card a flip was."""
-        if all(known.id != flip for known in self._now.flips):
-            raise BadInput("That card is no longer in the game.")
-        self._session.name_card(flip, Card.parse(card))
-
-    @command
-    def set_counts(self, cards: dict[str, Annotated[int, Field(ge=0, le=1000)]]) -> None:
-        """Says how many cards these players really hold."""
-        for player in cards:
-            self._game.check_player(player)
-        self._session.tell(Recount(0, cards=cards))
 
     @command
     def pause(self, on: bool) -> None:
@@ -170,7 +145,7 @@ class Playing(Screen):
         if key is None:
             self._photo.close()
         else:
-            self._photo.show(self._ruling(key))
+            self._photo.show(standing(self._now, key))
 
     @command
     def auto_replay(self, on: bool) -> None:
@@ -203,9 +178,16 @@ class Playing(Screen):
 
     @command
     def leave(self) -> None:
-        """Goes to the first screen."""
+        """Goes to the first screen, or from a video to the screen before."""
         if self._exits:
             self._exits.home()
+        elif self._way_back:
+            self._way_back.go()
+
+    @command
+    def keep(self) -> None:
+        """Keeps a video's game among the past games."""
+        self._session.keep()
 
     def _read_log(self) -> None:
         known, self._now = len(self._now.lines), self._session.snapshot()
@@ -218,11 +200,5 @@ class Playing(Screen):
         now = self._now
         return {
             "rulings": [ruling_view(ruling) for ruling in now.rulings],
-            "flips": scoreboard.flips_view(now.flips[::-1], CORRECTABLE_FLIPS),
             "results": results_view(self._game, self._session.statistics()) if now.state.over else None,
         }
-
-    def _ruling(self, key: str) -> Ruling:
-        if (ruling := next((ruling for ruling in self._now.rulings if ruling.key == key), None)) is None:
-            raise BadInput("That ruling no longer stands.")
-        return ruling

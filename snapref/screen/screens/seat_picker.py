@@ -1,6 +1,6 @@
 """The screens for a video: tapping its seats if nobody has said where they are, its rules, then the scoreboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -15,7 +15,7 @@ from snapref.rules import MAX_PLAYERS, Game
 from snapref.screen.launch_options import LaunchOptions, StartReplay
 from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.screens.lobby import Lobby
-from snapref.screen.screens.playing import Playing
+from snapref.screen.screens.playing import Playing, WayBack
 from snapref.screen.ui_loop import UiLoop
 from snapref.screen.views.pictures import Picture, PictureShape, picture_of, shape_of
 from snapref.setup.draft import tidy_names
@@ -25,16 +25,24 @@ def show_video(ui: UiLoop, video: Path, launch: LaunchOptions, start: StartRepla
     """Shows the first screen for a video: the scoreboard if its players are known, or else the seat picker."""
 
     def play(table: Table | None, game: Game, hints: bool = False) -> None:
-        ui.show(Playing(start(game, table, game.mid_game), ui.soon, hints=hints))
+        back = None if video.is_dir() else WayBack("Change the game or the seats", partial(choose_rules, table, game))
+        ui.show(Playing(start(game, table, game.mid_game), ui.soon, hints=hints, way_back=back))
 
-    def choose_rules(table: Table) -> None:
-        game, picker = launch.overrides.new_game(table.players), ui.screen
-        ui.show(Lobby(game, partial(play, table), launch.speech_engine, back=lambda: ui.show(picker)))
+    def choose_rules(table: Table | None, game: Game) -> None:
+        ui.show(Lobby(game, partial(play, table), launch.speech_engine, back=partial(pick_seats, table, game)))
+
+    def pick_seats(table: Table | None, game: Game | None) -> None:
+        def done(seats: tuple[Seat, ...]) -> None:
+            seated = replace(table, seats=seats) if table else Table(seats)
+            same_players = game and game.players == seated.players
+            choose_rules(seated, game if game and same_players else launch.overrides.new_game(seated.players))
+
+        ui.show(SeatPicker(FileSource(video), done, table.seats if table else ()))
 
     if players := launch.table.players if launch.table else launch.players:
         play(launch.table, launch.overrides.new_game(players))
     else:
-        ui.show(SeatPicker(FileSource(video), choose_rules))
+        pick_seats(None, None)
 
 
 class _SeatView(TypedDict):
@@ -49,22 +57,24 @@ class _SeatPickerView(TypedDict):
 
 
 class SeatPicker(Screen):
-    """Lets the user tap where each player sits in a frame of the video, and passes the table to `done`."""
+    """Lets the user tap where each player sits in a frame of the video, and passes the seats to `done`."""
 
     name = "seat_picker"
 
-    def __init__(self, video: FileSource, done: Callable[[Table], None]) -> None:
+    def __init__(self, video: FileSource, done: Callable[[tuple[Seat, ...]], None], seats: Sequence[Seat] = ()) -> None:
         self._video = video
         self._done = done
         self._frame = video.frame_at(0)
-        self._seats: list[Seat] = []
+        self._seats = list(seats)
+        self._names = [seat.name for seat in seats]
+        """As typed. They are checked only at the end, as they may be blank or alike on the way."""
 
     def view(self) -> _SeatPickerView:
         """The seats so far."""
         return {
             "picture": shape_of(self._frame),
             "duration": self._video.duration,
-            "seats": [{"name": seat.name, "at": seat.at} for seat in self._seats],
+            "seats": [{"name": name, "at": seat.at} for name, seat in zip(self._names, self._seats, strict=True)],
         }
 
     def picture(self) -> Picture | None:
@@ -82,30 +92,35 @@ class SeatPicker(Screen):
         if len(self._seats) == MAX_PLAYERS:
             raise BadInput(f"A game takes at most {MAX_PLAYERS} players.")
         names = (f"Player {number}" for number in count(len(self._seats) + 1))
-        name = next(name for name in names if all(seat.name != name for seat in self._seats))
+        name = next(name for name in names if name not in self._names)
         self._seats.append(Seat(name, edge_beyond(at)))
+        self._names.append(name)
 
     @command
     def move_seat(self, seat: int, at: Place) -> None:
         """Moves the seat with this index."""
-        self._seats[seat] = replace(self._seat(seat), at=at)
+        self._seats[seat] = replace(self._seat(seat), at=at, pile=None)
 
     @command
     def name_seat(self, seat: int, name: str) -> None:
         """Names the player with this index."""
-        self._seats[seat] = replace(self._seat(seat), name=name)
+        self._seat(seat)
+        self._names[seat] = name
 
     @command
     def remove_seat(self, seat: int) -> None:
         """Removes the seat with this index."""
-        self._seats.remove(self._seat(seat))
+        self._seat(seat)
+        del self._seats[seat], self._names[seat]
 
     @command
     def finish(self) -> None:
         """Puts the seats in clockwise order, and goes on to the rules."""
-        names = tidy_names([seat.name for seat in self._seats])
+        if blank := next((number for number, name in enumerate(self._names, 1) if not name.strip()), None):
+            raise BadInput(f"Player {blank} needs a name.")
+        names = tidy_names(self._names)
         seats = [replace(seat, name=name) for seat, name in zip(self._seats, names, strict=True)]
-        self._done(Table(clockwise(seats)))
+        self._done(tuple(clockwise(seats)))
 
     def _seat(self, seat: int) -> Seat:
         if not 0 <= seat < len(self._seats):

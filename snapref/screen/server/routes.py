@@ -44,6 +44,7 @@ def build_app(ui: UiLoop) -> ASGIApp:
         Route("/_/samples", _samples),
         Route("/_/finish", _finish),
         Route("/_/clip", _clip),
+        Route("/_/last-seconds", _last_seconds),
         Route("/_/tablet", _tablet),
         Route("/_/games", _games),
         Route("/_/game", _game),
@@ -120,6 +121,12 @@ def _finish(request: Request) -> Response:
 def _clip(request: Request) -> Response:
     headers = {"Content-Disposition": 'attachment; filename="photo-finish.mp4"'}
     return Response(clip_of(_photo_finish(request)), headers=headers, media_type="video/mp4")
+
+
+def _last_seconds(request: Request) -> Response:
+    if (view := _ui(request).screen.last_seconds()) is None:
+        raise BadInput("No game is being shown.")
+    return JSONResponse(view)
 
 
 def _tablet(request: Request) -> Response:

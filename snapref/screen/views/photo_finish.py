@@ -1,29 +1,48 @@
-"""A photo finish as the page gets it."""
+"""A photo finish, or the last few seconds of play, as the page gets it."""
 
 from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from snapref.recording import PhotoFinish, save_clip
+from snapref.recording import Footage, PhotoFinish, Still, save_clip
+from snapref.rules import Claim, Flip
 from snapref.screen.screens.base import View
+from snapref.session import Snapshot
 
 WAVEFORM_COLUMNS = 400
 
 
 def finish_view(finish: PhotoFinish) -> View:
     """The stills, waveform and timings of a photo finish."""
-    stills = [
-        {"t": still.t, "src": f"data:image/jpeg;base64,{b64encode(still.jpeg).decode()}"} for still in finish.stills
-    ]
     return {
         "start": finish.start,
         "end": finish.end,
-        "stills": stills,
+        "stills": [_still_view(still) for still in finish.stills],
         "waveform": finish.waveform(WAVEFORM_COLUMNS),
         "onsets": [vars(onset) for onset in finish.onsets],
         "margin_ms": finish.margin_ms,
         "sigma_ms": finish.sigma_ms,
     }
+
+
+def last_seconds_view(footage: Footage | None, now: Snapshot, end: float) -> View:
+    """The stills that lead up to `end`, and the flips and claims that were logged in that time."""
+    stills = footage.stills if footage else ()
+    logged = (*now.flips, *(line for line in now.lines if isinstance(line, Claim)))
+    marks = [
+        {"t": each.t, "player": each.player, "is_flip": isinstance(each, Flip), "card": _card_of(each)}
+        for each in logged
+        if stills and stills[0].t <= each.t <= stills[-1].t
+    ]
+    return {"end": end, "stills": [_still_view(still) for still in stills], "marks": marks}
+
+
+def _card_of(event: Flip | Claim) -> str | None:
+    return str(event.card) if isinstance(event, Flip) and event.card else None
+
+
+def _still_view(still: Still) -> View:
+    return {"t": still.t, "src": f"data:image/jpeg;base64,{b64encode(still.jpeg).decode()}"}
 
 
 def clip_of(finish: PhotoFinish) -> bytes:

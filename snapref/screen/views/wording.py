@@ -51,7 +51,12 @@ def verdict_view(moment: Moment) -> View:
     """The rulings of one moment: the first in full, and any others beside it."""
     first, *rest = moment.lines
     also = [line for line in rest if isinstance(line, Ruling)]
-    return {"number": moment.number, "also": [ruling_view(line) for line in also], **_line_view(first)}
+    return {
+        "number": moment.number,
+        "also": [ruling_view(line) for line in also],
+        **_line_view(first),
+        **_to_move(moment),
+    }
 
 
 def speech_view(moment: Moment, announcer: Announcer) -> View:
@@ -59,10 +64,16 @@ def speech_view(moment: Moment, announcer: Announcer) -> View:
     last = moment.lines[-1]
     is_the_end = isinstance(last, Ruling) and last.kind == "game_over"
     lines = [_line_view(line) for line in ((last,) if is_the_end else moment.lines)]
+    lines[0] |= {} if is_the_end else _to_move(moment)
     parts = [part for line in lines for part in (line["headline"], line["next"]) if part]
     text = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts)
     tune = lines[0]["kind"] if announcer.plays_tunes else None
     return {"number": moment.number, "tune": tune, "text": announcer.say(text)}
+
+
+def _to_move(moment: Moment) -> View:
+    said = dict.fromkeys(in_english(notice).text for notice in moment.to_move)
+    return {"next": " ".join(said)} if said else {}
 
 
 def _line_view(line: Ruling | Notice | Retract) -> View:

@@ -10,7 +10,7 @@ from snapref.screen.game.photo_finish_controller import SETTLING_S, SHOWING_S, P
 from snapref.screen.game.viewmodel import GameViewModel
 
 WIN = Ruling(10.0, "win", "north", 2, claims=(1,))
-NOW = SimpleNamespace(now=WIN.t + SETTLING_S, rulings=(WIN,))
+NOW = SimpleNamespace(now=WIN.t + SETTLING_S, rulings=(WIN,), state=SimpleNamespace(matches=(), ask=()))
 
 
 class Race:
@@ -21,6 +21,9 @@ class Race:
         self.pause, self.resume, self.now = lambda reason, _: self.paused.add(reason), self.paused.remove, NOW
         self.log = GameViewModel(Game("snap", ("north", "south")), [WIN])
         self.photo = PhotoFinishController(self, self.log, None, lambda: self.clock)
+
+    def snapshot(self):
+        return self.now
 
     def photo_finish(self, ruling):
         self.loaded += 1

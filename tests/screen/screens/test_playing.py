@@ -199,10 +199,6 @@ def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, open_app, p
     expect(page.get_by_role("img", name="At the end: north 0, south 4")).to_be_visible()
     expect(page.get_by_role("row", name="south")).to_contain_text("south10")
 
-    press(page, "Rematch")
-    expect_verdict(page, "south starts")
-    press(page, "Menu")
-    press(page, "Leave the table")
     press(page, "Past games")
     expect(page.locator(".standings li")).to_have_text(["south1 of 1", "north0 of 1"])
     page.locator(".past-game", has_text="south won").get_by_role("button", name="Open").click()
@@ -213,7 +209,7 @@ def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, open_app, p
     page.locator(".past-game", has_text="south won").get_by_label("Delete this game").click()
     press(page, "Delete")
     expect(page.locator(".past-game", has_text="south won")).to_have_count(0)
-    assert not any(recording.finished for recording in recordings())
+    assert recordings() == []  # although its last screen was still open
 
 
 def test_the_page_says_when_the_camera_cannot_see_and_what_to_do(page, start, puppet, monkeypatch):

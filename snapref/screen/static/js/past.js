@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { photoFinish } from "./game/photo.js";
 import { results } from "./game/results.js";
 import { showSide } from "./history.js";
-import { command, page, request, set } from "./link.js";
+import { command, page, request, set, slowCommand } from "./link.js";
 import { button, closeDialog, confirmFirst, iconButton, openDialog } from "./ui/controls.js";
 import { frame, spring } from "./ui/frame.js";
 import { icon } from "./ui/icons.js";
@@ -131,7 +131,11 @@ async function showGame(summary) {
     );
   showSide(`${ADDRESS}/${encodeURIComponent(game.name)}`, () =>
     frame(
-      [spring(), backButton(showPastGames)],
+      [
+        spring(),
+        button("Correct this game", () => slowCommand("correct_game", { name: game.name }), { icon: "pencil" }),
+        backButton(showPastGames),
+      ],
       h(
         "main.column.stack",
         h("h1", game.title, ": ", outcome(game)),

@@ -2,18 +2,41 @@
 
 import { h } from "../dom.js";
 import { command, page, set } from "../link.js";
-import { RANKS, cardFace, rankName } from "../ui/cards.js";
-import { button, closeDialog, dialog, iconButton, openDialog, stepper } from "../ui/controls.js";
+import { cardFace, rankButtons } from "../ui/cards.js";
+import { button, dialog, iconButton, openDialog, thenClose } from "../ui/controls.js";
 import { playerButton, tag } from "../ui/players.js";
-import { clock, count } from "../ui/words.js";
+import { clock } from "../ui/words.js";
+import { checkThat } from "./check.js";
+import { setCounts } from "./counts.js";
 
 const RECENT_FLIPS = 4;
+/** A second press within this time is a slip of the finger. Systems allow a double click about half a second. */
+const DOUBLE_TAP_MS = 700;
 
-const thenClose = async (name, details) => (await command(name, details)) && closeDialog();
+const shown = (view) => view.rulings.filter((ruling) => ruling.t <= (view.timeline?.at ?? Infinity) + 0.1);
 
 /** The latest ruling that has this flag; in a video, the latest up to the moment on show. */
-export const latest = (view, flag) =>
-  view.rulings.findLast((ruling) => ruling[flag] && ruling.t <= (view.timeline?.at ?? Infinity) + 0.1);
+export const latest = (view, flag) => shown(view).findLast((ruling) => ruling[flag]);
+
+/** The question that is open at the moment on show, if one is. */
+export const openAsk = (view) => (view.ask.length ? shown(view).findLast((ruling) => ruling.kind === "ask") : null);
+
+let justPressed = null;
+
+/** Undo or redo, once however often it is pressed in a hurry. */
+export function step(name, view) {
+  if (justPressed === name) return;
+  justPressed = name;
+  setTimeout(() => {
+    if (justPressed === name) justPressed = null;
+    set();
+  }, DOUBLE_TAP_MS);
+  set();
+  command(name, { taps: view.taps });
+}
+
+const stepButton = (view, name, label, disabled) =>
+  button(label, () => step(name, view), { icon: name, disabled, "aria-disabled": disabled || justPressed === name });
 
 export function corrections(view) {
   const race = latest(view, "has_finish");
@@ -22,10 +45,12 @@ export function corrections(view) {
     "nav.corrections",
     { "aria-label": "Put it right" },
     button("Photo finish", () => command("show_photo", { key: race.key }), { icon: "flag", disabled: !race }),
-    button("Undo", () => command("undo"), { icon: "undo" }),
+    stepButton(view, "undo", "Undo", false),
+    stepButton(view, "redo", "Redo", !view.can_redo),
     button("Give to…", () => give(given), { icon: "swap", disabled: !given }),
     button("Wrong card", () => nameCard(), { icon: "pencil", disabled: !view.flips.length }),
-    button("Set counts", () => setCounts(view), { icon: "counts" }),
+    button("Check that", checkThat, { icon: "look" }),
+    button("Set counts", setCounts, { icon: "counts", disabled: view.mid_game }),
     button("Rulings", () => openDialog(history), { icon: "clock", disabled: !view.rulings.length }),
   );
 }
@@ -59,27 +84,11 @@ export function nameCard(pile) {
       (flip) => pile.kind === "centre" || (pile.kind === "own" ? flip.player === pile.owner : flip.card === pile.card),
     );
   const offered = onTop ? [onTop] : flips.slice(0, RECENT_FLIPS);
-  const rank = (flip, name) => {
-    const card = name + (flip.card?.at(-1) ?? "?");
-    return h(
-      "button",
-      {
-        "aria-label": rankName(name),
-        "aria-pressed": card === flip.card,
-        onclick: () => thenClose("name_card", { flip: flip.id, card }),
-      },
-      name,
-    );
-  };
   const row = (flip) =>
     h(
       "li.naming",
       h(".row", cardFace(flip.card), tag(players, flip.player)),
-      h(
-        ".ranks",
-        { role: "group", "aria-label": `The card of ${flip.player}` },
-        RANKS.map((name) => rank(flip, name)),
-      ),
+      rankButtons(`The card of ${flip.player}`, flip.card, (card) => thenClose("name_card", { flip: flip.id, card })),
     );
   const lead = !offered.length
     ? "No card has been flipped yet."
@@ -87,40 +96,6 @@ export function nameCard(pile) {
       ? "The newest is first. Tap what it really is."
       : "Tap what it really is.";
   openDialog(() => dialog("Which card was it?", { kind: "wide" }, h("p.lead", lead), h("ul.list", offered.map(row))));
-}
-
-function setCounts({ players, seats }) {
-  const counts = seats.map((seat) => seat.cards ?? 0);
-  const change = (seat) => (value) => {
-    counts[seat] = value;
-    set();
-  };
-  const save = () =>
-    thenClose("set_counts", { cards: Object.fromEntries(players.map((name, seat) => [name, counts[seat]])) });
-  openDialog((view) =>
-    dialog(
-      "How many cards?",
-      {},
-      h("p.lead", view.own_piles ? "Count each player's deck and face-up pile together." : "Count each player's deck."),
-      h(
-        "ul.list",
-        players.map((name, seat) =>
-          h("li", tag(players, name), stepper(`Cards of ${name}`, counts[seat], change(seat))),
-        ),
-      ),
-      h(
-        ".rule-head",
-        h(
-          "p.soft",
-          `${count(
-            counts.reduce((sum, each) => sum + each),
-            "card",
-          )} in hand`,
-        ),
-        button("Save", save, { icon: "tick", kind: "main" }),
-      ),
-    ),
-  );
 }
 
 function history(view) {

@@ -1,7 +1,8 @@
 // The keyboard during a game: buzzers if there are any, and otherwise a few short cuts.
 
 import { command, page, signal } from "../link.js";
-import { latest } from "./corrections.js";
+import { checkThat } from "./check.js";
+import { latest, step } from "./corrections.js";
 
 export function keyOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return null;
@@ -27,7 +28,9 @@ export function gameKey(event, view) {
 function shortCut(key, view) {
   const race = latest(view, "has_finish");
   if (key === "p") command("pause", { on: !isPaused(view) });
-  else if (key === "u") command("undo");
+  else if (key === "u") step("undo", view);
+  else if (key === "r" && view.can_redo) step("redo", view);
+  else if (key === "c") checkThat();
   else if (key === "f" && race) command("show_photo", { key: race.key });
   else if (view.ask.length && key === "0") command("answer", { player: null });
   else if (view.ask[key - 1] !== undefined) command("answer", { player: view.ask[key - 1] });

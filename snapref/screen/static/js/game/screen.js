@@ -11,7 +11,7 @@ import { icon } from "../ui/icons.js";
 import { cardMark, outlines, seatMark, tableView } from "../ui/table.js";
 import { clock } from "../ui/words.js";
 import { soundIsOn, switchSound } from "./announcer.js";
-import { corrections, nameCard } from "./corrections.js";
+import { corrections, nameCard, openAsk } from "./corrections.js";
 import { isPaused } from "./keys.js";
 import { photoFinish } from "./photo.js";
 import { results } from "./results.js";
@@ -56,6 +56,8 @@ function bar(view) {
       ),
     view.counted && counted(view.counted),
     spring(),
+    keepButton(view),
+    wayBack(view),
     button(soundIsOn() ? "Sound is on" : "Turn sound on", () => switchSound(!soundIsOn()), {
       icon: soundIsOn() ? "sound" : "silent",
       kind: ["sound", soundIsOn() && "quiet"],
@@ -67,6 +69,25 @@ function bar(view) {
       }),
     iconButton("more", "Menu", () => openDialog(menu)),
   ];
+}
+
+const keepButton = (view) =>
+  !view.live &&
+  (view.kept
+    ? h("span.pill.kept", { role: "status" }, icon("tick"), "Kept")
+    : button("Keep this game", () => command("keep"), { icon: "save" }));
+
+/** A live game has no button for it, but the browser's Back leads the same way. */
+function wayBack(view) {
+  const [label, loss] = view.way_back
+    ? [view.way_back, !view.kept && view.taps > 0 && "Your corrections have not been kept."]
+    : ["Leave the table", view.started && !view.over && "This game is not finished yet."];
+  const leave = () => slowCommand("leave");
+  const onclick = () => (loss ? confirmFirst(`${label}?`, loss, label, leave) : leave());
+  return (
+    (view.way_back || view.has_exits) &&
+    button(label, onclick, { icon: "back", kind: "quiet", hidden: !view.way_back, "data-back": true })
+  );
 }
 
 const counted = ({ last, next }) =>
@@ -112,8 +133,8 @@ const photo = (view) =>
     handicaps: view.handicaps,
     close: () => command("show_photo", { key: null }),
     keep: () => view.photo.automatic && command("show_photo", { key: view.photo.ruling.key }),
-    note: view.live && !view.over && "The game waits while you watch.",
-    extra: view.photo.ruling.kind === "ask" && view.ask.length > 0 && answers(view),
+    note: view.live && !view.over && view.photo.pauses && "The game waits while you watch.",
+    extra: view.photo.ruling.key === openAsk(view)?.key && answers(view),
   });
 
 const endButtons = (view) =>

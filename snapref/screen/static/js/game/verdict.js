@@ -6,7 +6,7 @@ import { cardFace } from "../ui/cards.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { nameOf, playerButton, seatClass, shape } from "../ui/players.js";
-import { nameCard } from "./corrections.js";
+import { nameCard, openAsk } from "./corrections.js";
 import { isPaused } from "./keys.js";
 
 const ICONS = {
@@ -85,7 +85,7 @@ export const answers = (view) =>
   );
 
 function asking(view) {
-  const ask = view.rulings.findLast((ruling) => ruling.kind === "ask");
+  const ask = openAsk(view);
   return panel(
     "ask",
     { "data-ruling": ask?.key },

@@ -25,3 +25,15 @@ export function cardFace(card) {
     h("span", SYMBOLS[suit]),
   );
 }
+
+/** A button for each rank. `choose` gets the card, in the suit of `current` if there is one. */
+export const rankButtons = (label, current, choose) =>
+  h(
+    ".ranks",
+    { role: "group", "aria-label": label },
+    RANKS.map((rank) => {
+      const card = rank + (current?.at(-1) ?? "?");
+      const props = { "aria-label": rankName(rank), "aria-pressed": card === current, onclick: () => choose(card) };
+      return h("button", props, rank);
+    }),
+  );

@@ -1,7 +1,7 @@
 // The buttons, switches and dialogs that every screen is made of.
 
 import { h } from "../dom.js";
-import { set } from "../link.js";
+import { command, set } from "../link.js";
 import { icon } from "./icons.js";
 
 export const button = (label, onclick, { icon: name, kind, ...props } = {}) =>
@@ -66,6 +66,7 @@ export const progress = (label, fraction) => h("progress", { "aria-label": label
 /** `draw` is called again on every change, so a dialog stays up to date. */
 export const openDialog = (draw) => set({ dialog: draw });
 export const closeDialog = () => set({ dialog: null });
+export const thenClose = async (name, details) => (await command(name, details)) && closeDialog();
 
 let opener = null;
 

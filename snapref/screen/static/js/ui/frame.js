@@ -1,7 +1,7 @@
 // The bar across the top of every screen, and what can be reached from anywhere.
 
 import { h } from "../dom.js";
-import { command, request } from "../link.js";
+import { command, page, request } from "../link.js";
 import { button, confirmFirst, dialog, note, openDialog, progress } from "./controls.js";
 
 export const frame = (bar, ...content) =>
@@ -13,10 +13,19 @@ export const frame = (bar, ...content) =>
 
 export const spring = () => h(".spring");
 
+function whatIsKept({ screen, live, kept }) {
+  if (screen === "seat_picker" || (screen === "lobby" && !live)) return "Nothing of this video has been kept.";
+  if (screen !== "game") return "The camera goes off. Games so far are kept.";
+  if (live) return `The camera goes off. ${kept ? "Games so far are kept." : "This game could not be kept."}`;
+  return kept
+    ? "This game is kept, as far as it has been refereed."
+    : "This game and your corrections will be lost, unless you first press “Keep this game”.";
+}
+
 export const quitButton = (kind = "quiet") =>
   button(
     "Quit",
-    () => confirmFirst("Quit snapref?", "The camera goes off. Games so far are kept.", "Quit", () => command("quit")),
+    () => confirmFirst("Quit snapref?", whatIsKept(page.view), "Quit", () => command("quit")),
     { icon: "power", kind },
   );
 

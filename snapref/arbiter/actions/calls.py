@@ -6,12 +6,17 @@ from functools import partial
 
 from snapref.arbiter.actions.buzzer_words import fitting_words
 from snapref.arbiter.actions.claims import Motive, claimed, motives
+from snapref.arbiter.actions.turns import last_flip_at
 from snapref.arbiter.context import Context
 from snapref.arbiter.inputs import Buzz
 from snapref.arbiter.model.account import Account, Option
+from snapref.arbiter.model.quickness import with_quickness
 from snapref.arbiter.rates import UNLIKELY
 from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.rules import Call, Id, State
+
+NAMED, UNNAMED = 0.9, 0.6
+"""With quickness counted, an unsure voice is named from the first probability. A sure one needs only the second."""
 
 
 def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Iterator[Option]:
@@ -27,6 +32,11 @@ def calls(context: Context, account: Account, heard: HeardCall, id: Id) -> Itera
     voices = ({heard.player: 1.0} if heard.player else {}) | dict(heard.voices)
     spare = max(1 - sum(voices.values()), UNLIKELY) / len(players)
     claimant = {name: voices.get(name, 0.0) + spare for name in players}
+    if heard.voices and account.state.matches and not account.race:
+        claimant = with_quickness(claimant, account.ledger, heard.t - last_flip_at(account))
+        likeliest = max(claimant, key=claimant.__getitem__)
+        sure = likeliest == heard.voices[0][0] and claimant[likeliest] >= (UNNAMED if heard.player else NAMED)
+        call = replace(call, player=likeliest if sure else None)
     doubtful = heard.confidence <= DOUBTFUL
     for motive in motives(context, account, heard.t):
         said = unnamed if doubtful and not motive.on_match else call

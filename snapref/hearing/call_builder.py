@@ -21,6 +21,8 @@ LIKE_SAMPLES = 0.7
 
 On held-out speakers it finds 95% of calls, and takes 15% of the same players' other words and noises.
 """
+OWN_NOISE = 0.85
+"""The same probability from which the samples overrule the recogniser as to which of several calls it was."""
 VOWEL_DB = 15.0
 """Below a word's peak, where its vowel is taken to start and end."""
 LATE_START_S = 0.12
@@ -71,7 +73,7 @@ class CallBuilder:
         """The first call since `start`. `loud` is where the shout's vowels are, and `complete` that it has paused."""
         words = self._words(start)
         if phrase := self._keywords.first_call(words, self._done):
-            return phrase
+            return self._as_sampled(phrase)
         others = sum(not self._keywords.nearly_a_call([word]) for word in words)
         near, long = others < min(len(words), 2), loud[-1] - loud[0] >= TWO_CALLS_S
         half = bool(words) and self.vocabulary.is_half_a_call(words[-1].text)
@@ -152,7 +154,7 @@ class CallBuilder:
         """Asks the recogniser again: slowed, for a child; in the caller's own channel; and leniently under a slap."""
         slower = self._words(start, slowed=SLOWED)
         if phrase := self._keywords.first_call(slower, self._done):
-            return phrase
+            return self._as_sampled(phrase)
         start, now = max(0.0, start, self._done - _SLACK_S), self._audio.now
         for sound in self._speakers.own_sounds(self._audio, start, now):
             if phrase := self._keywords.first_call(self._keywords.words_in(sound, start), self._done):
@@ -161,6 +163,16 @@ class CallBuilder:
         if slapping_game and self._keywords.nearly_a_call(words + slower) and self._impacts.slaps(start, now):
             phrase = self._keywords.first_call(self._words(start, lenient=True), self._done)
         return phrase and replace(phrase, doubtful=True)
+
+    def _as_sampled(self, phrase: Phrase) -> Phrase:
+        """A child's own noise for the cow may sound to the recogniser like the dog's. The samples know better."""
+        voices = self._speakers.voices
+        if len(phrase.call) > 1 or len(voices.words) < 2 or phrase.call[0] not in voices.words:
+            return phrase
+        match = voices.match(self._audio, phrase.start)
+        if not match or match.probability < OWN_NOISE or match.word == phrase.call[0]:
+            return phrase
+        return replace(phrase, call=self.vocabulary.likeliest_call(match.word, ()), doubtful=True)
 
     def _like_samples(
         self, words: list[Word], start: float, loud: list[float], earliest: float, *, complete: bool

@@ -63,3 +63,14 @@ def test_samples_of_several_unknown_words_are_filed_by_their_names(tmp_path, eng
 def test_an_unknown_word_with_no_samples_is_refused(engine):
     with pytest.raises(BadInput, match=r"'zzyzzle' is not in the dictionary.*sample calls"):
         Listener(["snap", "zzyzzle"], (), engine)
+
+
+def test_a_childs_own_noise_counts_for_its_animal_though_it_sounds_like_another(tmp_path, engine):
+    own = {"moo": "quack", "quack": "meow"}
+    seats = []
+    for name in ("north", "east"):
+        for meant, made in own.items():
+            save_sound(scene((0.3, said(name, made))), tmp_path / f"{name}-{meant}.wav")
+        seats.append(Seat(name, (0.5, 0.5), voice=tuple(tmp_path / f"{name}-{meant}.wav" for meant in own)))
+    calls = hear(Listener([*own, "snap pot"], seats, engine), (0.7, said("east", "quack")))
+    assert [(call.words, call.player, call.confidence) for call in calls] == [("moo", "east", DOUBTFUL)]

@@ -1,7 +1,7 @@
 """Simulated rooms and microphones."""
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from snapref.hearing.speaker.features import FRAME
 from training.drawn.paint import Floats, floats

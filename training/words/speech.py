@@ -13,7 +13,7 @@ from scipy.signal import resample_poly
 from snapref.hearing.words.dictionary import common_words, frequency, near_words, pronunciations
 from snapref.rules import NOISES
 from training.drawn.voices import speak
-from training.voices.synthetic import Kokoro, trimmed
+from training.voices.synthetic import trimmed
 from training.voices.takes import Take
 
 PIPER_REPOSITORY = "rhasspy/piper-voices"
@@ -23,12 +23,11 @@ PIPER_VOICES = {
     "en/en_GB/cori/high/en_GB-cori-high": 160,
 }
 """Each with its number of takes. All were made from recordings in the public domain."""
-KOKORO_TAKES, ESPEAK_TAKES = 520, 1200
+ESPEAK_TAKES = 1200
 _ESPEAK_ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-scotland", "en-gb-x-gbclan", "en-029")
 _ESPEAK_VARIANTS = "m1 m2 m4 m5 m6 f1 f3 f5 klatt2 klatt3 klatt4 Annie Alicia steph belinda max paul zac david"
 """None is a voice of the simulator."""
 _LIKE_SNAP = "snack snack snack snapshot snapshot snappy snapper snatch snag snip snake slap sap nap stop step stamp"
-_KOKORO_SPELLING = {"eɪ": "A", "aɪ": "I", "aʊ": "W", "ɔɪ": "Y", "oʊ": "O", "əʊ": "Q", "dʒ": "ʤ", "tʃ": "ʧ", "ɚ": "əɹ"}  # noqa: RUF001
 
 
 def script(rng: np.random.Generator, count: int, lengths: tuple[float, ...]) -> list[str]:
@@ -57,20 +56,6 @@ def _phonemes(texts: list[str], accent: str) -> list[str]:
     command = ["espeak-ng", "-q", "--ipa", "-v", accent]
     lines = "".join(f"{text}!\n" for text in texts)
     return subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout.strip().split("\n")
-
-
-def kokoro_takes(rng: np.random.Generator) -> Iterator[Take]:
-    """Each by another blend of two voices."""
-    kokoro, texts = Kokoro(), script(rng, KOKORO_TAKES, (0.35, 0.4, 0.25))
-    for number, (text, *accents) in enumerate(
-        zip(texts, _phonemes(texts, "en-us"), _phonemes(texts, "en-gb"), strict=True)
-    ):
-        british = rng.random() < 0.3
-        phonemes = accents[british] if british else accents[british].replace("ɜː", "ɜɹ").replace("ː", "")  # noqa: RUF001
-        for usual, own in _KOKORO_SPELLING.items():
-            phonemes = phonemes.replace(usual, own)
-        ending = str(rng.choice(["!", "!", ".", "?"]))
-        yield Take(f"kw-{number}", text, (kokoro.speak(phonemes + ending, kokoro.blend(number, rng), rng),))
 
 
 def piper_takes(rng: np.random.Generator) -> Iterator[Take]:

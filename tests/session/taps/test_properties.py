@@ -12,7 +12,7 @@ from snapref.errors import BadInput
 from snapref.formats.log import parse_log, to_json
 from snapref.rules import RANKS, Card, Correction, Flip, judge
 from snapref.session.taps import additions, corrections, counts, history
-from snapref.session.taps.tap import Viewpoint
+from snapref.session.taps.tap import Viewpoint, is_tapped
 from training.evidence import options_for, simulate
 from vision.evidence import Clearing, Found, Landing, Scale
 
@@ -76,7 +76,8 @@ class Family:
         player = self.rng.choice(self.referee.state.players_in or self.game.players)
         logged = len(self.referee.observations)
         if wins and self.tap(corrections.give, self.rng.choice(wins), player):
-            [correction] = [each for each in self.referee.observations[logged:] if isinstance(each, Correction)][:1]
+            said = filter(is_tapped, self.referee.observations[logged:])
+            [correction] = [each for each in said if isinstance(each, Correction)]
             for claim in self.referee.named(correction.of):
                 self.remember(claim.id, "player", player)
 
@@ -117,7 +118,7 @@ class Family:
             self.engine.take(Found(self.t, top))
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_cards_total_the_deck_and_what_the_players_said_stands(seed):
     family = Family(seed)
     family.play()

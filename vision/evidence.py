@@ -42,13 +42,15 @@ class TopCard:
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """The working frame's size and a card's width in it. It comes first, and again when the width has changed."""
+    """The working frame's size and a card's width in it. It comes first, and again when a measure has changed."""
 
     t: float
     size: tuple[int, int]
     card_width: float
     measured: bool
     """False while the width is only assumed."""
+    foreshortening: float = 1.0
+    """How long a distance up the picture looks, as a share of the same one across it. A low camera gives about 0.4."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ Only a `Registration` turns one into the other.
 """
 
 from dataclasses import dataclass
+from math import hypot
 from typing import NewType
 
 import cv2
@@ -23,6 +24,10 @@ Mask = NDArray[np.uint8]
 """0 or 255 for each pixel."""
 Window = tuple[slice, slice]
 """Rows and columns."""
+
+CARD_LENGTH = 1.4
+"""In card widths."""
+_SLANTED = 0.8  # the foreshortening at 37 degrees; less than that may be only a deck of another shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +60,21 @@ def centre_of(outline: Outline) -> TablePoint:
     return TablePoint(float(x), float(y))
 
 
-def width_of(outline: Outline) -> float:
-    """The mean of the two short sides."""
+def card_axes(outline: NDArray[np.float32]) -> NDArray[np.float64]:
+    """A matrix whose columns are one card width across a card and along it. The outline starts along a short side."""
+    across, along = outline[1] - outline[0] + outline[2] - outline[3], outline[3] - outline[0] + outline[2] - outline[1]
+    return np.column_stack([across / 2, along / 2 / CARD_LENGTH]).astype(np.float64)
+
+
+def width_of(outline: NDArray[np.float32]) -> float:
+    """The mean of the two short sides; or for a card that is seen at a slant, what that would be if it were not."""
     sides = np.linalg.norm(outline - np.roll(outline, 1, axis=0), axis=1)
-    return float(min(sides[0] + sides[2], sides[1] + sides[3]) / 2)
+    short = float(min(sides[0] + sides[2], sides[1] + sides[3]) / 2)
+    axes = card_axes(outline)
+    (a, b), (c, d) = axes.tolist()
+    turned, mirrored = hypot(a + d, b - c) / 2, hypot(a - d, b + c) / 2
+    most, least = turned + mirrored, abs(turned - mirrored)  # the singular values
+    return most if least < _SLANTED * most else short
 
 
 def upright_card(centre: TablePoint, width: float) -> Outline:

@@ -16,6 +16,7 @@ from vision.scene.visibility import VisibilityMonitor, scene_fault
 from vision.tracking import TableTracking
 
 _NEW_SCALE = 0.03  # share by which the card width must change to be reported again
+_NEW_SLANT = 0.05  # and the same for the foreshortening
 _MAYBE_LARGER = 2.0  # times the usual width that cards may have, when nobody has said and none has been measured
 
 
@@ -141,8 +142,11 @@ class TablePerception:
 
     def _new_scale(self) -> list[Scale]:
         width, measured = round(float(self._detector.card_width), 1), self._detector.measured
-        last = self._scale
-        if last and last.measured == measured and abs(width / last.card_width - 1) < _NEW_SCALE:
-            return []
-        self._scale = Scale(rounding.seconds(self._now), self._size, width, measured)
+        foreshortening = round(self._detector.plane.foreshortening, 2)
+        scale = Scale(rounding.seconds(self._now), self._size, width, measured, foreshortening)
+        if (last := self._scale) and last.measured == measured:
+            resized, tilted = abs(width / last.card_width - 1), abs(scale.foreshortening - last.foreshortening)
+            if resized < _NEW_SCALE and tilted < _NEW_SLANT:
+                return []
+        self._scale = scale
         return [self._scale]

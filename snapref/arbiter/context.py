@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import dist, pi
+from math import dist, hypot, pi
 from statistics import median
 
 from snapref.arbiter.inputs import Sensed
@@ -53,6 +53,7 @@ class Context:
     card_width: float = 20.0
     """In pixels of the working frame."""
     measured: bool = False
+    foreshortening: float = 1.0
     illegible: float = ILLEGIBLE
     """The share of the latest landings that could not be read."""
     occluded: Mapping[int, float] = field(default_factory=dict)
@@ -68,8 +69,8 @@ class Context:
     """By how much the latest lone slaps were heard later than they were seen."""
 
     def widths(self, first: TablePoint, second: TablePoint) -> float:
-        """The distance between two points, in card widths."""
-        return dist(first, second) / self.card_width
+        """The distance between two points on the table, in card widths."""
+        return hypot(first[0] - second[0], (first[1] - second[1]) / self.foreshortening) / self.card_width
 
     def density(self, point: TablePoint, aim: TablePoint | None, spread: float) -> float:
         """How likely a card that is aimed at a place is to land at a point, for each square card width.
@@ -97,7 +98,8 @@ class Context:
         """With what a piece of evidence says about the senses themselves."""
         match evidence:
             case Scale():
-                return replace(self, card_width=evidence.card_width, measured=evidence.measured)
+                width, measured = evidence.card_width, evidence.measured
+                return replace(self, card_width=width, measured=measured, foreshortening=evidence.foreshortening)
             case Occlusion() if evidence.track not in self.occluded:
                 return replace(self, occluded={**self.occluded, evidence.track: evidence.t})
             case Resighting():

@@ -27,6 +27,7 @@ from vision.evidence import (
     Visibility,
 )
 from vision.frame import Frame
+from vision.geometry import width_of
 from vision.perception import TablePerception
 
 LoadReader = Callable[[], CardReader]
@@ -68,9 +69,8 @@ class CardInPicture:
 
     @property
     def width_px(self) -> float:
-        """The card's short side in pixels."""
-        sides = np.linalg.norm(self.corners_px - np.roll(self.corners_px, 1, axis=0), axis=1)
-        return float(min(sides[0] + sides[2], sides[1] + sides[3]) / 2)
+        """The card's short side in pixels, as it would be if the card faced the camera."""
+        return width_of(self.corners_px)
 
     @property
     def width(self) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.cards.reading import Reading
 from vision.frame import Image
+from vision.geometry import width_of
 
 SMALL_CARD_PX, GOOD_CARD_PX = 40, 55
 """Card widths: reading fails quickly below the first, and gains little above the second."""
@@ -27,7 +28,7 @@ def advice(image: Image, readings: Sequence[Reading]) -> tuple[str, ...]:
     faults = []
     if light_level(image, tops) < DARK_LEVEL:
         faults.append(TOO_DARK)
-    if tops and np.median([reading.width for reading in tops]) < SMALL_CARD_PX:
+    if tops and np.median([width_of(reading.outline) for reading in tops]) < SMALL_CARD_PX:
         faults.append(TOO_SMALL)
     if not faults and tops and all(reading.card is None for reading in tops):
         faults.append(NO_RANK if max(reading.no_rank_prob for reading in tops) > 0.5 else UNSURE)

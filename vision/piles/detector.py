@@ -5,20 +5,31 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist
-from statistics import median
 
 import numpy as np
 
 from vision.cards import CardReader, Reading, settled
 from vision.cards.probs import ProbGrid
+from vision.cards.reader import PILE_CROP
 from vision.evidence import TablePoint
 from vision.frame import Frame, Image
-from vision.geometry import Outline, PicturePixels, Registration, centre_of, width_of, window_round
+from vision.geometry import Outline, PicturePixels, Registration, centre_of, window_round
 from vision.object_detector import Kind, ObjectDetector
+from vision.piles.facing_crop import GUESSED_STRETCH, FacingCrop, read_stretched
+from vision.plane import CARD_WIDTH_MM, TablePlane
 
 _USUAL_CARD = 1 / 16  # of the picture's long side: four players under a usual webcam
-_WIDTHS_KEPT = 15
+_CARDS_KEPT = 15
 _SIZE_STEP = 1.45  # the finder takes cards a quarter bigger or smaller than it expects
+# Each as a power of that, and whether the camera is low. One that stands on the table is near the cards.
+_OTHER_VIEWS = (
+    (1, True),
+    (-1, False),
+    (1, False),
+    (0, True),
+    (2, True),
+    *((n, False) for n in (-2, 2, 3, -3, 4, 5, 6)),
+)
 _SMALLEST_PX = 28  # card width in the whole picture below which nothing can be read
 _LARGEST = 0.7  # card width as a share of the picture's short side; a larger card does not fit
 _HALF_A_HAND = 1.3  # card widths
@@ -55,70 +66,90 @@ class TableObject:
 
 
 class CropDetector:
-    """Reads cards and finds objects in the newest frame, and keeps the running measure of a card's width.
+    """Reads cards and finds objects in the newest frame, and keeps the running measure of the table's plane.
 
     `size` is that of the working frame, and `card_width` a share of its width to assume until a card is measured.
     """
 
     def __init__(self, reader: CardReader, size: tuple[int, int], card_width: float | None) -> None:
         self._reader, self._size = reader, size
-        self._widths: deque[float] = deque(maxlen=_WIDTHS_KEPT)
-        self._assumed_width = card_width * size[0] if card_width else _USUAL_CARD * max(size)
+        self._outlines: deque[Outline] = deque(maxlen=_CARDS_KEPT)
+        self.plane = TablePlane(size, card_width * size[0] if card_width else _USUAL_CARD * max(size))
+        """In the working frame: as measured, or else overhead with cards of the given or a usual size."""
 
     @property
     def card_width(self) -> float:
-        """In the working frame: as measured, or else as the table's file says, or else a usual one."""
-        return median(self._widths) if self._widths else self._assumed_width
+        """In the working frame, amid the cards."""
+        return self.plane.card_width
 
     @property
     def measured(self) -> bool:
         """Whether any card has been measured."""
-        return bool(self._widths)
+        return bool(self._outlines)
 
     def measure(self, outline: Outline) -> None:
-        """Counts a card's outline towards `card_width`."""
-        self._widths.append(width_of(outline))
+        """Counts a card's outline towards the `plane`."""
+        self._outlines.append(outline)
+        self.plane = TablePlane.of(self._outlines, self._size)
+
+    def widths_between(self, first: TablePoint, second: TablePoint) -> float:
+        """The distance on the table, in card widths."""
+        return self.plane.millimetres(first, second) / CARD_WIDTH_MM
 
     def set_frame(self, frame: Frame, registration: Registration) -> None:
         """Takes the frame that the other methods work on."""
         self._frame, self._registration = frame, registration
 
-    def read_near(
-        self, point: TablePoint, wanted: Callable[[Outline], bool], card_width: float | None = None
-    ) -> list[CardDetection]:
+    def read_near(self, point: TablePoint, wanted: Callable[[Outline], bool]) -> list[CardDetection]:
         """The cards near a point, surest top card first. Only those whose outlines are `wanted` are read."""
+        stretch = self.plane.facing(point) if self.plane.tilt else None
+        return self._read_pile(point, wanted, self.plane.width_at(point), stretch)
 
+    def _read_pile(
+        self, point: TablePoint, wanted: Callable[[Outline], bool], card_width: float, stretch: np.ndarray | None
+    ) -> list[CardDetection]:
         def is_wanted(corners: np.ndarray) -> bool:
             outline = self._registration.to_outline(PicturePixels(corners))
             return self._is_in_frame(outline) and wanted(outline)
 
-        centre, card_px = self._registration.to_picture([point])[0], (card_width or self.card_width) * self._zoom
-        return [self._detection(each) for each in self._reader.read_pile(self._frame.image, centre, card_px, is_wanted)]
+        image, centre, card_px = self._frame.image, self._registration.to_picture([point])[0], card_width * self._zoom
+        if stretch is None:
+            return [self._detection(each) for each in self._reader.read_pile(image, centre, card_px, is_wanted)]
+        crop = FacingCrop(image, centre, card_px, stretch, PILE_CROP)
+        readings = self._reader.read_pile(
+            crop.image, crop.centre, crop.card_px, lambda corners: is_wanted(crop.to_picture(corners))
+        )
+        return [self._detection(crop.in_picture(each)) for each in readings]
 
     def read_again(self, outline: Outline) -> CardDetection:
         """Reads whatever lies within an outline, without the finder."""
         return self._detection(self._reader.name(self._frame.image, self._registration.to_picture(outline)))
 
     def read_other_sizes(self, point: TablePoint) -> Iterator[CardDetection]:
-        """The cards near a point at each other size that a card could have, the likeliest sizes first."""
-        for width in (self.card_width * _SIZE_STEP**power for power in (-1, 1, -2, 2, 3, -3, 4, 5, 6)):
+        """The cards near a point at each other size and slant that a card could have, the likeliest first."""
+        for power, low in _OTHER_VIEWS:
+            width = self.card_width * _SIZE_STEP**power
             if width * self._zoom >= _SMALLEST_PX and width < _LARGEST * min(self._size):
-                yield from self.read_near(point, lambda _: True, width)[:1]
+                yield from self._read_pile(point, lambda _: True, width, GUESSED_STRETCH if low else None)[:1]
 
     def read_all(self) -> list[CardDetection]:
         """The top cards of the whole picture, at about the expected size."""
-        found = self._reader.find(self._frame.image, self.card_width * self._zoom)
-        readings = settled([self._reader.name(self._frame.image, outline) for outline in found])
+
+        def read(image: Image) -> list[Reading]:
+            found = self._reader.find(image, self.card_width * self._zoom)
+            return settled([self._reader.name(image, outline) for outline in found])
+
+        readings = read_stretched(self._frame.image, 1 / self.plane.foreshortening, read)
         detections = (self._detection(reading) for reading in readings if reading.top)
         return [each for each in detections if self._is_in_frame(each.outline)]
 
     def objects_near(self, point: TablePoint, radius: float) -> list[TableObject]:
         """What has its middle within so many card widths of a point, however faintly it is detected."""
-        x, y = self._registration.to_picture([point])[0].tolist()
-        reach = (radius + _HALF_A_HAND) * self.card_width * self._zoom
+        (x, y), width = self._registration.to_picture([point])[0].tolist(), self.plane.width_at(point)
+        reach = (radius + _HALF_A_HAND) * width * self._zoom
         rows, columns = window_round((x, y), reach, self._frame.image.shape)
         found = self._objects(self._frame.image[rows, columns], (columns.start, rows.start), _FAINT)
-        return [each for each in found if dist(each.at, point) <= radius * self.card_width]
+        return [each for each in found if dist(each.at, point) <= radius * width]
 
     def all_objects(self, least_confidence: float) -> list[TableObject]:
         """What the object detector finds in the whole picture."""

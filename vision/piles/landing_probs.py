@@ -61,7 +61,7 @@ def on_table_prob(track: CardTrack, now: SceneFrame, detector: CropDetector) -> 
         faces = [each.confidence for each in detector.objects_near(track.at, _FACE_NEAR) if each.kind == "face"]
         prob = float(np.interp(max(faces, default=0.0), _FACE_CONFIDENCES, _FACE_PROBS))
     gripped = Footprint(track.outline, now.arm_mask.shape, _GRIP).share(now.arm_mask)
-    off_size = abs(np.log(width_of(track.outline) / detector.card_width)) if detector.measured else 0.0
+    off_size = abs(np.log(width_of(track.outline) / detector.plane.width_at(track.at))) if detector.measured else 0.0
     prob *= float(np.interp(gripped, _IN_THE_GRIP, (1, _DOUBTED)) * np.interp(off_size, _WRONG_SIZE, (1, _DOUBTED)))
     return max(prob, 1 - _CERTAIN)
 

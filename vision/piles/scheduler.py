@@ -75,7 +75,7 @@ class DetectionScheduler:
 
     def _detect_once(self) -> None:
         """First a card that has just come, then whatever has changed, then a card that something has passed over."""
-        now, width, tracker = self._now, self._detector.card_width, self._tracker
+        now, tracker = self._now, self._tracker
         for gone in [each for each in tracker.confirmed if self._needs_checking(each) and not each.misses]:
             if tracker.is_bare(gone):  # this needs no network, so it waits for nothing
                 self._check(gone, gone.at)
@@ -85,7 +85,7 @@ class DetectionScheduler:
             landed, self._in_flight = self._in_flight, None
             self._detect(centre_of(landed))
         elif point := self._changed_place():
-            just_laid = (each for each in self._tracks_near(point, width) if now.t - each.landed < PATIENCE_S / 2)
+            just_laid = (each for each in self._tracks_near(point, 1) if now.t - each.landed < PATIENCE_S / 2)
             if track := next(just_laid, None):
                 self._check(track, point)
             else:
@@ -95,7 +95,7 @@ class DetectionScheduler:
 
     def _changed_place(self) -> TablePoint | None:
         """A card in flight is not followed through the air: it is read once it has landed."""
-        width = self._detector.card_width
+        width = self._detector.card_width * self._detector.plane.foreshortening**0.5  # of a square of the same area
         point = self._change_map.most_changed(self._now, width * (1 if self._detector.measured else _SMALLER))
         flying = point and self._in_flight is not None and dist(point, centre_of(self._in_flight)) < width
         return None if flying else point
@@ -136,7 +136,7 @@ class DetectionScheduler:
             if now.t - self._searched_at < _SEARCH_EVERY_S:
                 return
             self._search_other_sizes(point)
-        for track in self._tracks_near(point, _IN_SIGHT * width):
+        for track in self._tracks_near(point, _IN_SIGHT):
             if track.checked < now.t:
                 self._tracker.add_miss(track)
         self._change_map.mark_read(now, point, width)
@@ -175,8 +175,8 @@ class DetectionScheduler:
                 self._found_at = self._now.t
         return bool(added)
 
-    def _tracks_near(self, point: TablePoint, radius: float) -> list[CardTrack]:
-        return [track for track in self._tracker.tracks if dist(track.at, point) < radius]
+    def _tracks_near(self, point: TablePoint, widths: float) -> list[CardTrack]:
+        return [track for track in self._tracker.tracks if self._detector.widths_between(track.at, point) < widths]
 
     def _is_in_flight(self, outline: Outline) -> bool:
         return self._footprint(outline).share(self._now.moving) > _IN_FLIGHT

@@ -10,7 +10,7 @@ from snapref.screen.views.problems import ProblemView, problems_view
 from snapref.setup.draft import Draft, samples_by_word
 from snapref.setup.finding import Finding, Grade
 from snapref.setup.steps.av_sync import AvSyncStep
-from snapref.setup.steps.camera import CameraStep, judge_camera
+from snapref.setup.steps.camera import CameraStep, judge_angle, judge_camera
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import VoiceStep
@@ -19,7 +19,7 @@ from snapref.setup.wizard import StepName, Wizard
 
 METER_DB = 60
 """The level meter's range, below full scale."""
-_GAUGE_TITLES = {"cards": "Card size", "light": "Light", "camera": "Frame rate"}
+_GAUGE_TITLES = {"cards": "Card size", "light": "Light", "camera": "Frame rate", "angle": "Angle"}
 
 TellApartBy = Literal["voices", "buzzers", "microphones"]
 
@@ -117,7 +117,10 @@ def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupVie
         "camera_in_use": status.camera,
         "mic_in_use": next(iter(status.mics), None),
         "levels": [round(min(1, max(0, 1 + level / METER_DB)), 2) for level in status.levels_db],
-        "gauges": [_gauge(finding) for finding in judge_camera(wizard.camera_report, status.fps)],
+        "gauges": [
+            _gauge(finding)
+            for finding in (judge_angle(wizard.camera_report), *judge_camera(wizard.camera_report, status.fps))
+        ],
         "players": table.players,
         "seats": [_seat(seat, seat.name in wizard.draft.placed) for seat in table.seats],
         "to_place": wizard.to_place,

@@ -1,4 +1,4 @@
-"""The camera step: checks the size of a card, the light and the frame rate."""
+"""The camera step: checks the angle, the size of a card, the light and the frame rate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,14 +8,18 @@ from calibration.table import PicturePoint, Table
 from snapref.setup.device_loop import SeeingStep
 from snapref.setup.finding import Finding, Grade
 from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards
-from vision.cards import GOOD_CARD_PX, SMALL_CARD_PX, Reading, light_level
+from vision.cards import GOOD_CARD_PX, SMALL_CARD_PX, CardReader, Reading, light_level
 from vision.cards.advice import DARK_LEVEL
 from vision.frame import Frame
+from vision.piles.facing_crop import GUESSED_STRETCH, read_stretched
+from vision.plane import TablePlane
 
 GOOD_LIGHT = 120
 """A white card's level, out of 255. A webcam that cannot lift it higher has run out of gain."""
 GOOD_FPS, LEAST_FPS = 24, 14
 """A webcam gives 30 in good light and 15 in dim light; below that, a slap can fall between two frames."""
+LOW_TILT, MOST_TILT = 50, 72
+"""Degrees off the vertical: from where players hide their own piles, and beyond which cards are often unread."""
 OTHER_SIZE = 0.15
 """The share by which a card's width may be off what perception expects. Its card finder allows a quarter."""
 
@@ -38,6 +42,12 @@ class CameraCheck:
     def card_width(self) -> float | None:
         """The same, as a fraction of the picture's width."""
         return median(card.width for card in self.cards) if self.cards else None
+
+    @property
+    def tilt(self) -> int | None:
+        """The camera's degrees off the vertical, going by the cards that were read; 0 if it counts as overhead."""
+        read = [card for card in self.cards if card.name]
+        return TablePlane.of([card.corners_px for card in read], read[0].picture_size).tilt_degrees if read else None
 
     @property
     def centre(self) -> PicturePoint | None:
@@ -68,7 +78,7 @@ class CameraStep(SeeingStep):
         readings = [reader.name(frame.image, card.corners_px) for card in followed]
         cards = [card for card, reading in zip(followed, readings, strict=True) if reading.top]
         if not cards:
-            readings = [reading for reading in reader.read_picture(frame.image) if reading.top]
+            readings = _top_cards(reader, frame)
             cards = [CardInPicture.of(reading, frame) for reading in readings]
             self._follow_at_size_of(cards)
         self.report = CameraCheck(tuple(cards), _light(frame, readings), reader.mirrored)
@@ -82,6 +92,28 @@ class CameraStep(SeeingStep):
 def judge_camera(report: CameraCheck, fps: float) -> tuple[Finding, Finding, Finding]:
     """Grades the card size, the light and the frame rate. Each message is short enough for a gauge."""
     return _judge_cards(report), _judge_light(report.light), _judge_rate(fps)
+
+
+def judge_angle(report: CameraCheck) -> Finding:
+    """Says how far the camera leans, and which games that allows."""
+    if (tilt := report.tilt) is None:
+        return Finding("angle", "skipped", "No card yet")
+    if tilt > MOST_TILT:
+        return Finding("angle", "warning", f"Very low, {tilt}°", "Cards are hard to read. Stand the camera on a box.")
+    if tilt >= LOW_TILT:
+        allows = "Good for games with one pile. For a pile each, every pile must be in clear view."
+        return Finding("angle", "ok", f"Low, {tilt}°", allows)
+    return Finding("angle", "ok", f"Slanting, {tilt}°" if tilt else "From above", "Good for every game.")
+
+
+def _top_cards(reader: CardReader, frame: Frame) -> list[Reading]:
+    """Unless they are plainly seen from above, they are read again as if the camera stood low."""
+    tops = [reading for reading in reader.read_picture(frame.image) if reading.top]
+    read = [reading.outline for reading in tops if reading.card]
+    if read and not TablePlane.of(read, (frame.width, frame.height)).tilt:
+        return tops
+    low = read_stretched(frame.image, GUESSED_STRETCH[1, 1], reader.read_picture)
+    return [reading for reading in low if reading.top and reading.card] or tops
 
 
 def _light(frame: Frame, readings: Sequence[Reading]) -> float:

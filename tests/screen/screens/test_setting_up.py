@@ -50,7 +50,7 @@ def test_a_family_sets_up_and_the_second_time_is_one_click(page, open_app, puppe
     press(page, "Set up our table")
     page.get_by_label("Camera", exact=True).select_option(label="Table camera")
     puppet.lay("QH", (0.5, 0.52))
-    expect(page.locator(".gauge.ok")).to_have_count(3)
+    expect(page.locator(".gauge.ok")).to_have_count(4)
     expect(page.get_by_role("img", name="Queen of hearts")).to_be_visible()
     press(page, "Next")
 

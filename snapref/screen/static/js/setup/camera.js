@@ -8,6 +8,14 @@ import { cardMark, outlines, tableView } from "../ui/table.js";
 
 const PHONE = Symbol("a phone");
 const GRADE_ICONS = { ok: "tick", warning: "warn", problem: "warn", skipped: "clock" };
+const PLACINGS = [
+  ["laptop", "A laptop at an empty seat", "Tilt its lid forward."],
+  ["phone", "A phone on a box", "The taller, the better."],
+  ["overhead", "A stand or a lamp", "Best for five or more."],
+];
+
+const placing = ([picture, title, tip]) =>
+  h("li", h("img", { src: `/_/static/placing/${picture}.svg`, alt: "" }), h("b", title), h("span.soft", tip));
 
 export const readCards = (cards = []) => [outlines(cards), cards.map((card) => cardMark(card))];
 
@@ -18,19 +26,9 @@ export function cameraStep(view) {
   return {
     picture: [tableView(view.picture, {}, readCards(view.progress.cards)), h("ul.gauges", view.gauges.map(gauge))],
     content: [
-      h("h1", "Point the camera down"),
-      h(
-        ".mounting",
-        h("img", { src: "/_/static/mounting.svg", alt: "A camera on a stand on the floor, looking down on the table" }),
-        h(
-          "p",
-          "Fix it about a metre up, to a lamp, shelf or stand ",
-          h("b", "off the table"),
-          ", which slaps shake. Then lay ",
-          h("b", "one card face up"),
-          " in the middle.",
-        ),
-      ),
+      h("h1", "Place the camera"),
+      h("ul.placings", PLACINGS.map(placing)),
+      h("p", "Keep everybody's hands in the picture. Then lay ", h("b", "one card face up"), " in the middle."),
       h(
         ".field",
         "Camera",

@@ -1,10 +1,12 @@
 """A game's rules in a few sentences, with what the referee asks for but does not enforce (D5)."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from snapref.messages.phrases import listed, some_cards
 from snapref.rules import NOISES, Game
 
 _TAKE_CARE = "Keep the pile tidy, slap gently, and do not hover."
-_TITLES = {"slapjack": "Slapjack", "ratscrew": "Egyptian Ratscrew", "beggar": "Beggar-My-Neighbour"}
 _TRIBUTE = (
     "After a Jack the next player must pay 1 card; after a Queen 2, a King 3, and an ace 4.",
     "If they turn up one of those four, the player after them must pay instead. If not, its player wins the pile.",
@@ -19,11 +21,33 @@ _PATTERNS = {
 }
 
 
+class GameLabel(NamedTuple):
+    """What a game is called, and what it is in one line."""
+
+    title: str
+    line: str
+    also_called: tuple[str, ...]
+
+
+GAME_LABELS: Mapping[str, GameLabel] = {
+    "own": GameLabel("Snap", "A pile each. Two cards match? Shout first!", ("Menagerie", "Animal Snap")),
+    "single": GameLabel("One-pile Snap", "Two the same in a row? Be first!", ("Easy Snap", "British Snap")),
+    "slapjack": GameLabel("Slapjack", "See a Jack? Slap it first!", ("Slaps",)),
+    "ratscrew": GameLabel(
+        "Egyptian Ratscrew",
+        "Pay for court cards. Slap doubles and sandwiches!",
+        ("Egyptian Slap Rat", "Snaps", "Egyptian War", "ERS"),
+    ),
+    "beggar": GameLabel(
+        "Beggar-My-Neighbour", "Pay for court cards. No hurry!", ("Strip Jack Naked", "Beat Your Neighbour")
+    ),
+}
+"""By variant."""
+
+
 def title(game: Game) -> str:
     """The game's name as players know it."""
-    if game.game in _TITLES:
-        return _TITLES[game.game]
-    name = "Menagerie" if game.menagerie else "Snap" if game.own_piles else "One-pile Snap"
+    name = "Menagerie" if game.menagerie else GAME_LABELS[game.variant].title
     return f"{name}, adding to 10" if game.adds_to_ten else name
 
 

@@ -44,6 +44,8 @@ class PlayerStatistics:
     cards_won: int
     reactions_ms: tuple[int, ...]
     """For each race won, from the flip that made the match to the claim."""
+    biggest_pile: int = 0
+    """The most cards won at once."""
 
 
 @dataclass(frozen=True)
@@ -117,4 +119,5 @@ def _of_player(player: str, said: Sequence[Output]) -> PlayerStatistics:
         miscalls=sum(output.kind in ("miscall", "warning") for output in own),
         cards_won=sum(win.cards or 0 for win in wins),
         reactions_ms=tuple(win.reaction_ms for win in wins if win.reaction_ms is not None),
+        biggest_pile=max((win.cards or 0 for win in wins), default=0),
     )

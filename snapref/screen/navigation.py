@@ -10,7 +10,7 @@ from snapref.errors import BadInput
 from snapref.formats.table_file import load_table
 from snapref.recording import Recording, resumable
 from snapref.recording.folder import folder_named, last_game_of
-from snapref.rules import Game, RuleError
+from snapref.rules import Game, RuleError, Rules
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive
 from snapref.screen.screens.base import command
 from snapref.screen.screens.home import Home
@@ -44,6 +44,8 @@ class Navigation:
         self._resume = resume
         self._chosen = self._with_devices(launch.table, launch.table_path)
         ui.controllers.append(self)
+        self._everybody: tuple[str, ...] = ()
+        """Those who were last in the lobby, of whom one may be playing the robot alone."""
 
     def begin(self) -> None:
         """Shows the first screen, or goes straight to a game if the command line has said enough."""
@@ -65,7 +67,7 @@ class Navigation:
     def usual_game(self, players: tuple[str, ...]) -> Game:
         """The game that these players played last, changed as the command line asks."""
         last = last_game_of(players)
-        game = rematch(last) if last else Game("snap", players)
+        game = rematch(last) if last else Game("snap", players, rules=Rules(robot="none" if players[1:] else "follow"))
         with suppress(BadInput, RuleError):  # The command line may name somebody who is not at this table.
             game = self._launch.overrides.apply(game)
         return game
@@ -73,7 +75,7 @@ class Navigation:
     def sit_at(self, path: Path) -> Game:
         """Chooses the table in this file, and returns its players' usual game."""
         table = load_table(path)
-        self._chosen = self._with_devices(table, path)
+        self._chosen, self._everybody = self._with_devices(table, path), table.players
         return self.usual_game(table.players)
 
     def set_up(self, path: Path | None) -> None:
@@ -85,21 +87,34 @@ class Navigation:
     def choose(self, game: Game, hints: bool = False) -> None:
         """Shows the lobby, starting from this game."""
         self._ui.screen.close()
+        alone = game.players[0] if game.solo and game.players[0] in self._everybody and self._everybody[1:] else None
+        if alone:
+            family = self.usual_game(self._everybody)
+            animals = {**family.rules.animals, **game.rules.animals}
+            game = replace(
+                family,
+                game=game.game,
+                rules=replace(game.rules, piles="single", animals=animals, ages=family.rules.ages),
+            )
+        self._everybody = game.players
         draw = partial(DealerDraw, game.players, self._chosen.table, self._chosen.camera)
-        self._ui.show(Lobby(game, self.play, self._launch.speech_engine, hints=hints, back=self.go_home, draw=draw))
+        speech = self._launch.speech_engine
+        self._ui.show(Lobby(game, self.play, speech, hints=hints, back=self.go_home, draw=draw, alone=alone))
 
     def play(self, game: Game, hints: bool = False) -> None:
         """Starts this game at the chosen table."""
         self._ui.screen.close()
-        chosen = self._chosen
-        self._show(self._start(game, chosen.table, chosen.camera, chosen.mic, table_path=chosen.path), hints)
+        chosen, table, path = self._chosen, self._chosen.table, self._chosen.path
+        if table and game.solo and table.seats[1:]:  # The others' seats stay in the table's file as they are.
+            table, path = replace(table, seats=tuple(each for each in table.seats if each.name in game.players)), None
+        self._show(self._start(game, table, chosen.camera, chosen.mic, table_path=path), hints)
         if chosen.path:
             tables.mark_used(chosen.path)
 
     def resume(self, recording: Recording) -> None:
         """Goes on with a game that was cut short."""
         session = self._resume(recording.folder)
-        kept, launch = recording.manifest, self._launch
+        kept, launch, self._everybody = recording.manifest, self._launch, ()
         self._chosen = _ChosenTable(
             session.table(), kept.table_file, launch.camera or kept.camera, launch.mic or kept.mic
         )
@@ -127,12 +142,13 @@ class Navigation:
         self.choose(replace(game, game="slapjack") if slapjack else game)
 
     def _set_up_skipped(self, players: tuple[str, ...], camera: str | None, mic: str | None) -> None:
-        self._chosen = _ChosenTable(camera=camera, mic=mic)
+        self._chosen, self._everybody = _ChosenTable(camera=camera, mic=mic), players
         self.choose(self.usual_game(players))
 
     def _keep_learning(self, session: Session) -> None:
         """Seats that were learned from play serve the next game, and are remembered."""
-        if (learned := session.table()) is None:
+        learned = session.table()
+        if learned is None or (session.game.solo and self._everybody[1:]):
             return
         chosen = self._chosen = replace(self._chosen, table=learned)
         if chosen.path is None and all(kept.players != learned.players for kept in tables.remembered()):

@@ -6,17 +6,8 @@ import unicodedata
 from snapref.hearing import sounds_like_a_call
 from snapref.rules import NOISES, Game
 
-SHAPES = (
-    "red circle",
-    "blue square",
-    "green triangle",
-    "yellow star",
-    "purple diamond",
-    "pink heart",
-    "teal crescent",
-    "brown cross",
-)
-"""By seat, as players.js draws them. Said in place of a name that cannot be."""
+COLOURS = ("red", "blue", "green", "yellow", "purple", "pink", "teal", "brown")
+"""By seat, as base.css has them. "The red player" is said in place of a name that cannot be."""
 
 ALWAYS_AVOIDED = ("snap", "pot", "pool", "slap", "snack", "nap")
 """The calls of Snap, and their nearest neighbours."""
@@ -47,13 +38,15 @@ class Announcer:
         self._words = game.words
         self._calls = {sound for word in calls if (sound := _sound(word))}
         self._stand_ins = {
-            name: SHAPES[seat] for seat, name in enumerate(game.players) if self._holds_call(name) or not _sound(name)
+            name: f"the {COLOURS[seat]} player"
+            for seat, name in enumerate(game.players)
+            if self._holds_call(name) or not _sound(name)
         }
         longest_first = sorted(game.players, key=len, reverse=True)
         self._names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     def say(self, text: str) -> str:
-        """The text with shapes in place of risky names, and without any other risky word."""
+        """The text with colours in place of risky names, and without any other risky word."""
         named = self._names.sub(lambda found: self._stand_ins.get(found[0], found[0]), text)
         return " ".join(_WORD.sub(lambda found: self._safe(found[0]), named).split())
 

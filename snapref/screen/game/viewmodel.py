@@ -1,10 +1,11 @@
 """Follows a game's log, to know what the screen should be saying."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
 
-from snapref.rules import Correction, Flip, Game, Line, Notice, Retract, Ruling
+from snapref.rules import Call, Claim, Correction, Flip, Game, Line, Notice, Retract, Ruling, Slap
 
 LARGE_NOTICES = frozenset({"open", "late", "unsure", "warning", "shuffle", "pile_stays"})
 """These answer a claim or stop play, so they take the place of a ruling. Other notices get a line below it."""
@@ -12,6 +13,8 @@ SHOWN_ELSEWHERE = frozenset({"paused", "resumed", "waiting", "fault", "dropped",
 READING_S = 4.0
 """A ruling stays large for this long even if play goes on."""
 REMARK_S = 6.0
+CLAIMS_KEPT = 32
+"""More than any one race has."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class GameViewModel:
         self.last_flip = -inf
         """When the latest card landed."""
         self._race_s = game.rules.race_ms / 1000
+        self._game = game
+        self._claims: deque[Claim] = deque(maxlen=CLAIMS_KEPT)
         self._remark: Notice | None = None
         self._moments = 0
         self.add(lines)
@@ -51,6 +56,9 @@ class GameViewModel:
                     self._begin(line.t, line)
                 case Correction():
                     corrected_at = line.t
+                    self._claims = deque((each for each in self._claims if each.id not in line.of), CLAIMS_KEPT)
+                case Call() | Slap() if isinstance(line, self._game.variant_rules.claim_types):
+                    self._claims.append(line)
                 case Flip():
                     self._flip(line)
                 case Notice():
@@ -64,6 +72,13 @@ class GameViewModel:
     def remark(self, now: float) -> Notice | None:
         """The latest small notice, until it has been read."""
         return self._remark if self._remark and now < self._remark.t + REMARK_S else None
+
+    def margin_ms(self, ruling: Ruling) -> int | None:
+        """How far a winner's claim led the next player's, once that has come. None if a head start decided it."""
+        race = sorted((each for each in self._claims if -0.001 < each.t - ruling.t <= self._race_s), key=lambda c: c.t)
+        if ruling.kind != "win" or not race or race[0].player != ruling.player or race[0].id not in ruling.claims:
+            return None
+        return next((each.ms - race[0].ms for each in race if each.player not in (ruling.player, None)), None)
 
     def goes_on_after(self, moment: Moment) -> float:
         """A card that lands later than this means that play has gone on. An earlier one was already on its way."""

@@ -12,11 +12,12 @@ from snapref.rules import (
     LITTLE_ONES,
     SETTINGS,
     Game,
-    GameName,
     Rules,
+    fold,
 )
+from snapref.rules.variants import SOLO_VARIANTS
 from snapref.screen.screens.base import Screen, command
-from snapref.screen.views.lobby import LobbyView, lobby_view
+from snapref.screen.views.lobby import TILES, LobbyView, lobby_view
 from snapref.screen.views.pictures import Picture, picture_of
 from snapref.setup.dealer_draw import DealerDraw
 
@@ -35,9 +36,14 @@ class Lobby(Screen):
         hints: bool = False,
         back: Callable[[], None],
         draw: Callable[[], DealerDraw] | None = None,
+        alone: str | None = None,
     ) -> None:
-        """`draw` opens the camera to draw for the dealer. There is none when the game is one in a video."""
+        """`draw` opens the camera to draw for the dealer. There is none when the game is one in a video.
+
+        `game` is for everybody at the table, and `alone` is the one of them who plays the robot by themselves.
+        """
         self._game = game
+        self._alone = alone
         self._hints = hints
         self._start = start
         self._speech_engine = speech_engine
@@ -47,7 +53,7 @@ class Lobby(Screen):
 
     def view(self) -> LobbyView:
         """The game, its house rules and the deal."""
-        return lobby_view(self._game, self._draw, live=self._new_draw is not None, hints=self._hints)
+        return lobby_view(self._to_play(), self._game, self._draw, live=self._new_draw is not None, hints=self._hints)
 
     def tick(self, visible: bool) -> None:
         """Takes the result of the draw, and switches the camera off if no page is on view."""
@@ -68,9 +74,40 @@ class Lobby(Screen):
             draw.devices.close()
 
     @command
-    def choose_game(self, game: GameName) -> None:
-        """Changes the game, keeping the house rules."""
-        self._game = replace(self._game, game=game)
+    def choose_game(self, game: str) -> None:
+        """Changes to the game on one of the tiles, keeping the house rules."""
+        if game not in TILES:
+            raise BadInput(f"There is no game called {game!r}.")
+        variant = TILES[game]
+        if variant == "own" or variant == "single":
+            self._set(replace(self._game, game="snap", rules=replace(self._game.rules, piles=variant)))
+        else:
+            self._set(replace(self._game, game=variant))
+
+    @command
+    def claim_by(self, slap: bool, shout: bool) -> None:
+        """Sets how a match is claimed in one-pile Snap."""
+        self._change_rules({"slap": slap, "say_snap": shout})
+
+    @command
+    def choose_animal(self, player: str, animal: str) -> None:
+        """Gives a player an animal. Whoever had it gets this player's old one."""
+        self._game.check_player(player)
+        animals = self._game.animals
+        swapped = {name: animals[player] if each == fold(animal) else each for name, each in animals.items()}
+        self._change_rules({"animals": swapped | {player: animal}})
+
+    @command
+    def play_alone(self, player: str | None) -> None:
+        """Names the one who plays the robot by themselves, or with None has everybody play."""
+        self.close()
+        if player is not None:
+            self._game.check_player(player)
+            if self._game.variant not in SOLO_VARIANTS:
+                self.choose_game("one_pile")
+            if self._game.rules.robot == "none":
+                self._change_rules({"robot": "follow"})
+        self._alone = player
 
     @command
     def set_rule(self, name: str, value: JsonValue) -> None:
@@ -89,13 +126,17 @@ class Lobby(Screen):
     @command
     def little_ones(self, on: bool) -> None:
         """Switches the gentler rules for small children on or off."""
-        usual = {name: SETTINGS[name].default for name in (*LITTLE_ONES, "handicap_ms")}
-        self._change_rules(dict(LITTLE_ONES) if on else usual)
+        usual = {name: SETTINGS[name].default for name in (*LITTLE_ONES, "ages")}
+        self._change_rules({**LITTLE_ONES, "handicap_ms": {}} if on else usual)
+        if on and not (self._game.variant == "single" and self._game.rules.piles == "single"):
+            self.choose_game("one_pile")
+            self.claim_by(slap=True, shout=False)
 
     @command
     def usual_rules(self) -> None:
-        """Puts every house rule back to its default."""
-        self._game = replace(self._game, rules=Rules())
+        """Puts every house rule back to its default. The game, the animals and the robot stay."""
+        kept = {name: getattr(self._game.rules, name) for name in ("piles", "animals", "robot")}
+        self._game = replace(self._game, rules=Rules(**kept))
 
     @command
     def show_hints(self, on: bool) -> None:
@@ -123,7 +164,7 @@ class Lobby(Screen):
     @command
     def start(self) -> None:
         """Starts the game."""
-        self._start(self._game, self._hints)
+        self._start(self._to_play(), self._hints)
 
     @command
     def back(self) -> None:
@@ -131,7 +172,18 @@ class Lobby(Screen):
         self._back()
 
     def _change_rules(self, changes: dict[str, Any]) -> None:
-        game = replace(self._game, rules=replace(self._game.rules, **changes))
+        self._set(replace(self._game, rules=replace(self._game.rules, **changes)))
+
+    def _set(self, game: Game) -> None:
+        """Takes a change, unless it cannot be heard or played. With no robot, everybody plays again."""
         if game.menagerie and game.words != self._game.words:
             check_words(game.words, self._speech_engine())
-        self._game = game
+        alone = self._alone if game.robot and game.variant in SOLO_VARIANTS else None
+        self._game, self._alone = game, alone
+
+    def _to_play(self) -> Game:
+        if self._alone is None:
+            return self._game
+        animals = {self._alone: self._game.animals[self._alone]}
+        rules = replace(self._game.rules, animals=animals, handicap_ms={}, ages={})
+        return replace(self._game, players=(self._alone,), dealer=self._alone, rules=rules)

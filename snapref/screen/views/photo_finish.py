@@ -4,6 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from snapref.messages.cheers import margin_words
 from snapref.recording import Footage, PhotoFinish, Still, save_clip
 from snapref.rules import Claim, Flip
 from snapref.screen.screens.base import View
@@ -21,6 +22,7 @@ def finish_view(finish: PhotoFinish) -> View:
         "waveform": finish.waveform(WAVEFORM_COLUMNS),
         "onsets": [vars(onset) for onset in finish.onsets],
         "margin_ms": finish.margin_ms,
+        "margin_words": None if finish.margin_ms is None else margin_words(finish.margin_ms),
         "sigma_ms": finish.sigma_ms,
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from snapref.arbiter import PileView
 from snapref.engine.camera import PictureMap
 from snapref.messages import how_to_play, in_english, sentence, title
-from snapref.rules import NOISES, RANKS, Flip, Game, Pile, State
+from snapref.rules import NOISES, RANKS, Flip, Game, Pile, Ruling, State
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.screens.base import View
 from snapref.screen.views.problems import problems_view
@@ -20,7 +20,8 @@ def game_view(game: Game) -> View:
         "players": game.players,
         "dealer": game.dealer,
         "own_piles": game.own_piles,
-        "handicaps": [game.handicap_ms(name) for name in game.players],
+        "animals": list(game.animals.values()),
+        "target": game.rules.points if game.variant_rules.plays_for_points else None,
         "mid_game": game.mid_game,
         "how_to_play": list(how_to_play(game)),
     }
@@ -34,6 +35,9 @@ def table_view(game: Game, now: Snapshot, hints: bool) -> View:
         "seats": [
             _seat_view(game, state, name) | {"key": keys.get(name), "at": places.get(name)} for name in game.players
         ],
+        "robot": game.robot and {"name": game.robot, "points": state.points[game.robot]},
+        "handicaps": [state.handicap_ms.get(name, 0) for name in game.players],
+        "challenge": _challenge_view(game, state),
         "pots": [_pile_view(pot) for pot in state.pots],
         "centre": None if game.own_piles else _pile_view(state.centre) | {"size": state.centre_size},
         "piles": [_marked_pile(pile, now.to_fractions) for pile in now.view.piles] if now.to_fractions else [],
@@ -58,7 +62,8 @@ def table_view(game: Game, now: Snapshot, hints: bool) -> View:
 def announcement_view(model: GameViewModel, now: Snapshot) -> View:
     """The ruling that is shown large at this moment, and the remark beside it."""
     moment, remark = model.large(now.now), model.remark(now.now)
-    return {"verdict": moment and verdict_view(moment), "remark": remark and in_english(remark).text}
+    margin_ms = model.margin_ms(first) if moment and isinstance(first := moment.lines[0], Ruling) else None
+    return {"verdict": moment and verdict_view(moment, margin_ms), "remark": remark and in_english(remark).text}
 
 
 def flips_view(flips: Sequence[Flip], newest: int) -> list[View]:
@@ -73,6 +78,7 @@ def _seat_view(game: Game, state: State, name: str) -> View:
     return {
         "name": name,
         "cards": state.cards[name],
+        "points": state.points[name],
         "pile": _pile_view(state.piles[name]),
         "out": name not in state.players_in,
         "last_chance": name in state.last_chance,
@@ -80,6 +86,13 @@ def _seat_view(game: Game, state: State, name: str) -> View:
         "animal": animal,
         "call": NOISES[animal] if animal and game.rules.call != "animal" else animal,
     }
+
+
+def _challenge_view(game: Game, state: State) -> View | None:
+    if (challenge := state.challenge) is None:
+        return None
+    demand = game.variant_rules.demand(challenge.card)
+    return {"challenger": challenge.challenger, "card": str(challenge.card), "owed": challenge.owed, "of": demand}
 
 
 def _pile_view(pile: Pile) -> View:
@@ -105,8 +118,5 @@ def _hint(game: Game, state: State) -> View | None:
     if not state.matches or state.ask:
         return None
     match = state.matches[0]
-    if not game.own_piles:
-        act = "Slap it!"
-    else:
-        act = f"Shout \u201c{game.pair_words(*match.players)[0] if match.kind == 'pair' else 'snap pot'}!\u201d"
+    act = f"Shout \u201c{game.variant_rules.words_for(match)}!\u201d" if game.by_shout else "Slap it!"
     return {"cards": [str(card) for card in match.cards], "act": act}

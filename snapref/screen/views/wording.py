@@ -1,10 +1,12 @@
 """Games and rulings in few enough words to be read from across the table."""
 
 from snapref.messages import in_english
+from snapref.messages.cheers import margin_words
 from snapref.rules import Notice, Retract, Ruling
 from snapref.screen.game.announcer import Announcer
 from snapref.screen.game.viewmodel import Moment
 from snapref.screen.screens.base import View
+from snapref.screen.views.picture_words import ruling_pictures
 
 RACES = ("win", "tie", "ask")
 _NOTICE_HEADLINES = {
@@ -24,7 +26,7 @@ def headline(ruling: Ruling) -> str:
         "win": f"{ruling.player} wins {cards}!" if ruling.cards else f"{ruling.player} wins!",
         "tie": "It's a tie!",
         "miscall": f"Oops, {ruling.player}!",
-        "ask": "Who was first?",
+        "ask": "Who was first?" if ruling.claims else "Whose pile?",
         "out": f"{ruling.player} is out",
         "redeal": "Deal again",
         "game_over": f"{ruling.player} wins the game!" if ruling.player else "It's a draw!",
@@ -42,19 +44,21 @@ def ruling_view(ruling: Ruling) -> View:
         "headline": headline(ruling),
         "reason": ruling.reason,
         "next": ruling.next,
-        "has_finish": ruling.kind in (*RACES, "miscall"),
+        "has_finish": ruling.kind in (*RACES, "miscall") and bool(ruling.claims),
         "can_give": ruling.kind in ("win", "tie", "miscall"),
     }
 
 
-def verdict_view(moment: Moment) -> View:
+def verdict_view(moment: Moment, margin_ms: int | None = None) -> View:
     """The rulings of one moment: the first in full, and any others beside it."""
     first, *rest = moment.lines
     also = [line for line in rest if isinstance(line, Ruling)]
     return {
         "number": moment.number,
         "also": [ruling_view(line) for line in also],
+        "margin": None if margin_ms is None else {"words": margin_words(margin_ms), "ms": margin_ms},
         **_line_view(first),
+        **(ruling_pictures(first) if isinstance(first, Ruling) else {}),
         **_to_move(moment),
     }
 

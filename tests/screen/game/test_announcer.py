@@ -22,10 +22,10 @@ MENAGERIE = Rules(call="noise", animals={"south": "cat"})
 @pytest.mark.parametrize(
     "name", ["Snap", "SNAPPY", "s.n.a.p", "Snäpp", "Team Potter", "Deadpool", "Kat", "Cowboy", "Moose", "Miaow", "名前"]
 )
-def test_a_name_that_sounds_like_a_call_or_cannot_be_said_becomes_its_shape(name):
+def test_a_name_that_sounds_like_a_call_or_cannot_be_said_becomes_its_colour(name):
     announcer = Announcer(Game("snap", (name, "south"), rules=MENAGERIE))
     said = announcer.say(f"{name} wins! south, take {name}'s pile.")
-    assert said == "red circle wins! south, take red circle's pile."
+    assert said == "the red player wins! south, take the red player's pile."
 
 
 def test_no_tune_is_played_where_it_could_be_a_moo():

@@ -24,7 +24,7 @@ export function homeScreen(view) {
       isNew &&
         h(
           "p.lead",
-          "Put a camera over the table and play Snap or Slapjack with your own cards. I watch, listen and settle every argument. Setting up takes about a minute.",
+          "Put a camera over the table and play Snap, Slapjack or Egyptian Ratscrew with your own cards. I watch, listen and settle every argument. Setting up takes about a minute.",
         ),
       view.unfinished && unfinished(view.unfinished),
       view.requested &&

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { request, set } from "../link.js";
 import { button, dialog, iconButton, showModal } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { seatClass, tag } from "../ui/players.js";
+import { seatClass, seatOf, tag } from "../ui/players.js";
 import { margin, waveform } from "./waveform.js";
 
 const SLOWER = 4;
@@ -72,7 +72,7 @@ function player(players, handle) {
   const badge = (onset) =>
     h(
       "span.arrival",
-      { class: seatClass(players.indexOf(onset.player)) },
+      { class: seatClass(seatOf(players, onset.player)) },
       onset.player === null ? h("b", "Somebody") : tag(players, onset.player),
     );
   return [

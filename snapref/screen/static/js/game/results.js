@@ -1,17 +1,32 @@
-// How a game went: everybody's cards over time, and their wins, miscalls and reaction times.
+// How a game went: an award for everybody, their cards over time, and their wins, miscalls and reaction times.
 
 import { h } from "../dom.js";
-import { seatClass, shape, tag } from "../ui/players.js";
+import { icon } from "../ui/icons.js";
+import { avatar, nameOf, seatClass, tag } from "../ui/players.js";
 import { clock, inSeconds } from "../ui/words.js";
 
 /** Lines differ in their dashes as well as their colour. */
 const DASHES = ["none", "12 7", "2 7", "14 6 2 6"];
 
-export const results = (players, { cards, players: rows }) =>
+export const results = (players, { cards, players: rows }) => [
+  h(
+    "ul.awards",
+    { "aria-label": "Awards" },
+    rows.map((row, seat) => row.award && award(row, seat)),
+  ),
   h(
     ".results",
     cards.length > 1 && h("section.panel.chart-panel", h("h2", "Cards over time"), chart(players, cards)),
     h("section.panel", h("h2", "How you did"), figures(players, rows)),
+  ),
+];
+
+const award = ({ name, award: { kind, title, detail } }, seat) =>
+  h(
+    "li.award",
+    { class: seatClass(seat), vars: { place: seat } },
+    h(".medalled", avatar(seat), h("span.medal", icon(kind))),
+    h("div", h("h3", title), h("p", h("b", nameOf(name)), h("span.soft", ` · ${detail}`))),
   );
 
 /** `points` are [t, first player's cards, second player's, ...]. */
@@ -33,7 +48,7 @@ function chart(players, points) {
           along: finals.slice(0, seat).filter((cards) => Math.abs(cards - finals[seat]) < top / 12).length,
         },
       },
-      shape(seat),
+      avatar(seat),
     );
   return h(
     "figure.chart",

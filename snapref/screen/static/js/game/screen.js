@@ -8,7 +8,7 @@ import { rankName } from "../ui/cards.js";
 import { button, confirmFirst, dialog, iconButton, note, openDialog, toggle } from "../ui/controls.js";
 import { frame, modelOffer, quitButton, spring, tabletButton, problemNotes } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
-import { cardMark, outlines, seatMark, tableView } from "../ui/table.js";
+import { cardMark, outlines, rimMark, tableView } from "../ui/table.js";
 import { clock } from "../ui/words.js";
 import { soundIsOn, switchSound } from "./announcer.js";
 import { corrections, nameCard, openAsk } from "./corrections.js";
@@ -103,10 +103,10 @@ function table(view) {
   const piles = view.piles.map((pile) => ({ ...pile, seat: players.indexOf(pile.owner) }));
   return tableView(
     view.picture,
-    { blank: view.live ? "Waiting for the camera" : "No picture" },
+    { blank: view.live ? "Waiting for the camera" : "No picture", rim: true },
     outlines(piles),
     piles.map((pile) => cardMark(pile, pile.kind === "pot" && "Pot", () => nameCard(pile))),
-    view.seats.map(({ name, at }) => at && seatMark(players, name, at, name === view.turn)),
+    view.seats.map(({ name, at }) => at && rimMark(players, name, at, name === view.turn)),
   );
 }
 

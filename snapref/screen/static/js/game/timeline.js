@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { command } from "../link.js";
 import { iconButton } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { shape } from "../ui/players.js";
+import { avatarOf } from "../ui/players.js";
 import { clock } from "../ui/words.js";
 
 /** A little after the claim, so that the ruling has been made. */
@@ -63,7 +63,7 @@ const mark = (ruling, players, isCurrent) =>
       onclick: () => jump(ruling.t + AFTER_S),
     },
     ruling.kind === "win"
-      ? shape(players.indexOf(ruling.player))
+      ? avatarOf(players, ruling.player)
       : icon({ tie: "level", ask: "ask", miscall: "close" }[ruling.kind] ?? "flag"),
     isCurrent && h("span.here", { mounted: bringIntoView }),
   );

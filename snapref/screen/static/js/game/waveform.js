@@ -1,7 +1,7 @@
 // The sound of a race with each player's start on it, and the margin in words.
 
 import { h } from "../dom.js";
-import { seatClass, shape, tag } from "../ui/players.js";
+import { avatar, seatClass, seatOf, tag } from "../ui/players.js";
 
 export function waveform(players, { start, end, waveform: peaks, onsets }, now) {
   const x = (t) => (t - start) / (end - start || 1);
@@ -9,14 +9,14 @@ export function waveform(players, { start, end, waveform: peaks, onsets }, now) 
     .map((peak, column) => `M${column + 0.5} ${-Math.max(peak, 0.02)}V${Math.max(peak, 0.02)}`)
     .join("");
   const mark = ({ player, t, sigma_ms: sigma }, row) => {
-    const seat = players.indexOf(player);
+    const seat = seatOf(players, player);
     return h(
       ".onset",
       {
         class: seatClass(seat),
         vars: { x: x(t), doubt: (2 * (sigma ?? 0)) / 1000 / (end - start || 1), row: row % 3 },
       },
-      shape(seat),
+      avatar(seat),
     );
   };
   return h(
@@ -46,16 +46,15 @@ export function margin(players, finish, handicaps, undecided) {
   return [summary(finish, undecided), h("ol.order", finish.onsets.map(row))];
 }
 
-function summary({ onsets, margin_ms: lead, sigma_ms: sigma }, undecided) {
+function summary({ onsets, margin_ms: lead, margin_words: words, sigma_ms: sigma }, undecided) {
   if (lead === null) return h("p.margin", "I noticed only one player.");
   const doubt = sigma === null ? "" : `, give or take ${Math.max(1, Math.round(sigma))} ms`;
   if (onsets[0].bottom && lead < 1)
     return h("p.margin", `${onsets[0].player ?? "One hand"} landed first`, h("small", `The times are level${doubt}`));
   return h(
     "p.margin",
-    h("b", `${Math.round(lead)} ms`),
-    h("small", `between them${doubt}`),
-    undecided && "Too close to call",
+    h("b", undecided ? "Too close to call" : `First ${words}`),
+    h("small", `${Math.round(lead)} ms between them${doubt}`),
   );
 }
 

@@ -11,6 +11,8 @@ import { count } from "../ui/words.js";
 
 export function deal(view) {
   const { players, dealer, hands, leftovers } = view;
+  if (players.length === 1)
+    return [h("h2", "The deal"), h("p.lead", nameOf(dealer), " holds all the cards, and flips every one.")];
   return [
     h("h2", "The deal"),
     h(

@@ -6,13 +6,18 @@ import { cardFace } from "../ui/cards.js";
 import { button, toggle } from "../ui/controls.js";
 import { frame, modelOffer, spring, tabletButton } from "../ui/frame.js";
 import { icon } from "../ui/icons.js";
+import { withAnimals } from "../ui/players.js";
+import { whoIsWho } from "./animals.js";
 import { deal, drawDialog } from "./dealer.js";
-import { houseRules, littleOnes, ruleRow } from "./rules.js";
+import { claimStyle, houseRules, littleOnes, robot, ruleRow } from "./rules.js";
 
-const GAMES = [
-  ["snap", "Snap", "Two cards match? Shout first!", ["7S", "7H"]],
-  ["slapjack", "Slapjack", "See a Jack? Slap it first!", ["JD"]],
-];
+const TILE_CARDS = {
+  snap: ["7S", "7H"],
+  one_pile: ["3C", "3D"],
+  slapjack: ["JD"],
+  ratscrew: ["5H", "KS", "5C"],
+  beggar: ["QH", "AS"],
+};
 
 export const howToPlay = (view) =>
   h(
@@ -20,7 +25,14 @@ export const howToPlay = (view) =>
     view.how_to_play.map((sentence) => h("li", sentence)),
   );
 
-export function lobbyScreen(view) {
+/** The animals are everybody's, so a player who is alone needs theirs picked out. */
+export const lobbyScreen = (view) =>
+  withAnimals(
+    view.players.map((name) => view.animals[view.everybody.indexOf(name)]),
+    () => lobby(view),
+  );
+
+function lobby(view) {
   const midGame = toggle("Starts in the middle", view.mid_game, (on) => command("starts_mid_game", { on }));
   return frame(
     [spring(), view.live && tabletButton(), button("Back", () => command("back"), { icon: "back", kind: "quiet", "data-back": true })],
@@ -31,8 +43,10 @@ export function lobbyScreen(view) {
         h("h1", view.live ? "What shall we play?" : "What are they playing?"),
         h(
           ".games",
-          GAMES.map((game) => gameTile(view, ...game)),
+          view.tiles.map(gameTile),
         ),
+        claimStyle(view),
+        whoIsWho(view),
         view.live
           ? littleOnes(view)
           : h(
@@ -43,6 +57,7 @@ export function lobbyScreen(view) {
                 midGame,
               ),
             ),
+        robot(view),
         houseRules(view),
       ),
       h(
@@ -63,11 +78,11 @@ export function lobbyScreen(view) {
   );
 }
 
-const gameTile = (view, game, title, line, cards) =>
+const gameTile = ({ name, title, line, also_called: others, chosen, possible }) =>
   h(
     "button.game-tile",
-    { "aria-pressed": view.game === game, onclick: () => command("choose_game", { game }) },
-    h(".fan", { "aria-hidden": true }, cards.map(cardFace)),
-    h("span", h("b", title), h("span", line)),
-    view.game === game && icon("tick"),
+    { class: name, "aria-pressed": chosen, disabled: !possible, onclick: () => command("choose_game", { game: name }) },
+    h(".fan", { "aria-hidden": true }, TILE_CARDS[name].map(cardFace)),
+    h("span", h("b", title), h("span", line), h("small", `Also called ${others.join(", ")}`)),
+    chosen && icon("tick"),
   );

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { command, page, set, slowCommand } from "../link.js";
 import { button, iconButton } from "../ui/controls.js";
-import { shape } from "../ui/players.js";
+import { avatar } from "../ui/players.js";
 import { tableView } from "../ui/table.js";
 
 const LEAST = 1;
@@ -23,7 +23,7 @@ export function playersStep(view) {
   const row = (name, seat) =>
     h(
       "li",
-      shape(seat),
+      avatar(seat),
       h("input", {
         type: "text",
         value: name,

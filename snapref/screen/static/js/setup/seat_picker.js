@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { command } from "../link.js";
 import { button, iconButton } from "../ui/controls.js";
 import { frame, quitButton, spring } from "../ui/frame.js";
-import { shape, tag } from "../ui/players.js";
+import { avatar, tag } from "../ui/players.js";
 import { movable, tableView } from "../ui/table.js";
 
 const SOMEWHERE = [
@@ -27,7 +27,7 @@ export function seatPickerScreen({ picture, duration, seats }) {
   const row = ({ name }, seat) =>
     h(
       "li",
-      shape(seat),
+      avatar(seat),
       h("input", {
         type: "text",
         value: name,

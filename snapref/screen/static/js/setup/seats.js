@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { command } from "../link.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { seatClass, shape, tag } from "../ui/players.js";
+import { seatClass, avatar, tag } from "../ui/players.js";
 import { movable, tableView } from "../ui/table.js";
 
 /** What one player is asked to do, large. */
@@ -29,7 +29,7 @@ export function seatsStep(view) {
         "spot",
         pile,
         (to) => command("place", { player, pile: to }),
-        shape(seat),
+        avatar(seat),
         h("span.unseen", `Pile of ${player}`),
       ),
   ]);

@@ -1,33 +1,51 @@
-// Every player has a colour and a shape, by seat, so that nobody needs to read or to tell colours apart.
+// Every player has a colour by seat and an animal of their choice, so that nobody needs to read or to tell colours apart.
 
 import { h } from "../dom.js";
+import { page } from "../link.js";
+import { partsOf } from "./animals.js";
 
-// In the order of SHAPES in announcer.py, which says them in place of some names.
-const SHAPES = [
-  "M12 2a10 10 0 100 20 10 10 0 000-20z",
-  "M3.5 3.5h17v17h-17z",
-  "M12 2.5L22.5 20.5h-21z",
-  "M12 1.5l3.1 6.9 7.4.7-5.6 5 1.7 7.4L12 17.7l-6.6 3.8 1.7-7.4-5.6-5 7.4-.7z",
-  "M12 1.5L21.5 12 12 22.5 2.5 12z",
-  "M12 21C4 15 2 11.5 2 8.2a5.2 5.2 0 0110-2 5.2 5.2 0 0110 2C22 11.5 20 15 12 21z",
-  "M13 2a10 10 0 109 13.5A8.3 8.3 0 0113 2z",
-  "M8.5 2.5h7v6h6v7h-6v6h-7v-6h-6v-7h6z",
-];
+/** Until they are chosen. In the order of ANIMALS in the rules. */
+const USUAL_ANIMALS = ["cow", "dog", "cat", "duck", "sheep", "pig", "horse", "owl"];
+const ROBOT = "Robot";
+const ROBOT_SEAT = 8;
+
+let lent = null;
+
+/** Draws with the animals of another game than the one that the referee is showing. */
+export function withAnimals(animals, draw) {
+  const before = lent;
+  lent = animals;
+  try {
+    return draw();
+  } finally {
+    lent = before;
+  }
+}
+
+/** A player's seat, the robot's, or -1 for nobody. */
+export const seatOf = (players, name) => (name === ROBOT && !players.includes(name) ? ROBOT_SEAT : players.indexOf(name));
 
 export const seatClass = (seat) => (seat >= 0 ? `seat-${seat}` : "seat-none");
 
-export const shapePath = (seat) => SHAPES[seat] ?? SHAPES[0];
+export const animalAt = (seat) =>
+  seat === ROBOT_SEAT ? "robot" : ((lent ?? page.view?.animals)?.[seat] ?? USUAL_ANIMALS[seat]);
 
-export const shape = (seat) =>
+/** An animal's face on a disc of its seat's colour. */
+export const avatar = (seat, animal = animalAt(seat)) =>
   h(
-    "svg.shape",
-    { class: seatClass(seat), viewBox: "0 0 24 24", "aria-hidden": true },
-    h("path", { d: shapePath(seat) }),
+    "svg.avatar",
+    { class: seatClass(seat), viewBox: "-2 -2 68 68", "aria-hidden": true, "data-animal": animal },
+    h("circle", { cx: 32, cy: 32, r: 34 }),
+    partsOf(animal).map(({ d, fill = "none", stroke, width, mirrored }) =>
+      h("path", { d, fill, stroke, "stroke-width": width, transform: mirrored ? "matrix(-1 0 0 1 64 0)" : null }),
+    ),
   );
+
+export const avatarOf = (players, name) => avatar(seatOf(players, name));
 
 export const nameOf = (name) => h("bdi.name", name);
 
-export const tag = (players, name) => h("span.tag", shape(players.indexOf(name)), nameOf(name));
+export const tag = (players, name) => h("span.tag", avatarOf(players, name), nameOf(name));
 
 export const playerButton = (players, name, onclick) =>
-  h("button.player-button", { class: seatClass(players.indexOf(name)), onclick }, tag(players, name));
+  h("button.player-button", { class: seatClass(seatOf(players, name)), onclick }, tag(players, name));

@@ -10,10 +10,10 @@ const NUDGE = 0.02;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** `picture` is the view's { aspect }, or null while there is none. */
-export function tableView(picture, { blank = "Waiting for the camera", ontap } = {}, ...marks) {
+export function tableView(picture, { blank = "Waiting for the camera", ontap, rim } = {}, ...marks) {
   return h(
     ".table-view",
-    { vars: { aspect: picture?.aspect ?? 16 / 9 } },
+    { class: rim && "rimmed", vars: { aspect: picture?.aspect ?? 16 / 9 } },
     h(
       ".picture",
       {
@@ -59,6 +59,18 @@ export const outlines = (cards) =>
 
 export const seatMark = (players, name, [x, y], isTurn) =>
   h(".mark.seat", { class: [seatClass(players.indexOf(name)), isTurn && "turn"], vars: { x, y } }, tag(players, name));
+
+/** A player's name on the rim round the picture, where it can cover no card. */
+export function rimMark(players, name, [x, y], isTurn) {
+  const distances = { top: y, bottom: 1 - y, left: x, right: 1 - x };
+  const side = Object.keys(distances).reduce((one, other) => (distances[other] < distances[one] ? other : one));
+  const along = side === "top" || side === "bottom" ? x : y;
+  return h(
+    ".rim-mark",
+    { class: [side, seatClass(players.indexOf(name)), isTurn && "turn"], vars: { along } },
+    tag(players, name),
+  );
+}
 
 /** What a card was read as, beside it. */
 export function cardMark({ outline, card }, label, onclick) {

@@ -1,6 +1,7 @@
 """Words for children: what was slapped, how close it was, and an award for everybody."""
 
 from collections.abc import Callable, Mapping
+from itertools import cycle
 from statistics import median
 from typing import NamedTuple
 
@@ -35,17 +36,26 @@ class Award(NamedTuple):
     detail: str
 
 
+_THANKS = (
+    Award("heart", "Good sport", "Thank you for playing"),
+    Award("star", "Table star", "It is more fun with you"),
+    Award("eye", "Cool head", "Never got carried away"),
+)
+"""For those with neither a win nor a miscall."""
+
+
 def awards(game: Game, stats: Statistics) -> dict[str, Award]:
-    """Gives every player one award. An award for being best goes only to somebody who was."""
+    """Gives every player one award. An award for being best goes only to somebody who was, alone."""
     given: dict[str, Award] = {}
     if stats.winner in game.players and stats.winner:
         given[stats.winner] = Award("cup", "Champion", "Beat the robot" if game.solo else "Won the game")
     for kind, title, measure, detail in _BESTS:
         marks = {name: measure(stats.players[name]) for name in game.players}
-        best = max(marks.values())
-        if best and (name := next((each for each in marks if marks[each] == best and each not in given), None)):
+        name, *others = sorted(marks, key=marks.__getitem__, reverse=True)
+        if others and marks[name] > marks[others[0]] and name not in given:
             given[name] = Award(kind, title, detail(stats.players[name]))
-    return {name: given.get(name) or _own_best(game, stats.players[name]) for name in game.players}
+    thanks = cycle(_THANKS)
+    return {name: given.get(name) or _own_best(game, stats.players[name]) or next(thanks) for name in game.players}
 
 
 def _quickest_ms(own: PlayerStatistics) -> int | None:
@@ -68,7 +78,7 @@ _BESTS: tuple[tuple[str, str, Callable[[PlayerStatistics], float], Callable[[Pla
 )
 
 
-def _own_best(game: Game, own: PlayerStatistics) -> Award:
+def _own_best(game: Game, own: PlayerStatistics) -> Award | None:
     """What can be said of a player without comparing them."""
     if own.wins and not own.miscalls and game.variant_rules.claim_types:
         return Award("eye", "Eagle eye", f"Won {_piles(own.wins)}, with no mistakes")
@@ -76,6 +86,4 @@ def _own_best(game: Game, own: PlayerStatistics) -> Award:
         return Award("bolt", "Speedy", f"Usually won in {median(own.reactions_ms) / 1000:.1f} seconds")
     if own.wins:
         return Award("pile", "Card catcher", f"Won {_piles(own.wins)}")
-    if own.miscalls:
-        return Award("heart", "Brave heart", "Was not afraid to have a go")
-    return Award("heart", "Good sport", "Made it a game")
+    return Award("heart", "Brave heart", "Was not afraid to have a go") if own.miscalls else None

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from snapref.formats.text import write_atomically
+from snapref.recording.lettering import Label, Lettering
 from snapref.recording.photo_finish import SOUND_RATE, Onset, PhotoFinish, Still
 from snapref.recording.segments import add_pictures, to_planes, video_frame
 from vision.frame import Image
@@ -19,16 +20,16 @@ _PAPER, _INK, _WAVE, _MARK = (32, 24, 24), (255, 255, 255), (200, 160, 90), (60,
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def save_clip(finish: PhotoFinish, path: Path) -> None:
+def save_clip(finish: PhotoFinish, path: Path, lettering: Lettering | None = None) -> None:
     """Writes an MP4, atomically."""
     clip = BytesIO()
     with av.open(clip, "w", format="mp4") as container:
-        _write(container, finish)
+        _write(container, finish, lettering or Lettering())
     write_atomically(path, clip.getvalue())
 
 
-def _write(container: av.container.OutputContainer, finish: PhotoFinish) -> None:
-    pictures = [to_planes(_captioned(finish, still)) for still in finish.stills]
+def _write(container: av.container.OutputContainer, finish: PhotoFinish, lettering: Lettering) -> None:
+    pictures = [to_planes(_captioned(finish, still, lettering)) for still in finish.stills]
     video = add_pictures(container, pictures[0], _H264)
     if finish.sound:
         audio = container.add_stream("aac", SOUND_RATE, layout="mono")
@@ -45,21 +46,17 @@ def _write(container: av.container.OutputContainer, finish: PhotoFinish) -> None
     container.mux(video.encode(None))
 
 
-def _captioned(finish: PhotoFinish, still: Still) -> Image:
+def _captioned(finish: PhotoFinish, still: Still, lettering: Lettering) -> Image:
     image = np.asarray(cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8)
-    for row, text in enumerate(_captions(finish, still.t), 1):
-        (width, _), _ = cv2.getTextSize(text, _FONT, 0.6, 1)
-        cv2.rectangle(image, (0, 26 * row - 26), (width + 16, 26 * row), _PAPER, cv2.FILLED)
-        cv2.putText(image, text, (8, 26 * row - 8), _FONT, 0.6, _INK, 1, cv2.LINE_AA)
+    tall, room = max(26, image.shape[0] // 16), image.shape[1] // 3
+    for row, onset in enumerate(onset for onset in finish.onsets if onset.t <= still.t):
+        name = Label("tag", onset.player) if onset.player else Label("words", "?")
+        labels = (Label("words", f"{row + 1}."), name, Label("words", _standing(finish, onset) or " "))
+        widths = [min(lettering.width(label, tall - 4), room) + 8 for label in labels]
+        cv2.rectangle(image, (0, tall * row), (sum(widths) + 8, tall * (row + 1)), _PAPER, cv2.FILLED)
+        for place, label in enumerate(labels):
+            lettering.stamp(image, label, (8 + sum(widths[:place]), tall * (row + 0.5)), tall - 4, room, align=0)
     return np.vstack([image, _strip(finish, still.t, image.shape[1])])
-
-
-def _captions(finish: PhotoFinish, t: float) -> list[str]:
-    """The claims that have been made by now."""
-    made = (onset for onset in finish.onsets if onset.t <= t)
-    return [
-        f"{place}. {onset.player or '?'}  {_standing(finish, onset)}".strip() for place, onset in enumerate(made, 1)
-    ]
 
 
 def _standing(finish: PhotoFinish, onset: Onset) -> str:

@@ -87,7 +87,9 @@ def _race(referee: Referee, ruling: Ruling) -> Race | None:
     if not claims:
         return None
     first = claims[0]
-    margin_ms = next((each.ms - first.ms for each in claims[1:] if each.player != first.player or not each.player), None)
+    margin_ms = next(
+        (each.ms - first.ms for each in claims[1:] if each.player != first.player or not each.player), None
+    )
     answered = any(isinstance(each, Answer) for each in referee.named(ruling.claims))
     verdict = f"{ruling.player} wins!" if ruling.player else "A tie!"
     if answered or ruling.player is None:

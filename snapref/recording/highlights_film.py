@@ -105,7 +105,9 @@ class _Painter:
     def _race(self, finish: PhotoFinish, still: Still) -> Image:
         """The table, with the name of each player who has claimed by now, in their order."""
         image = self.blank()
-        picture = self._fitted(np.asarray(cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8))
+        picture = self._fitted(
+            np.asarray(cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+        )
         top, left = (self._height - picture.shape[0]) // 2, (self._width - picture.shape[1]) // 2
         image[top : top + picture.shape[0], left : left + picture.shape[1]] = picture
         claimed = [onset.player for onset in finish.onsets if onset.player and onset.t <= still.t]

@@ -34,7 +34,9 @@ class Lettering:
         picture = self._picture(label)
         return round(picture.shape[1] * height / picture.shape[0])
 
-    def stamp(self, image: Image, label: Label, at: tuple[float, float], height: int, room: int, align: float = 0.5) -> None:
+    def stamp(
+        self, image: Image, label: Label, at: tuple[float, float], height: int, room: int, align: float = 0.5
+    ) -> None:
         """`at` is half-way up the label, and `align` of the way along it. It shrinks to be no wider than `room`."""
         shrink = min(1.0, room / max(self.width(label, height), 1))
         width, height = max(1, round(self.width(label, height) * shrink)), max(1, round(height * shrink))

@@ -20,7 +20,7 @@ AFTER_S = 0.8
 """Long enough for the first word, and for the hands of the slower players."""
 LOOK_BACK_S, LOOK_BACK_STEP_S = 10.0, 0.09
 """How much the players are shown when they check what was missed, and the least time between its pictures."""
-STILL_PX = 960
+STILL_PX = 1280
 """The most that a still's long side may be."""
 SOUND_RATE = 16_000
 _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 85)

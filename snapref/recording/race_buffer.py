@@ -25,8 +25,8 @@ from vision.frame import Frame
 
 KEEP_S = 3.0
 """The footage before a race, and then twice the longest that its ruling should take."""
-MAX_BYTES = 80_000_000
-"""Only a camera that gives 1080p at over 34 frames a second reaches this."""
+MAX_BYTES = 140_000_000
+"""Only a camera that gives 720p at over 33 frames a second reaches this."""
 SOUND_LAG_S = 0.1
 """Sound may reach us this much later than the picture."""
 PICTURE_LAG_S = 2.0

@@ -33,6 +33,8 @@ class GameSummary(BaseModel):
     started: datetime
     title: str
     players: tuple[str, ...]
+    animals: tuple[str, ...]
+    robot: str | None
     finished: bool
     winner: str | None
     wins: tuple[Win, ...]
@@ -62,13 +64,15 @@ def summaries() -> list[GameSummary | Damaged]:
 def summarise(recording: Recording) -> GameSummary:
     """Reads one game's log. Raises BadInput if it is damaged."""
     stamp = _stamp(recording.folder)  # First, so that a log that grows meanwhile is read again next time.
-    wins = (ruling for ruling in recording.log.ruled if ruling.kind == "win")
+    wins = (ruling for ruling in recording.log.ruled if ruling.kind == "win" and ruling.player != recording.game.robot)
     return GameSummary(
         name=recording.name,
         stamp=stamp,
         started=recording.started,
         title=title(recording.game),
         players=recording.game.players,
+        animals=tuple(recording.game.animals.values()),
+        robot=recording.game.robot,
         finished=recording.finished,
         winner=recording.winner,
         wins=tuple(Win(win.player, win.cards or 0, win.reaction_ms) for win in wins if win.player),

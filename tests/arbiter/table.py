@@ -1,5 +1,6 @@
 """A table whose evidence is scripted by hand, with no pictures or sound."""
 
+from dataclasses import replace
 from itertools import count
 from math import dist
 
@@ -47,9 +48,10 @@ def top_card(track, at, card):
 class ScriptedTable:
     """Gives the arbiter what the senses would report, and keeps its inputs and the lines of its log."""
 
-    def __init__(self, game="snap", hands=None, seated=True, mid_game=False, **rules):
-        self.game = Game(game, tuple(SEATS), rules=Rules(**rules), hands=hands, mid_game=mid_game)
-        self.table = TABLE if seated else None
+    def __init__(self, game="snap", hands=None, seated=True, mid_game=False, players=tuple(SEATS), **rules):
+        self.game = Game(game, players, rules=Rules(**rules), hands=hands, mid_game=mid_game)
+        seats = tuple(seat for seat in TABLE.seats if seat.name in players)
+        self.table = replace(TABLE, seats=seats) if seated else None
         self.arbiter = Arbiter(self.game, self.table)
         self.referee = self.arbiter.referee
         self.now, self.tops, self.inputs, self.lines = 0.0, [], [], []

@@ -46,7 +46,8 @@ def page(browser):
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         context.on(
-            "request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url)
+            "request",
+            lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or faults.append(sent.url),
         )
         yield context.new_page()
     assert faults == []

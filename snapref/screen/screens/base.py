@@ -8,6 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, GetPydanticSchema, valid
 
 from calibration.table import PicturePoint
 from snapref.recording import PhotoFinish
+from snapref.recording.highlights import Highlights
 from snapref.screen.views.pictures import Picture
 from snapref.sound import Block
 
@@ -39,7 +40,8 @@ def find_command(owner: object, name: str) -> Callable[..., None] | None:
 class Screen:
     """One screen of the page. This base class shows only that snapref has ended.
 
-    `picture`, `photo_finish`, `last_seconds` and `buzz` are called from the server's threads, and all else from the
+    `picture`, `photo_finish`, `last_seconds`, `highlights` and `buzz` are called from the server's threads, and all
+    else from the
     `UiLoop`'s.
     """
 
@@ -64,6 +66,10 @@ class Screen:
 
     def last_seconds(self) -> View | None:
         """The pictures that lead up to the moment shown, if this screen has a game."""
+        return None
+
+    def highlights(self) -> Highlights | None:
+        """The highlights of the game on this screen, if there is one."""
         return None
 
     def sample_calls(self, player: str) -> Block | None:

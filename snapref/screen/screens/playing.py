@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snapref.recording import PhotoFinish
-from snapref.rules import Game
+from snapref.recording.highlights import Highlights
+from snapref.rules import Game, Observation
 from snapref.screen.game.announcer import Announcer
 from snapref.screen.game.correction_controller import CorrectionController, standing
 from snapref.screen.game.photo_finish_controller import PhotoFinishController
@@ -107,6 +108,10 @@ class Playing(Screen):
 
     def last_seconds(self) -> View | None:
         return self._corrections.last_seconds()
+
+    def highlights(self) -> Highlights:
+        observations, table = [line for line in self._now.lines if isinstance(line, Observation)], self._now.table
+        return Highlights.of(self._game, observations, self._session.photo_finish, table.centre if table else None)
 
     def buzz(self, player: str) -> None:
         """Called on the server's thread, as a wait for the screen's would make the press seem later than it was."""

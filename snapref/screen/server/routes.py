@@ -17,6 +17,7 @@ from starlette.websockets import WebSocket
 
 from snapref.errors import BadInput
 from snapref.recording import PhotoFinish
+from snapref.screen.server import films
 from snapref.screen.server.page_socket import serve_socket
 from snapref.screen.server.security import SecurityMiddleware
 from snapref.screen.ui_loop import UiLoop
@@ -43,7 +44,9 @@ def build_app(ui: UiLoop) -> ASGIApp:
         Route("/_/picture", _picture),
         Route("/_/samples", _samples),
         Route("/_/finish", _finish),
-        Route("/_/clip", _clip),
+        Route("/_/clip", _clip, methods=["GET", "POST"]),
+        Route("/_/highlights", films.highlights, methods=["GET", "POST"]),
+        Route("/_/highlights/labels", films.highlights_labels),
         Route("/_/last-seconds", _last_seconds),
         Route("/_/tablet", _tablet),
         Route("/_/games", _games),
@@ -118,9 +121,9 @@ def _finish(request: Request) -> Response:
     return JSONResponse(finish_view(_photo_finish(request)))
 
 
-def _clip(request: Request) -> Response:
-    headers = {"Content-Disposition": 'attachment; filename="photo-finish.mp4"'}
-    return Response(clip_of(_photo_finish(request)), headers=headers, media_type="video/mp4")
+async def _clip(request: Request) -> Response:
+    lettering = await films.lettering_of(request)
+    return films.download(await run_in_threadpool(lambda: clip_of(_photo_finish(request), lettering)), "photo-finish")
 
 
 def _last_seconds(request: Request) -> Response:

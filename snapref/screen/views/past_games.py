@@ -3,9 +3,12 @@
 from datetime import datetime
 
 from snapref.recording import PhotoFinish, Recording, family_records
-from snapref.recording.family_stats import superseded
+from snapref.recording.family_stats import superseded, usual_names
 from snapref.recording.folder import folder_named
+from snapref.recording.highlights import Highlights
+from snapref.recording.rivalries import head_to_head, reactions_over_time
 from snapref.recording.summary import Damaged, GameSummary, summaries, summarise
+from snapref.rules import MAX_PLAYERS
 from snapref.screen.screens.base import View
 from snapref.screen.views.results import results_view
 from snapref.screen.views.wording import ruling_view
@@ -25,6 +28,12 @@ def overview() -> View:
         "standings": sorted(standings, key=lambda row: (-row["won"], row["played"])),
         "fastest": _record(records.fastest),
         "biggest_pile": _record(records.biggest_pile),
+        "head_to_head": [pair._asdict() for pair in head_to_head(readable)],
+        "reactions": [
+            {"name": name, "games": [{"started": started.isoformat(), "ms": ms} for started, ms in trend]}
+            for name, trend in reactions_over_time(readable).items()
+        ],
+        "looks": _looks(readable),
     }
 
 
@@ -46,11 +55,31 @@ def photo_finish(name: str, key: str) -> PhotoFinish | None:
     return recording.photo_finish(ruling) if ruling else None
 
 
+def highlights(name: str) -> Highlights:
+    """The highlights of a kept game."""
+    recording = Recording(folder_named(name))
+    table = recording.table()
+    return Highlights.of(
+        recording.game, recording.log.observations, recording.photo_finish, table.centre if table else None
+    )
+
+
+def _looks(games: list[GameSummary]) -> list[View]:
+    """Each player's seat and animal in the latest game that they had company in, or else in their latest of all."""
+    names, looks = usual_names(games), dict[str, View]()
+    for game in sorted(games, key=lambda each: (len(each.players) > 1, each.started)):
+        if game.robot:
+            looks.setdefault(game.robot, {"seat": MAX_PLAYERS, "animal": "robot"})
+        for seat, (name, animal) in enumerate(zip(game.players, game.animals, strict=True)):
+            looks[names[name]] = {"seat": seat, "animal": animal}
+    return [{"name": name, **look} for name, look in looks.items()]
+
+
 def _row(game: GameSummary | Damaged) -> View:
     row: View = {"name": game.name, "started": game.started.isoformat()}
     if isinstance(game, Damaged):
         return row | {"problem": game.problem}
-    shown = game.model_dump(include={"title", "players", "finished", "winner"})
+    shown = game.model_dump(include={"title", "players", "animals", "finished", "winner"})
     return row | shown | {"megabytes": round(game.size_bytes / 1e6, 1)}
 
 

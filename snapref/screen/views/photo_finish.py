@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from snapref.messages.cheers import margin_words
 from snapref.recording import Footage, PhotoFinish, Still, save_clip
+from snapref.recording.lettering import Lettering
 from snapref.rules import Claim, Flip
 from snapref.screen.screens.base import View
 from snapref.session import Snapshot
@@ -47,9 +48,9 @@ def _still_view(still: Still) -> View:
     return {"t": still.t, "src": f"data:image/jpeg;base64,{b64encode(still.jpeg).decode()}"}
 
 
-def clip_of(finish: PhotoFinish) -> bytes:
+def clip_of(finish: PhotoFinish, lettering: Lettering) -> bytes:
     """The photo finish as the content of an MP4 file."""
     with TemporaryDirectory(prefix="snapref-") as folder:
         path = Path(folder, "clip.mp4")
-        save_clip(finish, path)
+        save_clip(finish, path, lettering)
         return path.read_bytes()

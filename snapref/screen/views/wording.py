@@ -77,7 +77,7 @@ def speech_view(moment: Moment, announcer: Announcer) -> View:
 
 def _to_move(moment: Moment) -> View:
     said = dict.fromkeys(in_english(notice).text for notice in moment.to_move)
-    return {"next": " ".join(said)} if said else {}
+    return {"next": " ".join(said), "step": None} if said else {}
 
 
 def _line_view(line: Ruling | Notice | Retract) -> View:

@@ -1,32 +1,13 @@
 """The players put a running game right in Chromium, and play on. Only the senses are scripted."""
 
-from contextlib import closing
-
-import pytest
 from playwright.sync_api import expect
 
 from snapref.capture import Dropped
 from snapref.recording import family_records
 from snapref.recording.summary import summaries
-from snapref.screen.screens.playing import Playing
 from tests.arbiter.table import CENTRE, PILES
 from tests.screen.browser import expect_counts, expect_verdict, press
-from tests.session.live_table import LiveTable
-from tests.session.rig import Rig, until
-
-
-@pytest.fixture
-def sit(page, serve, monkeypatch):
-    with closing(Rig(monkeypatch)) as rig:
-
-        def sit(game="slapjack", **options):
-            table = LiveTable(rig, game, **options)
-            ui = serve(lambda ui: ui.show(Playing(table.session, ui.soon, stops_session=False)))
-            ui.screen._photo.automatic = False
-            page.goto(ui.address.url)
-            return table
-
-        yield sit
+from tests.session.rig import until
 
 
 def win_a_jack(table, *slaps):

@@ -1,14 +1,16 @@
 // Past games and the family's records.
 
 import { h } from "./dom.js";
+import { highlightsButton } from "./game/films.js";
 import { photoFinish } from "./game/photo.js";
 import { results } from "./game/results.js";
 import { showSide } from "./history.js";
 import { command, page, request, set, slowCommand } from "./link.js";
+import { rivalries } from "./rivalries.js";
 import { button, closeDialog, confirmFirst, iconButton, openDialog } from "./ui/controls.js";
 import { frame, spring } from "./ui/frame.js";
 import { icon } from "./ui/icons.js";
-import { nameOf, tag } from "./ui/players.js";
+import { nameOf, tag, withAnimals } from "./ui/players.js";
 import { clock, count, day, inSeconds } from "./ui/words.js";
 
 const ADDRESS = "past";
@@ -38,6 +40,7 @@ const overview = (past) =>
           "main.column.stack",
           h("h1", "Family records"),
           records(past),
+          rivalries(past),
           h("section.panel", h("h2", "Past games"), h("ul.list", past.games.map(row))),
         )
       : h("main.middle", h("h1", "No games yet"), h("p.lead", "Your games and records will be here.")),
@@ -94,7 +97,7 @@ const gameRow = (game) =>
       h(
         ".row.soft",
         day(game.started),
-        game.players.map((name) => tag(game.players, name)),
+        withAnimals(game.animals, () => game.players.map((name) => tag(game.players, name))),
         game.superseded && "Kept again later, so not in the records",
       ),
     ),
@@ -121,7 +124,7 @@ async function showGame(summary) {
   if (!game) return;
   const watch = (ruling) =>
     openDialog(() =>
-      photoFinish({ ruling, players: game.players, handicaps: game.handicaps, game: game.name, close: closeDialog }),
+      withAnimals(game.animals, () => photoFinish({ ...game, ruling, game: game.name, close: closeDialog })),
     );
   const rulingRow = (ruling) =>
     h(
@@ -138,8 +141,8 @@ async function showGame(summary) {
       ],
       h(
         "main.column.stack",
-        h("h1", game.title, ": ", outcome(game)),
-        results(game.players, game.results),
+        h(".row", h("h1", game.title, ": ", outcome(game)), spring(), highlightsButton(game, game.name)),
+        withAnimals(game.animals, () => results(game.players, game.results)),
         h("section.panel", h("h2", "Rulings"), h("ul.list", game.rulings.map(rulingRow))),
       ),
     ),

@@ -61,6 +61,10 @@ function trend({ games }, look) {
       h("path", { d: `M${points.join("L")}` }),
       h("path.dots", { d: points.map((point) => `M${point}h0`).join("") }),
     ),
-    h("p", times.length > 1 && h("span.soft", `${inSeconds(times[0] / 1000)} → `), h("b", inSeconds(times.at(-1) / 1000))),
+    h(
+      "p",
+      times.length > 1 && h("span.soft", `${inSeconds(times[0] / 1000)} → `),
+      h("b", inSeconds(times.at(-1) / 1000)),
+    ),
   );
 }

@@ -117,7 +117,10 @@ function award(view, form) {
     ...view.seats.map(({ name, pile }) => ({ ...pile, id: name, label: tag(view.players, name) })),
     ...view.pots.map((pot, index) => ({ ...pot, id: index, label: `Pot ${index + 1}` })),
   ].filter((heap) => heap.size);
-  const toggle = (id) => change(form, { chosen: form.chosen.includes(id) ? form.chosen.filter((each) => each !== id) : [...form.chosen, id] });
+  const toggle = (id) =>
+    change(form, {
+      chosen: form.chosen.includes(id) ? form.chosen.filter((each) => each !== id) : [...form.chosen, id],
+    });
   const chosen = (type) => form.chosen.filter((id) => typeof id === type);
   return [
     h("p.soft", heaps.length ? "Tap the piles that were won, then who gets them." : "I have no cards on the table."),

@@ -5,6 +5,7 @@ import { request, set } from "../link.js";
 import { button, dialog, iconButton, showModal } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { seatClass, seatOf, tag } from "../ui/players.js";
+import { saveClip } from "./films.js";
 import { margin, waveform } from "./waveform.js";
 
 const SLOWER = 4;
@@ -13,12 +14,18 @@ const REST_S = 0.05;
 
 let reel = null;
 
-export function photoFinish({ ruling, players, handicaps, game = "", close, keep = () => {}, note, extra }) {
+export function photoFinish({ ruling, players, animals, handicaps, game = "", close, keep = () => {}, note, extra }) {
   const query = new URLSearchParams({ key: ruling.key, game }).toString();
   const shown = reel?.query === query && reel.finish;
   const handle = (act) => () => {
     keep();
     act();
+  };
+  const save = (event) => {
+    keep();
+    if (!shown) return; // The link itself gives a clip with plain lettering.
+    event.preventDefault();
+    saveClip(query, reel.finish.onsets, { players, animals });
   };
   const onkeydown = (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -41,7 +48,7 @@ export function photoFinish({ ruling, players, handicaps, game = "", close, keep
         note && h("p.soft", note),
         h(
           "a.button",
-          { href: `/_/clip?${query}`, download: "photo-finish.mp4", onclick: keep },
+          { href: `/_/clip?${query}`, download: "photo-finish.mp4", onclick: save },
           icon("save"),
           "Save the clip",
         ),

@@ -23,7 +23,11 @@ const THINGS = {
   shuffle: () => [icon("shuffle"), deck()],
 };
 
-const strip = (kind, ...parts) => h(".step", { class: kind, "aria-hidden": true }, parts);
+const strip = (kind, ...parts) => h(".strip", { class: kind, "aria-hidden": true }, parts);
+
+/** The cards that matched. A sandwich has its filling drawn in. */
+export const matchPicture = (faces, pattern) =>
+  h(".fan", faces.map(cardFace).toSpliced(1, 0, ...(pattern === "Sandwich" ? [back()] : [])));
 
 export const flipPicture = () => strip("flip", deck(), icon("turn"), h("span.turning", blank()));
 

@@ -12,6 +12,7 @@ import { cardMark, outlines, rimMark, tableView } from "../ui/table.js";
 import { clock } from "../ui/words.js";
 import { soundIsOn, switchSound } from "./announcer.js";
 import { corrections, nameCard, openAsk } from "./corrections.js";
+import { highlightsButton } from "./films.js";
 import { isPaused } from "./keys.js";
 import { photoFinish } from "./photo.js";
 import { results } from "./results.js";
@@ -130,6 +131,7 @@ const photo = (view) =>
   photoFinish({
     ...view.photo,
     players: view.players,
+    animals: view.animals,
     handicaps: view.handicaps,
     close: () => command("show_photo", { key: null }),
     keep: () => view.photo.automatic && command("show_photo", { key: view.photo.ruling.key }),
@@ -137,12 +139,14 @@ const photo = (view) =>
     extra: view.photo.ruling.key === openAsk(view)?.key && answers(view),
   });
 
-const endButtons = (view) =>
+const endButtons = (view) => [
+  view.has_exits && button("Rematch", () => slowCommand("rematch"), { icon: "again", kind: "main big" }),
+  highlightsButton(view),
   view.has_exits && [
-    button("Rematch", () => slowCommand("rematch"), { icon: "again", kind: "main big" }),
     button("Another game", () => slowCommand("another_game"), { icon: "card" }),
     button("Past games", showPastGames, { icon: "cup" }),
-  ];
+  ],
+];
 
 function menu(view) {
   const abandon = (label, name, how) =>

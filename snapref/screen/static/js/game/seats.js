@@ -74,7 +74,9 @@ const stars = (points, target) =>
     h("p.amount", h("b", points)),
     h(
       "span",
-      Array.from({ length: Math.min(target, MOST_STARS) }, (_, n) => h("i", { class: n < points && "won" }, icon("star"))),
+      Array.from({ length: Math.min(target, MOST_STARS) }, (_, n) =>
+        h("i", { class: n < points && "won" }, icon("star")),
+      ),
     ),
   );
 

@@ -9,7 +9,7 @@ import { avatar, nameOf, playerButton, seatClass, seatOf } from "../ui/players.j
 import { count } from "../ui/words.js";
 import { nameCard, openAsk } from "./corrections.js";
 import { isPaused } from "./keys.js";
-import { debtPicture, flipPicture, flyingCards, stepPicture, turnOverPicture } from "./pictures.js";
+import { debtPicture, flipPicture, flyingCards, matchPicture, stepPicture, turnOverPicture } from "./pictures.js";
 
 const ICONS = {
   tie: "level",
@@ -74,7 +74,7 @@ function ruled(view) {
       seat >= 0
         ? h(".emblem", avatar(seat), BADGES[kind] && h("span.badge", icon(BADGES[kind])))
         : emblem(ICONS[kind] ?? "warn"),
-      faces.length > 0 && h(".matched", h(".fan", faces.map(cardFace)), pattern && h("b.pattern", `${pattern}!`)),
+      faces.length > 0 && h(".matched", matchPicture(faces, pattern), pattern && h("b.pattern", `${pattern}!`)),
     ),
     large(headline),
     h("p.reason", margin && h("span.whisker", h("b", margin.words), h("small", `${margin.ms} ms`)), reason),

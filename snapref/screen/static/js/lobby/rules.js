@@ -72,7 +72,11 @@ export function robot(view) {
     h(
       ".row",
       avatarOf([], "Robot"),
-      h("div", h("h2", "Beat the robot"), h("p.soft", "It races you, and holds no cards. One child can play it alone.")),
+      h(
+        "div",
+        h("h2", "Beat the robot"),
+        h("p.soft", "It races you, and holds no cards. One child can play it alone."),
+      ),
     ),
     choice("The robot's level", levels, level.value, setRule("robot")),
     level.value !== "none" &&
@@ -83,7 +87,12 @@ export function robot(view) {
 }
 
 export function houseRules(view) {
-  const elsewhere = ["slap", "say_snap", ...(view.live ? SHOWN_ABOVE : ["robot"]), view.live && view.little_ones && "ages"];
+  const elsewhere = [
+    "slap",
+    "say_snap",
+    ...(view.live ? SHOWN_ABOVE : ["robot"]),
+    ...(view.live && view.little_ones ? ["ages", "handicap_ms"] : []),
+  ];
   const settings = view.settings.filter((setting) => !elsewhere.includes(setting.name));
   const rows = (advanced) =>
     settings

@@ -35,16 +35,17 @@ export const lobbyScreen = (view) =>
 function lobby(view) {
   const midGame = toggle("Starts in the middle", view.mid_game, (on) => command("starts_mid_game", { on }));
   return frame(
-    [spring(), view.live && tabletButton(), button("Back", () => command("back"), { icon: "back", kind: "quiet", "data-back": true })],
+    [
+      spring(),
+      view.live && tabletButton(),
+      button("Back", () => command("back"), { icon: "back", kind: "quiet", "data-back": true }),
+    ],
     h(
       "main.lobby.column",
       h(
         ".stack",
         h("h1", view.live ? "What shall we play?" : "What are they playing?"),
-        h(
-          ".games",
-          view.tiles.map(gameTile),
-        ),
+        h(".games", view.tiles.map(gameTile)),
         claimStyle(view),
         whoIsWho(view),
         view.live

@@ -54,7 +54,11 @@ export function seatsStep(view) {
             ),
           ]
         : [
-            prompt(players, waiting, h("p", view.progress.ready ? "Lay a card face up in front of you." : "One moment…")),
+            prompt(
+              players,
+              waiting,
+              h("p", view.progress.ready ? "Lay a card face up in front of you." : "One moment…"),
+            ),
             h("p.soft", "Or tap the picture where that card would go."),
           ],
       h("ul.list", seats.map(row)),

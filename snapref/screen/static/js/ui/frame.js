@@ -23,11 +23,10 @@ function whatIsKept({ screen, live, kept }) {
 }
 
 export const quitButton = (kind = "quiet") =>
-  button(
-    "Quit",
-    () => confirmFirst("Quit snapref?", whatIsKept(page.view), "Quit", () => command("quit")),
-    { icon: "power", kind },
-  );
+  button("Quit", () => confirmFirst("Quit snapref?", whatIsKept(page.view), "Quit", () => command("quit")), {
+    icon: "power",
+    kind,
+  });
 
 export const tabletButton = (kind = "quiet") => button("Tablet", showTablet, { icon: "tablet", kind });
 

@@ -23,7 +23,8 @@ export function withAnimals(animals, draw) {
 }
 
 /** A player's seat, the robot's, or -1 for nobody. */
-export const seatOf = (players, name) => (name === ROBOT && !players.includes(name) ? ROBOT_SEAT : players.indexOf(name));
+export const seatOf = (players, name) =>
+  name === ROBOT && !players.includes(name) ? ROBOT_SEAT : players.indexOf(name);
 
 export const seatClass = (seat) => (seat >= 0 ? `seat-${seat}` : "seat-none");
 

@@ -67,7 +67,7 @@ export function rimMark(players, name, [x, y], isTurn) {
   const along = side === "top" || side === "bottom" ? x : y;
   return h(
     ".rim-mark",
-    { class: [side, seatClass(players.indexOf(name)), isTurn && "turn"], vars: { along } },
+    { class: [`at-${side}`, seatClass(players.indexOf(name)), isTurn && "turn"], vars: { along } },
     tag(players, name),
   );
 }

@@ -41,8 +41,7 @@ class Screen:
     """One screen of the page. This base class shows only that snapref has ended.
 
     `picture`, `photo_finish`, `last_seconds`, `highlights` and `buzz` are called from the server's threads, and all
-    else from the
-    `UiLoop`'s.
+    else from the `UiLoop`'s.
     """
 
     name = "closed"

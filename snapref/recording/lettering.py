@@ -32,7 +32,7 @@ class Lettering:
     def width(self, label: Label, height: int) -> int:
         """How wide a label is at this height."""
         picture = self._picture(label)
-        return round(picture.shape[1] * height / picture.shape[0])
+        return round(float(picture.shape[1] * height / picture.shape[0]))
 
     def stamp(
         self, image: Image, label: Label, at: tuple[float, float], height: int, room: int, align: float = 0.5

@@ -20,6 +20,9 @@ class TablePoint(NamedTuple):
 CardProbs = Mapping[str, float]
 """The probability of the likeliest cards, by names such as "10H". The other cards share what is left equally."""
 
+Gesture = Literal["slap", "flip", "reach"]
+"""What a hand comes to a pile for. A reach collects, tidies or pays."""
+
 ViewFault = Literal["dark", "moving", "blurred", "flicker", "lost"]
 """Why the table cannot be seen. It is "lost" when perception has failed and is starting again."""
 
@@ -134,7 +137,7 @@ class Touch:
     at: TablePoint
     """The pile that it came to."""
     arm: TablePoint
-    """Where its arm enters the picture."""
+    """The place on the picture's edge that lies towards its player."""
     speed: float
     """As it arrived, in card widths a second, of which 16 are 1 m/s."""
     cover: float
@@ -143,6 +146,16 @@ class Touch:
     """Another hand was on the pile just afterwards too."""
     hand: float
     """The probability that it is a hand, and not a shadow, a band of flicker or the edge of a moving picture."""
+    slap: float | None = None
+    """The probability, from the hand's shape and motion alone, that it slapped. This and the rest may be unknown."""
+    flip: float | None = None
+    """The same, that it laid a card. Otherwise it came to collect, tidy or pay."""
+    on_top: float | None = None
+    """The probability that it lies on another hand, from the look of them."""
+    arm_sigma: float = 0.0
+    """The uncertainty of the direction from `at` to `arm`, in radians."""
+    colours: tuple[int, ...] = ()
+    """Three numbers for the colour of its wrist, and three for its sleeve, in levels."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,6 +85,12 @@ class Context:
         """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere."""
         return account.seating.arm_odds(arm, at or account.seating.middle, self.rates.arm_spread)
 
+    def owner_odds(self, account: Account, touch: Touch) -> dict[str, float]:
+        """The same for a touch, by its direction and by the colours of its arm."""
+        seating = account.seating
+        arms = seating.arm_odds(touch.arm, touch.at, hypot(self.rates.arm_spread, touch.arm_sigma))
+        return {player: odds * seating.wardrobe.odds(player, touch.colours) for player, odds in arms.items()}
+
     def impacts_between(self, start: float, end: float) -> list[float]:
         """The impacts that may belong to touches in this stretch of time, on the picture's clock."""
         times = (impact - median(self.sound_delays) for impact in self.impacts)

@@ -85,6 +85,7 @@ class EvidenceWording:
             case camera.Touch():
                 speed = f"{max(0, item.speed) / CARD_WIDTHS_PER_METRE:.1f} m/s"
                 lands = "with another hand there too" if item.on_hands else f"and hid {item.cover:.0%} of the card"
+                lands = "on top of another hand" if (item.on_top or 0) >= 0.5 else lands
                 return f"{_hand(item.hand)} came to the pile at {speed}, {lands}.{self._arm(item.arm)}"
             case camera.Hovering():
                 return f"{_hand(item.hand)} stayed over the pile.{self._arm(item.arm)}"

@@ -1,7 +1,8 @@
-"""Puts slaps in order, from the hands' paths and the impacts that were heard, no further than the evidence goes."""
+"""Puts slaps in order, by their times, which hand lies on top and what was heard, no further than the evidence goes."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import hypot, log
+from statistics import NormalDist
 from typing import NamedTuple
 
 from vision.evidence import Touch
@@ -14,6 +15,10 @@ ORDERED_IF_HEARD_AS_ONE = 3.0
 """The same when the hands were seen together, and a microphone that usually hears slaps apart heard one impact."""
 ORDERED_IF_HEARD = 0.7
 """And when two impacts were heard, as far apart as the picture has them."""
+SUREST_LOOK = 0.98
+"""No look at one hand is trusted further."""
+LOOK_WEIGHT = 0.5
+"""The looks at the two hands, and their times, all come from the same frames."""
 
 
 class Timing(NamedTuple):
@@ -35,10 +40,25 @@ def timings(touches: Sequence[Touch], impacts: Sequence[float], hearing: float) 
         return [Timing(first.t, first.sigma_s) if nearest is None else Timing(nearest, SOUND_SIGMA_S)]
     gap, sigma = rest[0].t - first.t, hypot(first.sigma_s, rest[0].sigma_s)
     heard_apart = len(impacts) == len(touches) and abs(impacts[1] - impacts[0] - gap) <= 2 * sigma
-    if heard_apart and gap >= ORDERED_IF_HEARD * sigma:
+    if heard_apart and _is_before(first, rest[0], ORDERED_IF_HEARD):
         return [Timing(t, SOUND_SIGMA_S, first=place == 0) for place, t in enumerate(impacts)]
     heard_as_one = len(impacts) == 1 and hearing > 0.5
     ordered = ORDERED_IF_HEARD_AS_ONE if heard_as_one and first.on_hands else ORDERED
-    level = [touch for touch in rest if touch.t - first.t < ordered * hypot(first.sigma_s, touch.sigma_s)]
+    level = [touch for touch in rest if not _is_before(first, touch, ordered)]
     later = [Timing(first.t if touch in level else touch.t, touch.sigma_s) for touch in rest]
     return [Timing(first.t, first.sigma_s, first=not level), *later]
+
+
+def _is_before(first: Touch, later: Touch, deviations: float) -> bool:
+    """Whether one slap leads by as much as so many standard deviations. A look at the hands must bear it out."""
+    lead = (later.t - first.t) / max(hypot(first.sigma_s, later.sigma_s), 1e-6)
+    if first.on_top is None or later.on_top is None:
+        return lead >= deviations
+    look = LOOK_WEIGHT * (_log_odds(later.on_top, SUREST_LOOK) - _log_odds(first.on_top, SUREST_LOOK))
+    by_time, needed = (_log_odds(NormalDist().cdf(each), 1 - 1e-9) for each in (lead, deviations))
+    return look > 0 and by_time + look >= needed
+
+
+def _log_odds(probability: float, surest: float) -> float:
+    probability = min(max(probability, 1 - surest), surest)
+    return log(probability / (1 - probability))

@@ -17,7 +17,7 @@ from snapref.arbiter.model.account import Account, Fork, Laying, Option
 from snapref.arbiter.model.heaps import PlayedCard
 from snapref.arbiter.rates import COVER_STEPS, SPEED_STEPS, UNLIKELY
 from snapref.rules import Flip, Hover, Id, Rules, Slap
-from vision.evidence import Hovering, Touch
+from vision.evidence import Gesture, Hovering, Touch
 
 LEAST_HAND = 0.2
 """A touch that is less likely than this to be a hand can neither win nor lose."""
@@ -50,13 +50,16 @@ SWOOPS = 0.3
 """Of hands that come for a pile which they have earned: it is as fast as a slap."""
 BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
+ODD_LOOKING = {"slap": 0.05, "flip": 0.15, "reach": 0.15}
+"""Of each gesture: the hand model, which has seen only simulated ones, takes it for another."""
 
 
 def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterator[Option | Fork]:
     """The ways to explain that something came to the centre pile."""
     rates, pile = context.rates, account.pile(None)
-    arms = context.arm_odds(account, touch.arm, touch.at)
-    as_reach, as_flip = (context.likelihood(model, touch) for model in (rates.reach, rates.flip))
+    arms = context.owner_odds(account, touch)
+    as_reach = context.likelihood(rates.reach, touch) * _looks_like("reach", touch)
+    as_flip = context.likelihood(rates.flip, touch) * _looks_like("flip", touch)
 
     on_pile = context.widths(touch.at, pile.at if pile and pile.at else account.seating.middle) <= ON_PILE
     if on_pile and touch.hand >= LEAST_HAND and Slap in context.game.variant_rules.claim_types:
@@ -93,6 +96,14 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
     return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm, None)))))
 
 
+def _looks_like(gesture: Gesture, touch: Touch) -> float:
+    """How well the hand's shape and motion suit a gesture."""
+    if touch.slap is None or touch.flip is None:
+        return 1.0
+    seen = {"slap": touch.slap, "flip": touch.flip, "reach": max(1 - touch.slap - touch.flip, 0)}
+    return ODD_LOOKING[gesture] + seen[gesture]
+
+
 def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float]) -> Iterator[Option]:
     rates, race = context.rates, account.race
     in_race = race is not None and touch.t - race.t <= context.game.longest_race_ms / 1000
@@ -105,7 +116,7 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
     arm = sum(arms.values()) / max(len(arms) - len(racing), 1)
     on_top = touch.on_hands and in_race
-    fit = context.likelihood(rates.later_slap if on_top else rates.slap, touch)
+    fit = context.likelihood(rates.later_slap if on_top else rates.slap, touch) * _looks_like("slap", touch)
     fit *= LEFT_AT_ONCE if race and race.touches and in_race and not touch.on_hands else 1
     missed = context.likelihood(rates.near_miss, touch)
     for motive in motives(context, account, touch.t):
@@ -160,7 +171,8 @@ def _laying(context: Context, account: Account, player: str, touch: Touch) -> Ac
     flip = account.ledger.event
     assert isinstance(flip, Flip)
     due = touch.t + (LIFTS_WITHIN_S if touch.cover >= HIDES_CARD else SHOWS_WITHIN_S)
-    account = replace(account, laying=Laying(flip, touch, due), untouched_flip=None)
+    seating = replace(account.seating, wardrobe=account.seating.wardrobe.after_flip(player, touch.colours))
+    account = replace(account, laying=Laying(flip, touch, due), untouched_flip=None, seating=seating)
     return account.did("unseen_flip", flip.t, player)
 
 

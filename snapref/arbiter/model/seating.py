@@ -12,6 +12,7 @@ from math import pi, radians, tau
 from statistics import median
 
 from calibration.table import PicturePoint, Seat, Table
+from snapref.arbiter.model.wardrobe import Wardrobe
 from vision.evidence import TablePoint
 
 USUAL_PILE = 0.35
@@ -52,6 +53,7 @@ class Seating:
     """How far to the side of their seat each player's arm was hinged at their latest flips, in pixels."""
     piles: Mapping[str | None, TablePoint] = field(default_factory=dict)
     """Where flipped cards land: on each player's own pile, or with None on the centre pile."""
+    wardrobe: Wardrobe = field(default_factory=Wardrobe)
 
     @staticmethod
     def of(players: Sequence[str], size: tuple[int, int], table: Table | None) -> "Seating":
@@ -111,7 +113,7 @@ class Seating:
                 aside = way.imag * hinge.real / way.real - hinge.imag
                 arms = {**arms, player: (*arms.get(player, ()), aside)[-ARMS_KEPT:]}
         piles = {**self.piles, owner: _towards(self.piles.get(owner, at), at, FOLLOW)}
-        return Seating(self.players, self.size, seats, arms, piles)
+        return replace(self, seats=seats, arms=arms, piles=piles)
 
     def fraction(self, point: TablePoint) -> PicturePoint:
         """A place as fractions of the picture, kept inside it."""

@@ -4,6 +4,7 @@ from tests.vision.drawn_table import EAST, MIDDLE, DrawnTable, in_working_frame
 from vision.geometry import Footprint, upright_card
 from vision.piles.bare_table import BareTable
 from vision.scene.background import BackgroundModel
+from vision.scene.first_hands import FirstHands
 
 
 def test_a_hand_in_the_first_frame_is_forgotten_and_a_tracked_card_is_never_learned():
@@ -13,6 +14,8 @@ def test_a_hand_in_the_first_frame_is_forgotten_and_a_tracked_card_is_never_lear
     background, card = BackgroundModel(next(table.frames(1))), upright_card(in_working_frame(MIDDLE), 21)
     scenes = map(background.see, table.frames(6.3))
     bare = BareTable(next(scenes))
+    # As in a game, the stabiliser is warned of the hand: on so plain a table all its landmarks are on that arm.
+    background.normaliser.beware_of(FirstHands(bare.levels.copy(), [upright_card(in_working_frame((690, 120)), 50)]))
     error = cv2.absdiff(bare.levels, truth := BackgroundModel(empty).see(empty).levels)
     assert error.max() > 40
     for scene in scenes:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TRAIN := .venv-train/bin
 
-.PHONY: demo test lint benchmark train
+.PHONY: demo test lint check-install benchmark train
 
 demo: .venv/installed
 	$(BIN)/snapref demo
@@ -15,6 +15,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install: .venv/installed
+	$(BIN)/python .ci/check_install.py
 
 benchmark: .venv/installed .venv-train/installed
 	$(BIN)/python -m benchmarks.speed --ultralytics $(TRAIN)/python

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGES = ("calibration", "snapref", "vision")
 
 
-def test_the_wheel_holds_everything_and_referees_the_demo_outside_the_checkout(tmp_path):
+def test_the_wheel_holds_everything_and_referees_the_demo_outside_the_checkout_leaving_no_trace(tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
     for folder in (*PACKAGES, "models", "fixtures/demo"):
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
@@ -23,10 +23,15 @@ def test_the_wheel_holds_everything_and_referees_the_demo_outside_the_checkout(t
     demo = (
         "import snapref.cli, vision.weights as w, sys; assert 'installed' in w.__file__; sys.exit(snapref.cli.main())"
     )
-    environment = os.environ | {"PYTHONPATH": str(installed), "SNAPREF_VOSK_MODEL": ""}
+    (home := tmp_path / "home").mkdir()
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "ORT_", "SNAPREF_"))
+    }
+    environment |= {"PYTHONPATH": str(installed), "HOME": str(home)}
     output = subprocess.check_output([sys.executable, "-c", demo, "demo", "--json"], cwd=tmp_path, env=environment)
 
     def rulings(lines):
         return [(line["kind"], line.get("player")) for line in map(json.loads, lines) if line["type"] == "ruling"]
 
     assert rulings(output.splitlines()) == rulings((ROOT / "fixtures/demo/truth.jsonl").read_text().splitlines())
+    assert list(home.rglob("*")) == []

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.frame import Image
+from vision.onnx_runtime import import_onnxruntime
 
 # A dim picture is brightened until its brightest parts reach this level, by no more than this gain.
 BRIGHT_LEVEL, MOST_GAIN = 220, 4.0
@@ -18,9 +19,7 @@ class Net:
     """An ONNX model run on one thread; several threads may share it."""
 
     def __init__(self, weights: bytes) -> None:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
+        onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # Pictures come in many sizes, and the arena would keep the memory of the largest for ever.

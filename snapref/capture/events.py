@@ -8,7 +8,7 @@ from snapref.sound import Block
 from vision.frame import Frame
 
 Device = Literal["camera", "microphone"]
-FaultKind = Literal["missing", "busy", "refused", "silent", "frozen", "covered", "slow", "unplugged"]
+FaultKind = Literal["missing", "busy", "asking", "refused", "silent", "frozen", "covered", "slow", "unplugged"]
 
 
 class DeviceError(Exception):

@@ -152,7 +152,7 @@ class MicrophoneHealth:
         if (samples == samples[:1]).all():
             self._zeros.note_same(t)
         else:
-            self._zeros.note_change(t)
+            self._zeros.note_change(t, was_calm=self._zeros.is_stuck)  # A silence that ends was noise suppression.
 
     def fault(self, now: float) -> FaultKind | None:
         """What is wrong with the microphone, or None."""

@@ -42,6 +42,8 @@ class SourceStatus:
     levels_db: tuple[float, ...]
     """Each channel's recent peak, below full scale."""
     frames_dropped: int
+    advice: tuple[Problem, ...] = ()
+    """What could be better about devices that work."""
 
 
 class LiveSource:
@@ -112,6 +114,7 @@ class LiveSource:
                 fps=self._meters.fps(self.now()),
                 levels_db=self._meters.levels_db(self.now()),
                 frames_dropped=self._queue.frames_dropped,
+                advice=tuple(each for reader in self._readers.values() for each in reader.advice),
             )
 
     def use_camera(self, camera: str | None, *, sharp: bool = False) -> None:

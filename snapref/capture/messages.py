@@ -9,6 +9,7 @@ from snapref.errors import Problem
 _SYMPTOMS: dict[FaultKind, str] = {
     "missing": "was not found",
     "busy": "is being used by another program",
+    "asking": "is waiting for your permission",
     "refused": "is not allowed for this program",
     "silent": "hears nothing at all",
     "frozen": "has frozen",
@@ -19,6 +20,7 @@ _SYMPTOMS: dict[FaultKind, str] = {
 _REMEDIES: dict[FaultKind, str] = {
     "missing": "Plug it in, or try another USB socket.",
     "busy": "Close video calls, browser tabs and other programs that use it.",
+    "asking": "Click Allow in the computer's question, which may be behind this window.",
     "frozen": "Unplug it and plug it in again, and close other programs that use it.",
     "covered": "Open its shutter or take off its cover, and switch on a light.",
     "slow": "Close other programs, and plug it straight into the computer, not through a hub.",
@@ -55,6 +57,8 @@ def stream_problem(kind: FaultKind, address: str) -> Problem:
     if kind not in _STREAM_WORDS:
         return device_problem("camera", kind, address)
     what, remedy = _STREAM_WORDS[kind]
+    if kind == "missing" and sys.platform == "darwin":
+        remedy += " Also allow your terminal in System Settings > Privacy & Security > Local Network."
     return Problem("camera", f"The camera at {address} {what}.", remedy, kind=kind)
 
 
@@ -71,6 +75,18 @@ def slow_start(device: Device, name: str | None) -> Problem:
     """Says that a device is open but has given nothing yet."""
     remedy = "Wait a moment, and say yes if the computer asks for permission. If it lasts, reconnect it."
     return Problem(device, f"{_subject(device, name)} has not started yet.", remedy, kind="slow")
+
+
+def sound_system_hung() -> Problem:
+    """Says that no microphone can be opened, because the driver has hung while closing one."""
+    remedy = "If it lasts, quit snapref and start it again; it will offer to carry on."
+    return Problem("microphone", "The computer's sound system has stopped answering.", remedy, kind="busy")
+
+
+def headset(name: str) -> Problem:
+    """Advises against a microphone whose sample rate is that of a wireless headset."""
+    message = f"{_subject('microphone', name)} seems to be a wireless headset, which hears the table late and poorly."
+    return Problem("microphone", message, "Choose the computer's or the webcam's own microphone.", kind="headset")
 
 
 def _subject(device: Device, name: str | None) -> str:

@@ -20,6 +20,8 @@ class Reader(ABC):
     """Reads one kind of device on a thread of its own, stamps events by `now`, and passes them to `deliver`."""
 
     device: Device
+    advice: tuple[Problem, ...] = ()
+    """What could be better about a device that works."""
 
     def __init__(self, now: Clock, deliver: Deliver) -> None:
         self._now = now

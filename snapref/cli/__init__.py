@@ -8,6 +8,7 @@ import typer
 
 from snapref.cli.output import BAD_INPUT_STATUS, complain, prepare_streams
 from snapref.errors import BadInput, VisionError
+from vision.onnx_runtime import RuntimeMissingError
 
 COMMANDS = ("play", "replay", "demo", "calibrate", "doctor", "recordings", "read", "hear", "judge", "explain", "export")
 FAILURE_STATUS, INTERRUPTED_STATUS = 1, 130
@@ -24,7 +25,7 @@ def main(arguments: list[str] | None = None) -> int:
     except BadInput as error:
         complain(error)
         return BAD_INPUT_STATUS
-    except VisionError as error:
+    except (VisionError, RuntimeMissingError) as error:
         complain(error)
         return FAILURE_STATUS
     except typer.TyperException as error:

@@ -154,6 +154,8 @@ class Terminal:
 
     def run(self, start: Callable[[], Session], page: PageOptions | None, *, until_game_over: bool = False) -> None:
         """To its end, and on the page if there is one, without waiting for anybody to look."""
+        from snapref.capture.macos import notice_new_devices
+
         if page:
             from snapref.screen import serve_session  # Before the game, which would lose frames while this loads.
 
@@ -161,6 +163,7 @@ class Terminal:
         else:
             session = start()
         while not session.wait(WATCH_S):  # Windows lets no Ctrl-C into an endless wait.
+            notice_new_devices()
             if until_game_over and session.snapshot().state.over:
                 return
 

@@ -17,6 +17,7 @@ from snapref.home import data_folder
 from snapref.session import Session, replay_video
 from snapref.setup.finding import Finding
 from vision.nets import Net
+from vision.onnx_runtime import RuntimeMissingError
 
 _REINSTALL = "Install snapref again."
 _TRIAL_S, _LOADING_S = 3.0, 60.0
@@ -33,6 +34,8 @@ def check_models() -> Finding:
     for name, file in sorted(models.items()):
         try:
             Net(file.read_bytes())
+        except RuntimeMissingError as error:
+            return Finding("models", "problem", str(error))
         except Exception as error:  # onnxruntime's errors share no narrower base.
             return Finding("models", "problem", f"The {name} model does not load: {error}", _REINSTALL)
     return Finding("models", "ok", f"All {len(models)} models load.", None, {"models": sorted(models)})
@@ -51,6 +54,8 @@ def check_words(engine: hearing.Engine) -> Finding:
     facts = {"engine": engine.name}
     try:
         hearing.check_words(["snap", "snap pot"], engine)
+    except RuntimeMissingError:
+        return Finding("words", "skipped", "It needs the models.", None, facts)
     except BadInput as error:
         return Finding("words", "problem", str(error), "Mend that, or play with --engine builtin.", facts)
     if engine.folder:

@@ -7,6 +7,7 @@ import numpy as np
 
 from snapref.capture import Device, LiveSource, MicChannel, SourceStatus, list_cameras, list_microphones
 from snapref.capture.health import PATIENCE_S
+from snapref.capture.macos import notice_new_devices
 from snapref.capture.meters import SILENCE_DB
 from snapref.errors import Problem
 from snapref.setup.finding import Finding
@@ -18,6 +19,8 @@ from vision.frame import Frame
 _TRIAL_S = PATIENCE_S + 1.0
 """Long enough for any fault to show, and for a webcam to find its exposure."""
 _LONGEST_S = 15.0
+_ANSWER_S = 60.0
+"""How long the user may take over the system's question about permission."""
 _NOISY_DB = -30.0
 """A room this loud, below full scale, leaves a shout too little height to stand out."""
 _CLIPPED_SHARE = 0.01
@@ -52,13 +55,18 @@ def _run_devices(live: LiveSource) -> list[Block]:
     """Until each device has either run for a while or failed. Returns the sound."""
     blocks: list[Block] = []
     began: dict[Device, float] = {}
-    while not live.ended and live.now() < _LONGEST_S:
+    deadline = _LONGEST_S
+    while not live.ended and live.now() < deadline:
+        notice_new_devices()
         event = live.get(0.1)
         if isinstance(event, Frame | Block):
             began.setdefault("camera" if isinstance(event, Frame) else "microphone", live.now())
         if isinstance(event, Block):
             blocks.append(event)
-        settled = {problem.part for problem in live.status().problems if problem.kind != "slow"}
+        problems = live.status().problems
+        if any(problem.kind == "asking" for problem in problems):
+            deadline = min(live.now(), _ANSWER_S) + _LONGEST_S
+        settled = {problem.part for problem in problems if problem.kind not in ("slow", "asking")}
         if len(settled | {device for device, t in began.items() if live.now() - t > _TRIAL_S}) == 2:
             break
     return blocks
@@ -91,6 +99,8 @@ def _microphone(status: SourceStatus, problem: Problem | None, blocks: Sequence[
     clipped = np.mean([np.mean(np.abs(block.samples) > 0.99) for block in blocks]) > _CLIPPED_SHARE
     message = f"{'; '.join(status.mics)}: the room is at {room_db:.0f} dB."
     facts = {"names": list(status.mics), "room_db": round(room_db, 1)}
+    if status.advice:
+        return Finding("microphone", "warning", status.advice[0].message, status.advice[0].remedy, facts)
     if clipped or room_db > _NOISY_DB:
         remedy = "That is loud. Turn its input volume down, and switch off music, fans and the television."
         return Finding("microphone", "warning", message, remedy, facts)

@@ -1,8 +1,11 @@
 """Text files as people and their editors save them."""
 
 import codecs
+import errno
 import json
 import os
+import sys
+import time
 from pathlib import Path
 
 from snapref.errors import BadInput
@@ -13,6 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_SCAN_WAITS_S = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 
 
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
@@ -69,10 +73,25 @@ def write_atomically(path: Path, content: str | bytes) -> None:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            move_into_place(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise BadInput(
-            f"{path}: cannot be written ({error.strerror}); free some space or choose another place"
-        ) from None
+        raise BadInput(f"{path}: cannot be written ({error.strerror}); {remedy_for(error)}") from None
+
+
+def remedy_for(error: OSError) -> str:
+    """What to do about a file that cannot be written."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "free some space or choose another place"
+    return "check that files can be saved in its folder, or choose another place"
+
+
+def move_into_place(draft: Path, path: Path) -> Path:
+    """Renames a file or folder. On Windows it tries for a few seconds, as a virus scanner holds what is new."""
+    for wait_s in _SCAN_WAITS_S if sys.platform == "win32" else ():
+        try:
+            return draft.replace(path)
+        except PermissionError:
+            time.sleep(wait_s)
+    return draft.replace(path)

@@ -21,7 +21,7 @@ from snapref.errors import BadInput
 from snapref.formats.evidence_log import EvidenceEntry, EvidenceRun, entry_line, explained_lines, start_line
 from snapref.formats.log import to_json
 from snapref.formats.table_file import save_table
-from snapref.formats.text import write_atomically
+from snapref.formats.text import move_into_place, write_atomically
 from snapref.recording.disk_failure import NEARLY_FULL, DiskFailure
 from snapref.recording.folder import (
     EVIDENCE,
@@ -234,7 +234,7 @@ def _new_folder(game: Game, manifest: Manifest) -> Path:
         write_atomically(draft / MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True) + "\n")
         write_atomically(draft / LOG, to_json(game) + "\n")
         folders = (home / (name if number == 1 else f"{name}-{number}") for number in count(1))
-        return draft.rename(next(folder for folder in folders if not folder.exists()))
+        return move_into_place(draft, next(folder for folder in folders if not folder.exists()))
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

@@ -12,12 +12,14 @@ from queue import Empty, SimpleQueue
 
 from pydantic import ValidationError
 
+from snapref.capture.macos import notice_new_devices
 from snapref.errors import BadInput
 from snapref.recording.folder import delete_recording, folder_named
 from snapref.rules import RuleError
 from snapref.screen.screens.base import Screen, View, command, find_command
 from snapref.screen.server.address import Address
 from snapref.setup.vosk_offer import VoskOffer
+from vision.onnx_runtime import RuntimeMissingError
 
 TICK_S = 0.12
 """How often clocks and meters move. Rulings and commands do not wait for it."""
@@ -83,6 +85,7 @@ class UiLoop:
                     self._jobs.get(timeout=TICK_S)()
                     for _ in range(self._jobs.qsize()):
                         self._jobs.get()()
+                notice_new_devices()
                 self.screen.tick(any(page.visible for page in tuple(self.pages)))
                 self._publish()
         finally:
@@ -116,7 +119,7 @@ class UiLoop:
         except ValidationError as error:
             fault = error.errors()[0]
             raise BadInput(f"{' '.join(map(str, fault['loc']))}: {fault['msg']}") from None
-        except RuleError as error:
+        except (RuleError, RuntimeMissingError) as error:
             raise BadInput(str(error)) from None
 
     def _publish(self) -> None:

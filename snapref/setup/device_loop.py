@@ -77,7 +77,8 @@ class DeviceLoop:
 
     def problems(self) -> list[Problem]:
         """What is wrong with the devices, the picture or the step at present."""
-        problems = list(self.source.status().problems)
+        status = self.source.status()
+        problems = [*status.problems, *status.advice]
         if (fault := self._step.view_fault) and all(problem.part != "camera" for problem in problems):
             problems.append(Problem("camera", *VIEW_FAULTS[fault], kind=fault))
         return problems + ([self._failure] if self._failure else [])

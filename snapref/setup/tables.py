@@ -12,6 +12,7 @@ from pathlib import Path
 from calibration.table import Table
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table, save_table
+from snapref.formats.text import move_into_place, remedy_for
 from snapref.home import data_folder
 from snapref.sound import sample_name, sample_word
 
@@ -99,15 +100,16 @@ def _bring(file: Path, path: Path) -> Path:
         return file
     try:
         content = file.read_bytes()
+    except OSError as error:
+        raise BadInput(f"{file}: cannot be read ({error.strerror}); record the voice or learn the deck again") from None
+    try:
         copy = _store(path) / sample_name(hashlib.sha256(content).hexdigest()[:12], sample_word(file), file.suffix)
         copy.parent.mkdir(parents=True, exist_ok=True)
         unfinished = copy.with_suffix(".tmp")
         unfinished.write_bytes(content)
-        return unfinished.replace(copy)
+        return move_into_place(unfinished, copy)
     except OSError as error:
-        raise BadInput(
-            f"{file}: cannot be copied beside {path} ({error.strerror}); check both, and the space"
-        ) from None
+        raise BadInput(f"{file}: cannot be copied beside {path} ({error.strerror}); {remedy_for(error)}") from None
 
 
 def _drop_unused(table: Table, path: Path) -> None:

@@ -158,6 +158,7 @@ class Wizard:
                 self._take_voice(self.step)
             case AvSyncStep() if self.step.delays_ms:
                 self.draft.change(sound_delay_ms=agreed_delay_ms(self.step.delays_ms))
+                self._keep_device_names(mic=True)
             case DeckStep():
                 self._take_deck(self.step)
 
@@ -165,11 +166,20 @@ class Wizard:
         self.camera_report = report
         if report.card_px is None:
             return
+        self._keep_device_names(mic=False)
         centre = report.centre or self.draft.table.centre
         self.draft.change(card_width=report.card_width, centre=centre, mirrored=report.mirrored)
         if report.card_px < GOOD_CARD_PX and not self._sharp and self.draft.table.camera in (None, *self.cameras):
             self._sharp = True
             self.devices.source.use_camera(self.draft.table.camera, sharp=True)
+
+    def _keep_device_names(self, *, mic: bool) -> None:
+        """What is measured holds for these devices alone, and another evening the usual ones may be others."""
+        status, table = self.devices.source.status(), self.draft.table
+        if table.camera is None and status.camera in self.cameras:
+            self.draft.change(camera=status.camera)
+        if mic and table.mic is None and len(status.mics) == 1 and status.mics[0] in self.mics:
+            self.draft.change(mic=status.mics[0])
 
     def _find_seats(self) -> None:
         piles = [seat.pile for seat in self.draft.table.seats if seat.pile and seat.name in self.draft.placed]

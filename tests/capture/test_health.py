@@ -86,12 +86,18 @@ def sound(*scenes):
     return changes
 
 
-@pytest.mark.parametrize(("level", "pace", "kind"), [(0, 50, "silent"), (30, 0, "unplugged"), (30, 10, "slow")])
+@pytest.mark.parametrize(("level", "pace", "kind"), [(30, 0, "unplugged"), (30, 10, "slow")])
 def test_each_sound_fault_is_named_within_two_seconds_each_time(level, pace, kind):
     changes = sound(*[(3, 30, 50), (3, level, pace)] * 2, (3, 30, 50))
     assert [fault for _, fault in changes] == [kind, None, kind, None]
     for (t, _), began in zip(changes, (3, 6, 9, 12), strict=True):
         assert began <= t <= began + 2
+
+
+@pytest.mark.parametrize("quiet_s", [1.8, 2.8])
+def test_silence_is_named_within_two_seconds_but_a_microphone_that_gates_each_turn_is_doubted_only_once(quiet_s):
+    [(named, fault), (_, after)] = sound(*[(0.2, 900, 50), (quiet_s, 0, 50)] * 60)
+    assert (named < 2.2, fault, after) == (True, "silent", None)
 
 
 def test_the_faintest_room_is_not_silence():

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
-from snapref.capture import messages
+from snapref.capture import macos, messages
 from snapref.capture.audio import portaudio
 from snapref.capture.audio.microphones import MicChannel, load_library, recording, route
 from snapref.capture.audio.mixer import Mixer
@@ -18,6 +18,8 @@ from snapref.sound import Samples
 
 _LONGEST_RETRY_S = 3.0
 """Slapjack may be played to its end with no microphone, and each search starts a process."""
+_HEADSET_RATE = 24_000
+"""Bluetooth headsets record at 8, 16 or 24 kHz."""
 
 _Arrival = tuple[int, Samples, float, bool]
 
@@ -66,6 +68,8 @@ class MicrophoneReader(Reader):
             opened = self._now()
             try:
                 self._record()
+            except TimeoutError:
+                self._error = messages.sound_system_hung()
             except DeviceError as error:
                 # Once a microphone has dropped out, that remains the problem until it is back or fails in another way.
                 if not (self._error and self._error.kind == "unplugged" and error.problem.kind == "missing"):
@@ -81,15 +85,17 @@ class MicrophoneReader(Reader):
                 portaudio.look_again()
 
     def _record(self) -> None:
+        macos.require_permission("microphone", self._inputs[0].mic)
         arrivals: queue.SimpleQueue[_Arrival] = queue.SimpleQueue()
         with ExitStack() as stack:
-            with portaudio.lock:
+            with portaudio.locked():
                 devices, columns = route(self._inputs)
                 streams = []
                 for place, device in enumerate(devices):
                     channels = 1 + max(column for owner, column in columns if owner == place)
                     streams.append(stack.enter_context(recording(device, channels, self._callback(place, arrivals))))
             self._healths = [(device.name, MicrophoneHealth(device.rate)) for device in devices]
+            self.advice = tuple(messages.headset(device.name) for device in devices if device.rate <= _HEADSET_RATE)
             self._mix(arrivals, Mixer([device.rate for device in devices], columns), streams)
             # A number may mean another device after replugging.
             self._inputs = [

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,8 @@ from snapref.errors import Problem
 _BLOCK_S = 0.02
 _BUFFER_S = 0.1
 """How long the card can wait for a busy computer before sound is lost."""
+_MAC_BUFFER_S = 0.02
+"""CoreAudio takes the figure for the time between two blocks, and rulings would wait for them."""
 _MOST_CHANNELS = 4
 """A device with more is a mixing desk or a sound server, of whose channels only the first two are likely to be used."""
 _UNAVAILABLE = -9985
@@ -101,7 +103,7 @@ def route(inputs: Sequence[MicChannel]) -> tuple[list[ListedMicrophone], list[tu
 @contextmanager
 def recording(microphone: ListedMicrophone, channels: int, callback: Callable[..., None]) -> Iterator[Any]:
     """Opens a stream that passes sound to `callback`, at the device's own rate, as others may be refused."""
-    with portaudio.lock:
+    with portaudio.locked():
         try:
             stream = _started(microphone, channels, callback)
         except load_library().PortAudioError as error:
@@ -110,12 +112,21 @@ def recording(microphone: ListedMicrophone, channels: int, callback: Callable[..
     try:
         yield stream
     finally:
-        with portaudio.lock:
-            stream.close(ignore_errors=True)
-            portaudio.open_streams.discard(stream)
+        portaudio.close(stream)
 
 
 def _started(microphone: ListedMicrophone, channels: int, callback: Callable[..., None]) -> Any:
+    """On Windows it first asks for raw sound, as the makers' noise suppression erases slaps."""
+    sounddevice, system = load_library(), str(sys.platform)
+    if system == "win32":
+        with suppress(sounddevice.PortAudioError, AttributeError):
+            raw = sounddevice.WasapiSettings()
+            raw._streaminfo.streamOption = sounddevice._lib.eStreamOptionRaw  # It has no public name.
+            return _started_with(microphone, channels, callback, raw)
+    return _started_with(microphone, channels, callback, None)
+
+
+def _started_with(microphone: ListedMicrophone, channels: int, callback: Callable[..., None], settings: Any) -> Any:
     sounddevice = load_library()
     stream = None
     try:
@@ -125,7 +136,8 @@ def _started(microphone: ListedMicrophone, channels: int, callback: Callable[...
             samplerate=microphone.rate,
             dtype="float32",
             blocksize=round(_BLOCK_S * microphone.rate),
-            latency=_BUFFER_S,
+            latency=_MAC_BUFFER_S if sys.platform == "darwin" else _BUFFER_S,
+            extra_settings=settings,
             callback=callback,
         )
         stream.start()
@@ -134,7 +146,7 @@ def _started(microphone: ListedMicrophone, channels: int, callback: Callable[...
             stream.close(ignore_errors=True)
         if channels == microphone.channels:
             raise
-        return _started(microphone, microphone.channels, callback)  # Some give all their channels or none.
+        return _started_with(microphone, microphone.channels, callback, settings)  # Some give all channels or none.
     return stream
 
 

@@ -3,12 +3,14 @@
 Run as a script it prints the names, which is the only way to see new devices while a stream is open.
 """
 
+import atexit
 import ctypes
 import json
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,8 +18,9 @@ _PLUMBING = {"lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix",
 """ALSA lists its converters as if they were devices."""
 _ASKING_S = 10
 
-lock = threading.RLock()
-"""Held to open or close a stream and to look again: PortAudio is not thread-safe."""
+LOCK_WAIT_S = 2.0
+
+_lock = threading.RLock()
 open_streams: set[Any] = set()
 
 
@@ -38,14 +41,35 @@ def library() -> Any:
     return sounddevice
 
 
+@contextmanager
+def locked() -> Iterator[None]:
+    """Surrounds each use of PortAudio, which is not thread-safe. Raises TimeoutError if another use has hung."""
+    if not _lock.acquire(timeout=LOCK_WAIT_S):
+        raise TimeoutError
+    try:
+        yield
+    finally:
+        _lock.release()
+
+
+def close(stream: Any) -> None:
+    """Closes a stream. CoreAudio can hang in this for good, and then the library must not be shut down at exit."""
+    shut_down = library()._exit_handler
+    with _lock:
+        atexit.unregister(shut_down)
+        stream.close(ignore_errors=True)
+        atexit.register(shut_down)
+        open_streams.discard(stream)
+
+
 def microphones() -> list[ListedMicrophone]:
     """The microphones that PortAudio found when it last started, with the system's default first."""
     sounddevice = library()
-    with lock:
-        try:
+    try:
+        with locked():
             systems, devices = sounddevice.query_hostapis(), sounddevice.query_devices()
-        except sounddevice.PortAudioError:  # It failed to start at its last look.
-            return []
+    except (sounddevice.PortAudioError, TimeoutError):  # It failed to start at its last look, or has hung.
+        return []
     # Windows lists each device under four sound systems, and the oldest cuts its name short.
     systems = [system for system in systems if "WASAPI" in system["name"] and system["devices"]] or systems
     defaults = [system["default_input_device"] for system in systems]
@@ -60,7 +84,7 @@ def microphones() -> list[ListedMicrophone]:
 def look_again() -> None:
     """Restarts PortAudio, which lists devices only as it starts. Does nothing while a stream is open."""
     sounddevice = library()
-    with lock:
+    with suppress(TimeoutError), locked():
         if not open_streams:
             for step in (sounddevice._terminate, sounddevice._initialize):
                 with suppress(sounddevice.PortAudioError):

@@ -35,11 +35,6 @@ class CameraReader(Reader):
         self._size: tuple[int, int] | None = None
         self._may_change_backend = True
 
-    def prepare(self) -> None:
-        """Asks for permission to use the camera, where the system needs that."""
-        if isinstance(self._camera, Webcam):
-            self._camera.ask_permission()
-
     @property
     def names(self) -> tuple[str, ...]:
         """The camera's name, once it is known."""

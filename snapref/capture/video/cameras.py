@@ -3,14 +3,14 @@
 import os
 import re
 import sys
-import threading
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 
 from calibration.table import Table
-from snapref.capture import messages
+from snapref.capture import macos, messages
 from snapref.capture.events import DeviceError, FaultKind
 from snapref.capture.names import best_match, told_apart
 from snapref.capture.reader import Clock
@@ -19,8 +19,16 @@ from snapref.errors import Problem
 
 _BACKENDS = {"darwin": (cv2.CAP_AVFOUNDATION,), "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF)}
 """DirectShow opens in a moment, where Media Foundation can take many seconds but drives some cameras faster."""
-_FACES_THE_USER = re.compile(r"facetime|macbook|integrated|built-?in|internal|front|user facing|virtual|\bIR\b", re.I)
+_FACES_THE_USER = re.compile(
+    r"facetime|macbook|integrated|built-?in|internal|front|user facing|virtual|\bIR\b|iphone|ipad"
+    r"|truevision|wide vision|easycamera|uvc webcam|^(?:hd|fhd|vga) (?:web)?cam(?:era)?$|^hp (?:hd|5mp) camera",
+    re.IGNORECASE,
+)
+"""Laptops' own cameras, and an iPhone that a Mac offers because it is near."""
 _FPS = 30
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+_SILENT = 0
+"""OpenCV's LOG_LEVEL_SILENT."""
 _SHARP_PLAYERS, _SHARP_CARD_WIDTH = 5, 55 / 1280
 """With this many players, or cards this narrow, 720p leaves too few pixels for a card."""
 
@@ -48,7 +56,8 @@ def needs_sharp(table: Table | None, players: int = 0) -> bool:
 
 def prepare_opencv() -> None:
     """Shortens OpenCV's waits, and silences it, as its warnings would print a stream's password."""
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    logging: Any = getattr(cv2.utils, "logging", cv2)  # It moved in OpenCV 4.13.
+    logging.setLogLevel(_SILENT)
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
 
@@ -66,22 +75,21 @@ class Webcam:
         self._backend = 0
         self._found: ListedCamera | None = None
 
-    def ask_permission(self) -> None:
-        """Makes macOS ask for permission. It asks only the main thread, and fails that opening whatever the answer."""
-        if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
-            cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
-
     def open(self, now: Clock) -> Grabber:
         """Finds and opens the camera, or raises DeviceError."""
+        macos.require_permission("camera", self.name)
         backend = _backends()[self._backend]
         self._found = self._find(_listed(backend))
         self.name = self._found.name
-        capture = cv2.VideoCapture(self._found.index, backend)
+        direct_show = backend == cv2.CAP_DSHOW
+        # DirectShow starts the camera afresh for each setting, unless they all come with the opening.
+        capture = cv2.VideoCapture(self._found.index, backend, self._opening_settings() if direct_show else [])
         if not capture.isOpened():
             self.try_next_backend()
             raise DeviceError(self.diagnose())
-        self._configure(capture)
-        return Grabber(capture, now)
+        if not direct_show:
+            self._configure(capture)
+        return Grabber(capture, now, waits_in_retrieve=direct_show)
 
     def worked(self) -> None:
         """Keeps to this camera from now on, so that the laptop's own does not stand in if it is unplugged."""
@@ -115,18 +123,21 @@ class Webcam:
             raise DeviceError(messages.not_found("camera", wanted, [camera.name for camera in cameras]))
         return found
 
+    def _opening_settings(self) -> list[int]:
+        width, height = self._size
+        return [cv2.CAP_PROP_FRAME_WIDTH, width, cv2.CAP_PROP_FRAME_HEIGHT, height, cv2.CAP_PROP_FOURCC, _MJPG]
+
     def _configure(self, capture: cv2.VideoCapture) -> None:
         """Asks, and takes what it gets: the size is read from the pictures and the rate is measured.
 
         Uncompressed, many webcams give 10 fps. Drivers disagree on whether MJPG is asked for first or last.
         """
-        mjpg = cv2.VideoWriter.fourcc(*"MJPG")
-        capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._size[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._size[1])
         capture.set(cv2.CAP_PROP_FPS, _FPS)
-        if capture.get(cv2.CAP_PROP_FOURCC) != mjpg:
-            capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+        if capture.get(cv2.CAP_PROP_FOURCC) != _MJPG:
+            capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
 
 
 def _backends() -> tuple[int, ...]:
@@ -145,7 +156,7 @@ def _listed(backend: int) -> list[ListedCamera]:
 def _why_closed(camera: ListedCamera | None) -> FaultKind:
     system: str = sys.platform
     if system == "darwin":
-        return "refused"  # It shares cameras between programs, so none is ever busy.
+        return "unplugged"  # Permission was given, and macOS shares cameras between programs.
     if system == "win32":
         return "refused" if _windows_forbids_cameras() else "busy"
     if camera is None or camera.path is None or not Path(camera.path).exists():

@@ -20,7 +20,11 @@ _WAITING_JPEGS = 15
 class Grabber:
     """Takes pictures from an OpenCV capture, decoding each as it comes. The driver drops any not taken in time."""
 
-    def __init__(self, capture: cv2.VideoCapture, now: Clock, *, compressed: bool = False) -> None:
+    def __init__(
+        self, capture: cv2.VideoCapture, now: Clock, *, compressed: bool = False, waits_in_retrieve: bool = False
+    ) -> None:
+        """`waits_in_retrieve` is for DirectShow, whose `grab` returns before the picture has come."""
+        self._waits_in_retrieve = waits_in_retrieve
         self._capture = capture
         self._now = now
         self.compressed = compressed
@@ -31,6 +35,8 @@ class Grabber:
         grabbed = self._capture.grab()
         t = self._now()  # Before decoding, which takes longer for some pictures than for others.
         ok, image = self._capture.retrieve() if grabbed else (False, None)
+        if self._waits_in_retrieve:
+            t = self._now()
         return t, np.asarray(image, np.uint8) if ok else None, 0
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import chdir
 from functools import lru_cache
 from pathlib import Path
 
@@ -67,7 +68,9 @@ def load_model(folder: Path) -> vosk.Model:
     """Loads a model once. Raises BadInput if it is damaged."""
     vosk.SetLogLevel(-2)
     try:
-        return vosk.Model(str(folder))
+        if str(folder).isascii():
+            return vosk.Model(str(folder))
+        with chdir(folder):  # On Windows, Vosk opens no path with an accent in it, such as many a user's own folder.
+            return vosk.Model(".")
     except Exception:  # Vosk raises nothing narrower.
-        remedy = "fetch it again" if str(folder).isascii() else "fetch it again, or move it to a path of plain letters"
-        raise BadInput(f"{folder}: the Vosk model does not load; {remedy}, or use --engine builtin") from None
+        raise BadInput(f"{folder}: the Vosk model does not load; fetch it again, or use --engine builtin") from None

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from snapref.errors import BadInput
+from snapref.formats.text import move_into_place, remedy_for
 from snapref.home import data_folder
 
 MODEL_VARIABLE = "SNAPREF_VOSK_MODEL"
@@ -63,14 +64,14 @@ def fetch_vosk_model(
                 raise _damaged("its checksum is not that of the model")
             model = _unpack(archive, Path(scratch, "unpacked"))
             try:
-                load_model.__wrapped__(model)
+                if str(model).isascii():  # Any other load would move the working folder under a game's threads.
+                    load_model.__wrapped__(model)
             except BadInput:
-                accents = "" if str(model).isascii() else ", perhaps because its folder's path is not in plain letters"
-                raise _damaged(f"it does not load{accents}") from None
+                raise _damaged("it does not load") from None
             shutil.rmtree(folder, ignore_errors=True)
-            model.rename(folder)
+            move_into_place(model, folder)
     except OSError as error:
-        raise BadInput(f"{folder}: cannot be written ({error.strerror}); free some space and try again") from None
+        raise BadInput(f"{folder}: cannot be written ({error.strerror}); {remedy_for(error)}") from None
     return folder
 
 

@@ -12,6 +12,9 @@ import pytest
 
 from snapref.capture import LiveSource, list_cameras
 from snapref.capture.video import camera_reader, cameras
+from snapref.screen.server.address import Address
+from snapref.screen.ui_loop import UiLoop
+from tests.capture.mac import ALLOWED, DENIED, Mac
 from tests.capture.rigs import grainy, until, wait_for, wait_for_fault, wait_for_recovery
 from vision.frame import Frame
 
@@ -30,14 +33,16 @@ class Driver:
             (path := self.folder / f"video{index}").touch()
             yield SimpleNamespace(index=index, name=name, path=str(path))
 
-    def open(self, index, backend):
+    def open(self, index, backend, settings=()):
         self.opened.append(Capture(self, index, backend))
+        self.opened[-1].settings.update(zip(settings[::2], settings[1::2], strict=True))
         return self.opened[-1]
 
 
 class Capture:
     def __init__(self, driver, index, backend):
         self.driver, self.index, self.backend = driver, index, backend
+        self.starts = 1
         self.settings, self.count, self.hung, self.released = {}, 0, False, False
 
     def isOpened(self):  # noqa: N802
@@ -45,6 +50,7 @@ class Capture:
 
     def set(self, key, value):
         self.settings[key] = value
+        self.starts += 1
 
     def get(self, key):
         return self.settings.get(key, 0)
@@ -110,7 +116,6 @@ def test_an_unknown_name_lists_the_cameras_there_are(driver):
     [
         ("linux", True, "opens", "busy", "video calls"),
         ("linux", False, "opens", "refused", "usermod"),
-        ("darwin", False, "opens", "refused", "System Settings"),
         ("win32", True, "reads", "busy", "video calls"),
         ("win32", False, "opens", "refused", "desktop apps"),
     ],
@@ -159,3 +164,54 @@ def test_a_camera_that_repeats_then_fails_then_blocks_comes_back(driver):
         wait_for_fault(live, "frozen")
         driver.flowing.set()
         wait_for_recovery(live)
+
+
+@pytest.mark.parametrize(
+    "name", ["HP TrueVision HD Camera", "USB2.0 HD UVC WebCam", "HD Webcam", "Anna's iPhone Camera", "EasyCamera"]
+)
+def test_a_laptops_camera_or_a_nearby_iphone_comes_after_a_webcam(driver, name):
+    driver.cameras = {0: name, 1: "C270 HD Webcam"}
+    assert list_cameras() == ["C270 HD Webcam", name]
+
+
+def test_a_mac_asks_once_and_no_camera_is_started_before_the_answer(driver, monkeypatch):
+    mac = Mac(monkeypatch)
+    with LiveSource(mics=()) as live:
+        assert "Click Allow" in wait_for_fault(live, "asking").remedy
+        mac.status = DENIED
+        assert "System Settings" in wait_for_fault(live, "refused").remedy
+        assert (mac.questions, driver.opened) == (["vide"], [])
+        mac.status = ALLOWED
+        wait_for_recovery(live)
+    assert [capture.index for capture in driver.opened] == [2]
+
+
+def test_on_a_mac_the_pages_loop_lets_a_replugged_camera_be_found(driver, monkeypatch):
+    mac, ui = Mac(monkeypatch, ALLOWED), UiLoop(Address(0))
+    with opened() as live:
+        name = driver.cameras.pop(2)
+        wait_for_fault(live, "unplugged")
+        mac.notifications.append(lambda: driver.cameras.update({2: name}))
+        ui.soon(ui.quit)
+        ui.run()
+        wait_for_recovery(live)
+
+
+def test_direct_show_starts_the_camera_once_and_a_picture_is_stamped_when_it_has_come(driver, monkeypatch):
+    clock = [0.0]
+
+    def retrieve(capture):
+        clock[0] += 0.04
+        return True, grainy(0)
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(Capture, "retrieve", retrieve)
+    assert cameras.Webcam(None, sharp=False).open(lambda: clock[0]).take()[0] == 0.04
+    assert (driver.opened[0].starts, driver.opened[0].settings[cv2.CAP_PROP_FRAME_HEIGHT]) == (1, 720)
+
+
+def test_opencv_before_4_13_is_silenced_too(monkeypatch):
+    levels = []
+    monkeypatch.setattr(cameras, "cv2", SimpleNamespace(utils=SimpleNamespace(), setLogLevel=levels.append))
+    cameras.prepare_opencv()
+    assert levels == [0]

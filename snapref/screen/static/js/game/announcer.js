@@ -48,7 +48,17 @@ function speak(text) {
   const voices = (globalThis.speechSynthesis?.getVoices() ?? []).filter(
     (voice) => voice.localService && voice.lang.startsWith("en"),
   );
-  const voice =
-    voices.find((each) => each.default) ?? voices.find((each) => each.lang === navigator.language) ?? voices[0];
+  const voice = bestVoice(voices);
   if (voice) speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
+}
+
+const PLAIN_VOICES = /^(Samantha|Daniel|Karen)\b/;
+
+/** Safari marks every voice as the default, and Apple's list has joke voices near its top. */
+export function bestVoice(voices) {
+  const defaults = voices.filter((each) => each.default);
+  if (defaults.length === 1) return defaults[0];
+  const plain = voices.filter((each) => PLAIN_VOICES.test(each.name));
+  const choice = plain.length ? plain : voices;
+  return choice.find((each) => each.lang === navigator.language) ?? choice[0];
 }

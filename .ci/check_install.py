@@ -1,0 +1,69 @@
+"""Checks that snapref installs from wheels on every system that it supports, and works at its lowest versions."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+DEMO = ROOT / "fixtures" / "demo"
+SYSTEMS = {
+    "macOS 13 on an Apple chip": "aarch64-apple-darwin",
+    "macOS 13 on Intel": "x86_64-apple-darwin",
+    "Windows": "x86_64-pc-windows-msvc",
+    "64-bit Raspberry Pi OS": "aarch64-manylinux_2_36",
+}
+PYTHONS = ("3.11", "3.13")
+WHEELS_ONLY = ("--only-binary", ":all:", "--no-binary", "srt")
+"""Vosk needs srt, which has no wheel but is pure Python."""
+
+
+def uv(*arguments: object) -> str:
+    command = [sys.executable, "-m", "uv", "--quiet", "--native-tls", "--no-python-downloads", *map(str, arguments)]
+    return subprocess.check_output(command, cwd=ROOT, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"}, text=True)
+
+
+def wheel_faults(system: str, python: str) -> list[str]:
+    """An installer takes the newest release even if it must be compiled, so both ways must choose the same."""
+    resolve = ("pip", "compile", "pyproject.toml", "--no-annotate", "--no-header", "--python", sys.executable)
+    target = ("--python-platform", SYSTEMS[system], "--python-version", python)
+    compiled = set(uv(*resolve, *target).split()) - set(uv(*resolve, *target, *WHEELS_ONLY).split())
+    return [f"{system}, Python {python}: {package} is not what an install from wheels gets" for package in compiled]
+
+
+def lowest_version_faults() -> list[str]:
+    """The demo uses the models, the decoders and the server; the doctor uses live capture."""
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = Path(scratch, "venv")
+        uv("venv", "--python", sys.executable, environment)
+        uv("pip", "install", "--python", environment, "--resolution", "lowest-direct", "--editable", ROOT)
+
+        def snapref(*arguments: object) -> list[dict[str, object]]:
+            command = [environment / "bin" / "snapref", *map(str, arguments), "--json"]
+            output = subprocess.check_output(command, cwd=scratch, env=os.environ | {"SNAPREF_HOME": scratch})
+            return [json.loads(line) for line in output.splitlines()]
+
+        ruled, findings = snapref("demo", "--port", 0), snapref("doctor", "--camera", DEMO / "game.mp4")
+    truth = [json.loads(line) for line in (DEMO / "truth.jsonl").read_bytes().splitlines()]
+    faults = [] if _rulings(ruled) == _rulings(truth) else [f"the demo is ruled as {_rulings(ruled)}"]
+    faults += [
+        each["message"] for each in findings if each["check"] in ("models", "words") and each["status"] == "problem"
+    ]
+    return [f"At the lowest versions: {fault}" for fault in faults]
+
+
+def _rulings(log: list[dict[str, object]]) -> list[tuple[object, object]]:
+    return [(line["kind"], line.get("player")) for line in log if line["type"] == "ruling"]
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor(3) as pool:
+        checks = [pool.submit(lowest_version_faults)]
+        checks += [pool.submit(wheel_faults, *target) for target in product(SYSTEMS, PYTHONS)]
+    if faults := [fault for check in checks for fault in check.result()]:
+        sys.exit("\n".join(faults))
+    print(f"It installs from wheels on {len(SYSTEMS)} systems, and the lowest versions referee the demo.")

@@ -57,4 +57,4 @@ def _print_version(wanted: bool) -> None:
 def _snapref(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """A camera referee for Snap and Slapjack."""
+    """A camera referee for Snap, Slapjack, Egyptian Ratscrew and Beggar-My-Neighbour."""

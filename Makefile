@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PYTEST_FLAGS ?= --numprocesses 2 --dist worksteal
 BIN := .venv/bin
 TRAIN := .venv-train/bin
 

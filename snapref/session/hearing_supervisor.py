@@ -20,6 +20,8 @@ MAX_RESTARTS, RESTART_MEMORY_S = 3, 60.0
 """One that dies more often than this would only die again."""
 HUNG_S = 60.0
 """Hearing that has not answered for this long has hung. Loading its models takes a few seconds on a slow laptop."""
+ANSWER_S = 10.0
+"""The same once it has given a report, and so has loaded them. A replay waits this long before it starts another."""
 LAST_WORDS_S = 1.5
 """How long a game that is being stopped waits for hearing's next report."""
 SAME_CALL_S = 0.25
@@ -40,7 +42,7 @@ class HearingSupervisor:
         self._sent_until = -math.inf
         self._start = partial(ListenerProcess, words, seats, engine)
         self._process = self._start()
-        self._killed = False
+        self._killed = self._has_reported = False
         self._lock = threading.Lock()
         self._restarts: deque[float] = deque(maxlen=MAX_RESTARTS)
         self._calls: deque[float] = deque(maxlen=RECENT_CALLS)
@@ -64,11 +66,11 @@ class HearingSupervisor:
         Raises HearingStopped if the process has died or hung. With no `deadline`, only `kill` shows that it has hung.
         """
         wait = partial(self._process.wait, math.nextafter(t, math.inf))
-        return [] if self.deaf else self._noted(self._within(HUNG_S if deadline else None, wait))
+        return [] if self.deaf else self._noted(self._within(self._patience_s if deadline else None, wait))
 
-    def finish(self, seconds: float = HUNG_S) -> list[Report]:
-        """The last reports, at the end of the sound. Raises HearingStopped if they take longer than this."""
-        return [] if self.deaf else self._noted(self._within(seconds, self._process.finish))
+    def finish(self) -> list[Report]:
+        """The last reports, at the end of the sound. Raises HearingStopped if the process has died or hung."""
+        return [] if self.deaf else self._noted(self._within(self._patience_s + self.backlog_s, self._process.finish))
 
     def kill(self) -> None:
         """Ends a process that has hung, so that whoever waits for it gets HearingStopped."""
@@ -87,6 +89,7 @@ class HearingSupervisor:
                 process.relearn(lessons)
             self._process, self._killed, self.backlog_s, self.deaf = process, False, 0.0, self.deaf or gave_up
             self._calls.clear()
+            self._has_reported = False
         if self.deaf:  # It may have been closed meanwhile.
             process.close()
 
@@ -122,6 +125,10 @@ class HearingSupervisor:
             self.deaf = True
         self._process.close()
 
+    @property
+    def _patience_s(self) -> float:
+        return min(HUNG_S, ANSWER_S) if self._has_reported else HUNG_S
+
     def _within(self, seconds: float | None, wait: Callable[[], T]) -> T:
         watchdog = threading.Timer(seconds, self.kill) if seconds else None
         if watchdog:
@@ -138,6 +145,7 @@ class HearingSupervisor:
 
     def _noted(self, reports: list[Report]) -> list[Report]:
         with self._lock:
+            self._has_reported |= bool(reports)
             self._calls.extend(each.t for report in reports for each in report.heard if isinstance(each, HeardCall))
             if reports:
                 self.backlog_s = min(self.backlog_s, max(0.0, self._sent_until - reports[-1].at))

@@ -21,6 +21,7 @@ NO_HURRY = {
     "snapref.recording.race_buffer.MAX_BYTES": 10**9,
     "snapref.session.faults.STALLED_S": 600,
     "snapref.session.live_hearing.MAX_BACKLOG_S": 600,
+    "snapref.session.hearing_supervisor.ANSWER_S": 600,
     "snapref.session.hearing_supervisor.LAST_WORDS_S": 600,
 }
 """With these limits, a live game on a busy machine falls behind and catches up, and drops nothing."""

@@ -42,3 +42,11 @@ def test_replay_needs_to_know_who_plays_exactly_once():
         snapref.replay(ROOT / "fixtures" / "demo" / "game.mp4")
     with pytest.raises(snapref.BadInput, match="leave the game out"):
         snapref.replay(SAMPLE, Recording(SAMPLE).game)
+
+
+def test_the_house_rules_of_the_first_release_keep_their_places_and_defaults():
+    rules = snapref.Rules(52, None, 50, 1000, 1000, 200, "single", "ten", "snap", {}, False, "at_once", True)
+    assert (rules.piles, rules.match, rules.doubles, rules.sandwiches + 1) == ("single", "ten", False, 1)
+    ratscrew = [snapref.Game("ratscrew", ("a", "b"), rules=each) for each in (rules, snapref.Rules(doubles=False))]
+    assert [game.setting("doubles") for game in ratscrew] == [True, False]
+    assert ratscrew[1].rules.changed == {"doubles": False}

@@ -20,6 +20,7 @@ AFTER_S = 0.8
 """Long enough for the first word, and for the hands of the slower players."""
 LOOK_BACK_S, LOOK_BACK_STEP_S = 10.0, 0.09
 """How much the players are shown when they check what was missed, and the least time between its pictures."""
+LOOK_BACK_PX = 960
 STILL_PX = 1280
 """The most that a still's long side may be."""
 SOUND_RATE = 16_000
@@ -129,10 +130,10 @@ def _on_the_card(claim: Claim) -> bool:
     return isinstance(claim, Slap) and claim.bottom
 
 
-def reduce(frame: Frame) -> Image:
+def reduce(frame: Frame, longest: int = STILL_PX) -> Image:
     """The picture at a still's size. Halving is by far the cheapest way to shrink."""
     width, height = frame.width, frame.height
-    while max(width, height) > STILL_PX:
+    while max(width, height) > longest:
         width, height = width // 2, height // 2
     return frame.small(width, height)
 
@@ -153,13 +154,18 @@ def sound_between(blocks: Iterable[Block], start: float, end: float, delay_s: fl
     return Block(start, resample(even[:, None], rate, SOUND_RATE), SOUND_RATE)
 
 
+def look_back_still(frame: Frame) -> Still:
+    """It is small, as a hundred of them go to the page at once."""
+    return Still(frame.t, to_jpeg(reduce(frame, LOOK_BACK_PX)))
+
+
 def last_seconds(video: Video, t: float) -> Footage | None:
     """About ten pictures a second that lead up to `t`, with no sound."""
     stills: list[Still] = []
     with closing(video.frames(max(0.0, t - LOOK_BACK_S))) as frames:
         for frame in takewhile(lambda each: each.t <= t, frames):
             if not stills or frame.t >= stills[-1].t + LOOK_BACK_STEP_S:
-                stills.append(Still(frame.t, to_jpeg(reduce(frame))))
+                stills.append(look_back_still(frame))
     return Footage(tuple(stills), None) if stills else None
 
 

@@ -15,6 +15,7 @@ from snapref.recording.photo_finish import (
     LOOK_BACK_STEP_S,
     Footage,
     Still,
+    look_back_still,
     reduce,
     sound_between,
     to_jpeg,
@@ -53,10 +54,9 @@ class RaceBuffer:
 
     def see(self, frame: Frame) -> None:
         """Takes the next frame."""
-        image = reduce(frame)
-        picture = Planes(frame.t, to_planes(image))
+        picture = Planes(frame.t, to_planes(reduce(frame)))
         is_due = not self._stills or frame.t >= self._stills[-1].t + LOOK_BACK_STEP_S
-        stills = [Still(frame.t, to_jpeg(image))] if is_due else []
+        stills = [look_back_still(frame)] if is_due else []
         with self._lock:
             self._stills += stills
             while self._stills[0].t < frame.t - LOOK_BACK_S:

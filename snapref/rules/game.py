@@ -17,6 +17,7 @@ from snapref.rules.settings import (
     NOISES,
     ROBOT,
     SETTINGS,
+    UNSET,
     Rules,
     VariantName,
     slowness_ms,
@@ -96,7 +97,7 @@ class Game:
     def setting(self, name: str) -> object:
         """Returns the value of a house rule in this game: the one that was set, or else this game's default."""
         value = getattr(self.rules, name)
-        return SETTINGS[name].default_in(self.variant) if value is None else value
+        return SETTINGS[name].default_in(self.variant) if value is None or value is UNSET else value
 
     @property
     def own_piles(self) -> bool:

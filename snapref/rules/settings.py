@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from math import exp
 from typing import Literal
 
@@ -41,11 +42,21 @@ NOISES: Mapping[str, str] = {
 }
 
 
+class Unset(IntEnum):
+    """A switch that is left to the game. To a program that reads it, it is off, as it is in Slapjack."""
+
+    UNSET = 0
+
+
+UNSET = Unset.UNSET
+
+
 @dataclass(frozen=True)
 class Rules:
     """The house rules, which docs/rules.md explains. One that belongs to another game has no effect.
 
-    A switch whose default differs between games is None until it is set. `Game.setting` gives its value.
+    A switch whose default differs between games is `UNSET` until it is set. `Game.setting` gives its value.
+    New fields go last, as programs may give them by position.
     """
 
     deck: int | None = None
@@ -55,15 +66,14 @@ class Rules:
     late_ms: int = 1000
     early_ms: int = 200
     piles: Literal["own", "single"] = "own"
-    cards: Literal["ranks", "pictures"] = "ranks"
     match: Literal["rank", "ten"] = "rank"
     call: Literal["snap", "animal", "noise", "both_noises"] = "snap"
     animals: Mapping[str, str] = field(default_factory=dict)
     last_chance: bool = False
     turn_over: Literal["at_once", "on_turn"] = "at_once"
     say_snap: bool = True
-    doubles: bool | None = None
-    sandwiches: bool | None = None
+    doubles: bool | Unset | None = UNSET
+    sandwiches: bool | Unset | None = UNSET
     counting: bool = False
     penalty: Literal["one", "underneath"] = "one"
     warn_only: bool = False
@@ -80,6 +90,7 @@ class Rules:
     robot: Literal["none", "sleepy", "steady", "quick", "lightning", "follow"] = "none"
     robot_seed: int = 0
     points: int = 5
+    cards: Literal["ranks", "pictures"] = "ranks"
 
     def __post_init__(self) -> None:
         for setting in SETTINGS.values():
@@ -89,7 +100,11 @@ class Rules:
     def changed(self) -> dict[str, object]:
         """The settings that differ from their defaults."""
         usual = vars(Rules())
-        return {name: value for name, value in vars(self).items() if value != usual[name]}
+        return {name: value for name, value in vars(self).items() if value != usual[name] or _sets(value, usual[name])}
+
+
+def _sets(value: object, usual: object) -> bool:
+    return usual is UNSET and value is not UNSET
 
 
 @dataclass(frozen=True)
@@ -128,7 +143,7 @@ class Setting:
 
     def check(self, value: object) -> None:
         """Raises `RuleError` unless the setting can take this value."""
-        if value is None and self.optional:
+        if (value is None or value is UNSET) and self.optional:
             return
         if not self.per_player:
             self._check_one(value)

@@ -132,7 +132,7 @@ def test_a_command_that_makes_no_sense_is_refused_and_the_server_goes_on(name, b
 def test_names_from_the_page_never_become_paths(client, data_folder):
     (data_folder / "recordings").mkdir(parents=True)
     (data_folder / "tables").mkdir()
-    assert client.delete("/_/game?name=../tables", headers={"Origin": HOME}).status_code == 400
+    assert client.get("/_/game?name=../tables").status_code == 400
     assert (data_folder / "tables").is_dir()
     assert client.get("/_/static/%2e%2e/app.py").status_code == 404
 

@@ -53,6 +53,6 @@ export function setCounts() {
       changes.set(key, value - now);
       set();
     };
-    return { now, change, control: stepper(label, now + change, edit) };
+    return { now, change, control: stepper(label, now + change, edit, { eager: true }) };
   }
 }

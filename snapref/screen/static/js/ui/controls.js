@@ -27,14 +27,16 @@ export const toggle = (label, on, change) =>
     h("span", on && icon("tick")),
   );
 
-export function stepper(label, value, change, { min = 0, max = 999, step = 1, unit } = {}) {
+/** An `eager` one reports each digit as it is typed. */
+export function stepper(label, value, change, { min = 0, max = 999, step = 1, unit, eager } = {}) {
   const allowed = (wanted) => Math.min(max, Math.max(min, Math.round(Number(wanted) || 0)));
   const to = (wanted) => change(allowed(wanted));
   const onchange = ({ target }) => to((target.value = allowed(target.value)));
+  const oninput = eager && (({ target }) => target.value !== "" && to(target.value));
   return h(
     ".stepper",
     iconButton("minus", `${label}: less`, () => to(value - step), { disabled: value <= min }),
-    h("input", { type: "number", inputmode: "numeric", "aria-label": label, min, max, value, onchange }),
+    h("input", { type: "number", inputmode: "numeric", "aria-label": label, min, max, value, onchange, oninput }),
     unit && h("span.unit", unit),
     iconButton("plus", `${label}: more`, () => to(value + step), { disabled: value >= max }),
   );

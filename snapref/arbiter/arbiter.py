@@ -19,7 +19,7 @@ from snapref.hearing.reports import HeardCall
 from snapref.rules import Card, Correction, Game, Id, Line, Notice, Observation, Referee
 from vision.evidence import TablePoint
 
-PATIENCE_S: Mapping[Sense, float] = {"calls": 3.0, "impacts": 0.3}
+PATIENCE_S: Mapping[Sense, float] = {"calls": 3.0, "impacts": 0.3, "buzzers": 2.0}
 """How far hearing may fall behind the camera before play is logged without it. What it reports later still counts."""
 
 

@@ -7,7 +7,7 @@ from snapref.hearing.reports import HeardCall, Impact
 from snapref.rules import Notice, Observation
 from vision.evidence import Evidence
 
-Sense = Literal["camera", "calls", "impacts"]
+Sense = Literal["camera", "calls", "impacts", "buzzers"]
 
 
 @dataclass(frozen=True, slots=True)

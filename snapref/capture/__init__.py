@@ -5,7 +5,7 @@ from snapref.capture.awake import keep_awake
 from snapref.capture.events import Device, DeviceFailed, Dropped, Recovered, Slept, SourceEvent
 from snapref.capture.files.source import FileSource
 from snapref.capture.live import LiveSource, SourceStatus
-from snapref.capture.names import public_name
+from snapref.capture.names import public_name, without_password
 from snapref.capture.video.cameras import list_cameras, needs_sharp
 
 __all__ = [
@@ -25,4 +25,5 @@ __all__ = [
     "list_microphones",
     "needs_sharp",
     "public_name",
+    "without_password",
 ]

@@ -25,6 +25,12 @@ def public_name(camera: str) -> str:
     return address[1] + _SECRET_IN_PATH.sub(r"\1...", address[2]) if address else camera
 
 
+def without_password(camera: str | None) -> str | None:
+    """The camera as it may be saved unasked: an address that holds a login or a token loses it."""
+    has_secret = camera and is_address(camera) and ("@" in camera or _SECRET_IN_PATH.search(camera))
+    return public_name(camera) if camera and has_secret else camera
+
+
 def told_apart(names: Iterable[str]) -> list[str]:
     """Numbers names that repeat, so that two devices of one make become "Webcam" and "Webcam (2)"."""
     seen: Counter[str] = Counter()

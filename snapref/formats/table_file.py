@@ -107,7 +107,8 @@ def save_table(table: Table, path: Path) -> None:
     settings = {key: value for key, value in vars(table).items() if key != "seats"}
     document = {"version": VERSION, **_section(settings, path), "seat": seats}
     _validate(document, path)
-    write_atomically(path, tomlkit.dumps(document))
+    # A stream's address may hold a password.
+    write_atomically(path, tomlkit.dumps(document), private=bool(re.search("[:@]", table.camera or "")))
 
 
 def _parse(text: str, path: Path) -> dict[str, Any]:

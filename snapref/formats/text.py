@@ -63,13 +63,17 @@ def whole_json_lines(text: str) -> list[str]:
     return [*lines, last]
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Writes a file so that, whenever the program is stopped, either the old one or the whole new one is there."""
+def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """Writes a file so that, whenever the program is stopped, either the old one or the whole new one is there.
+
+    Only the user can read a `private` file, and a file that was private stays so.
+    """
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("wb") as file:
+            mode = 0o600 if private or (path.exists() and not path.stat().st_mode & 0o077) else 0o666
+            with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())

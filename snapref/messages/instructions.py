@@ -1,6 +1,7 @@
 """A game's rules in a few sentences, with what the referee asks for but does not enforce (D5)."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from snapref.messages.phrases import listed, some_cards
@@ -10,6 +11,10 @@ _TAKE_CARE = "Keep the pile tidy, slap gently, and do not hover."
 _TRIBUTE = (
     "After a Jack the next player must pay 1 card; after a Queen 2, a King 3, and an ace 4.",
     "If they turn up one of those four, the player after them must pay instead. If not, its player wins the pile.",
+)
+_BY_BUZZER = (
+    (r"If you shout", "If you buzz"),
+    (r"shout .*?(?= to win)", "press your buzzer"),
 )
 _PATTERNS = {
     "doubles": "two of the same in a row",
@@ -51,8 +56,22 @@ def title(game: Game) -> str:
     return f"{name}, adding to 10" if game.adds_to_ten else name
 
 
-def how_to_play(game: Game) -> list[str]:
-    """Returns the sentences that teach this game. They hold the call words, so they must not be spoken in play."""
+def how_to_play(game: Game, buzzers: Collection[str] = ()) -> list[str]:
+    """Returns the sentences that teach this game. They hold the call words, so they must not be spoken in play.
+
+    `buzzers` are the players who press a buzzer in place of calling.
+    """
+    sentences = _by_calling(game)
+    pressing = [name for name in game.players if name in buzzers] if game.words else []
+    if len(pressing) == len(game.players):
+        for shouting, buzzing in _BY_BUZZER:
+            sentences = [re.sub(shouting, buzzing, sentence) for sentence in sentences]
+    elif pressing:
+        sentences.insert(-1, f"In place of shouting, {listed(pressing)} can press their buzzer.")
+    return sentences
+
+
+def _by_calling(game: Game) -> list[str]:
     spare = "Jokers, Jacks, Queens and Kings" if game.adds_to_ten else "Jokers"
     where = "your own pile" if game.own_piles else "the pile in the middle"
     play = {

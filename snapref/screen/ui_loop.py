@@ -118,7 +118,7 @@ class UiLoop:
             method(**details)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise BadInput(f"{' '.join(map(str, fault['loc']))}: {fault['msg']}") from None
+            raise BadInput(f"That cannot be used as the {' '.join(map(str, fault['loc']))}. {fault['msg']}.") from None
         except (RuleError, RuntimeMissingError) as error:
             raise BadInput(str(error)) from None
 

@@ -1,7 +1,7 @@
 """The ways in which a session begins. Hearing always starts first, and loads while the rest does."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -16,6 +16,7 @@ from snapref.engine import CameraSense, FrameHook, GameEngine, sound_delay_s, wo
 from snapref.errors import BadInput
 from snapref.formats.evidence_log import EvidenceRun
 from snapref.formats.log import GameLog, Overrides
+from snapref.formats.table_file import load_table
 from snapref.hearing import Engine, choose_engine
 from snapref.recording import Recording
 from snapref.recording.folder import EVIDENCE, Manifest
@@ -108,9 +109,13 @@ def play_live(game: Game, table: Table | None, options: LiveOptions) -> Session:
 def resume_live(recording: Recording, options: LiveOptions) -> Session:
     """Goes on with a game in its own recording, with the devices that it had unless others are named."""
     kept = recording.manifest
+    camera = options.camera or kept.camera
+    if camera is None and kept.table_file:  # The manifest holds no address that has a password.
+        with suppress(BadInput):
+            camera = load_table(kept.table_file).camera
     options = replace(
         options,
-        camera=options.camera or kept.camera,
+        camera=camera,
         mic=options.mic or kept.mic,
         video=options.video or kept.video,
         table_file=kept.table_file if kept.table_file and kept.table_file.is_file() else None,

@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from calibration.seats import MIDDLE, clockwise, edge_beyond, spread
 from calibration.table import PicturePoint, Seat, Table
+from snapref.capture import without_password
 from snapref.errors import BadInput
 from snapref.hearing import is_noise
 from snapref.rules.names import check_players
@@ -36,13 +37,26 @@ def samples_by_word(seat: Seat) -> dict[str, list[Path]]:
     return samples
 
 
+class NameRow(NamedTuple):
+    """One line of the list of names: what is typed in it, and the player whose line it was."""
+
+    name: str
+    was: str | None
+
+
 class Draft:
     """The table as set-up has it so far. New sounds and decks wait in a temporary folder until it is saved."""
 
     def __init__(
         self, table: Table | None, path: Path | None, players: Sequence[str], camera: str | None, mic: str | None
     ) -> None:
-        table = table or Table(())
+        table, self.lost_files = tables.without_lost_files(table or Table(()))
+        self.keeps_password = without_password(table.camera) != table.camera and camera in (None, table.camera)
+        """Whether a password in the camera's address is to be saved."""
+        self.rows: list[NameRow] | None = None
+        """The list of names as it is being typed, until it is taken."""
+        self.first_names = {name: name for name in table.players}
+        """What each player who was at the table before set-up was called then."""
         self.table = replace(table, camera=camera or table.camera, mic=mic or table.mic)
         self.placed = set(table.players)
         """Those whose seat is known, and not only a place to drag it from."""
@@ -74,16 +88,40 @@ class Draft:
         self.change(seats=tuple(changed if seat.name == name else seat for seat in self.table.seats))
 
     def name_players(self, names: Sequence[str]) -> None:
-        """Sets who plays. Those who stay keep their seat and voice; a name typed over another gets only its seat."""
-        names = tidy_names(names)
+        """Sets who plays, where each name is either that of a player so far or a new player's."""
+        self.rows = [NameRow(name, None) for name in tidy_names(names)]
+        self.take_rows()
+
+    def take_rows(self) -> None:
+        """Makes the typed rows the players. Raises RuleError, and keeps the rows, if no game can have those names.
+
+        Whoever stays keeps their seat, voice, buzzer and microphone, under a new name too.
+        """
+        if self.rows is None:
+            return
+        names = tidy_names([row.name.strip() or f"Player {number}" for number, row in enumerate(self.rows, 1)])
         before = {seat.name: seat for seat in self.table.seats}
-        for old, name in zip(self.table.seats, names, strict=False):
-            if len(names) == len(self.table.seats) and old.name not in names and name not in before:
-                before[name] = replace(old, name=name, voice=())
-                self.placed |= {name} if old.name in self.placed else set()
-        self.placed &= set(names)
-        seats = (before.get(name) or Seat(name, at) for name, at in zip(names, spread(len(names)), strict=True))
+        kept = {name: before.pop(name) for name in names if name in before}
+        for name, row in zip(names, self.rows, strict=True):
+            if name not in kept and row.was in before:
+                kept[name] = before.pop(row.was)
+        all_buzz = bool(self.table.seats) and all(seat.key for seat in self.table.seats)
+        spare_keys = (key for key in BUZZERS if all(seat.key != key for seat in kept.values()))
+        seats = [
+            replace(kept[name], name=name)
+            if name in kept
+            else Seat(name, at, key=next(spare_keys) if all_buzz else None)
+            for name, at in zip(names, spread(len(names)), strict=True)
+        ]
+        self.placed = {name for name, seat in kept.items() if seat.name in self.placed}
+        self.first_names = {name: self.first_names[s.name] for name, s in kept.items() if s.name in self.first_names}
         self.change(seats=tuple(seats))
+        self.rows = None
+
+    @property
+    def has_seat_settings(self) -> bool:
+        """Whether anything is known of the players but their names."""
+        return bool(self.placed) or any(seat.voice or seat.key or seat.mic or seat.channel for seat in self.table.seats)
 
     def place(self, name: str, pile: PicturePoint, at: PicturePoint | None = None) -> None:
         """Sets a player's pile and seat. Without `at`, they are taken to sit straight behind the pile."""
@@ -125,13 +163,20 @@ class Draft:
         """An unused path in the temporary folder."""
         return Path(self._scratch.name, f"{next(self._numbers)}{suffix}")
 
+    def require_names(self) -> None:
+        """Takes the typed rows. Raises BadInput if there are no players yet."""
+        self.take_rows()
+        if not self.table.players:
+            raise BadInput("First type the players' names.")
+
     def save(self) -> Path:
         """Writes the table file and returns its path. Raises BadInput if somebody has no seat yet."""
-        check_players(self.table.players)
+        self.require_names()
         if missing := [name for name in self.table.players if name not in self.placed]:
             raise BadInput(f"{missing[0]} has no seat yet. Lay a card, or drag the name into place.")
         self.put_in_order()
-        return tables.keep(self.table, self._path)
+        camera = self.table.camera if self.keeps_password else without_password(self.table.camera)
+        return tables.keep(replace(self.table, camera=camera), self._path)
 
     def close(self) -> None:
         """Deletes the temporary folder."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from calibration.av_delay import agreed_delay_ms
+from calibration.table import PicturePoint
 from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
 from snapref.errors import BadInput
 from snapref.hearing import MicrophoneCheck, check_microphone, too_alike
-from snapref.rules import NOISES
-from snapref.rules.names import check_players
+from snapref.rules import NOISES, RuleError
 from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft, samples_by_word
 from snapref.setup.steps.av_sync import AvSyncStep
@@ -50,7 +50,9 @@ class Wizard:
         self._reader = lazy_reader(draft.table.deck)
         self._seats_used = 0
         self._next_voice_at: float | None = None
-        self.devices = DeviceLoop(draft.table.camera, inputs_for(draft.table), self._sharp)
+        self._centre_follows_card = not draft.placed
+        self._inputs = inputs_for(draft.table)
+        self.devices = DeviceLoop(draft.table.camera, self._inputs, self._sharp)
         self.go_to("camera")
 
     @property
@@ -61,9 +63,11 @@ class Wizard:
     def go_to(self, name: StepName) -> None:
         """Starts a step afresh. Those after "players" need a valid list of names."""
         if STEPS.index(name) > STEPS.index("players"):
-            check_players(self.draft.table.players)
+            self.require_names()
         if name != "seats":
             self.draft.put_in_order()
+        if name != "camera" and self.draft.table.centre:
+            self._centre_follows_card = False
         self.step_name, self._noises_due = name, []
         match name:
             case "camera" | "deck":
@@ -76,6 +80,22 @@ class Wizard:
                 self._next_voice()
             case "slap":
                 self._start(AvSyncStep(self._reader, self.draft.table))
+
+    def require_names(self) -> None:
+        """Takes the typed names. If they will not do, it shows their step and raises."""
+        try:
+            self.draft.require_names()
+        except (BadInput, RuleError):
+            self.go_to("players")
+            raise
+        if (inputs := inputs_for(self.draft.table)) != self._inputs:
+            self._inputs = inputs
+            self.devices.source.use_mics(inputs)
+
+    def move_centre(self, centre: PicturePoint) -> None:
+        """Puts the table's middle where the user says. No card moves it after that."""
+        self._centre_follows_card = False
+        self.draft.change(centre=centre)
 
     def tick(self) -> None:
         """Writes what the step has found into the draft. It is called several times a second."""
@@ -95,13 +115,16 @@ class Wizard:
         if camera not in (None, self._given_camera, *self.cameras) and not str(camera).lower().startswith(STREAMS):
             raise BadInput("Type the address that the phone's camera app shows. It starts with http:// or rtsp://.")
         self.devices.source.use_camera(camera)
-        self.draft.change(camera=camera)
+        if camera != self.draft.table.camera:
+            self.draft.change(camera=camera, sound_delay_ms=0.0)
+        self.camera_report = CameraCheck()
         self._sharp, self._reader = False, lazy_reader(self.draft.table.deck)
         self.go_to(self.step_name)
 
     def reopen_mics(self) -> None:
         """Opens the microphones that the draft now names."""
-        self.devices.source.use_mics(inputs_for(self.draft.table))
+        self._inputs = inputs_for(self.draft.table)
+        self.devices.source.use_mics(self._inputs)
         self.go_to(self.step_name)
 
     def unplace(self, names: Sequence[str]) -> None:
@@ -167,7 +190,7 @@ class Wizard:
         if report.card_px is None:
             return
         self._keep_device_names(mic=False)
-        centre = report.centre or self.draft.table.centre
+        centre = (report.centre if self._centre_follows_card else None) or self.draft.table.centre
         self.draft.change(card_width=report.card_width, centre=centre, mirrored=report.mirrored)
         if report.card_px < GOOD_CARD_PX and not self._sharp and self.draft.table.camera in (None, *self.cameras):
             self._sharp = True
@@ -180,6 +203,7 @@ class Wizard:
             self.draft.change(camera=status.camera)
         if mic and table.mic is None and len(status.mics) == 1 and status.mics[0] in self.mics:
             self.draft.change(mic=status.mics[0])
+            self._inputs = inputs_for(self.draft.table)
 
     def _find_seats(self) -> None:
         piles = [seat.pile for seat in self.draft.table.seats if seat.pile and seat.name in self.draft.placed]

@@ -1,7 +1,7 @@
 import pytest
 
 from snapref.messages import how_to_play
-from snapref.rules import LITTLE_ONES
+from snapref.rules import LITTLE_ONES, Game, Rules
 from tests.rules.script import make
 
 
@@ -19,3 +19,12 @@ def test_how_to_play_follows_the_settings(game, said, unsaid):
     text = " ".join(how_to_play(game))
     assert said in text
     assert unsaid not in text
+
+
+@pytest.mark.parametrize("rules", [{}, {"call": "noise"}, {"piles": "single"}, {"piles": "single", "slap": False}])
+def test_nobody_is_told_to_shout_at_a_table_of_buzzers(rules):
+    game = Game("snap", ("north", "south"), rules=Rules(**rules))
+    text = " ".join(how_to_play(game, game.players))
+    assert "shout" not in text
+    assert ("press your buzzer" in text) == bool(game.words)
+    assert ("south can press their buzzer" in " ".join(how_to_play(game, ["south"]))) == bool(game.words)

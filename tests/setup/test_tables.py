@@ -5,9 +5,10 @@ import pytest
 from calibration.table import Seat, Table
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table
+from snapref.recording.disk_failure import DiskFailure
 from snapref.rules import RuleError
 from snapref.setup import tables
-from snapref.setup.draft import Draft
+from snapref.setup.draft import Draft, NameRow
 
 
 def table_with(*voices):
@@ -63,9 +64,23 @@ def test_a_draft_changes_nothing_until_it_is_saved_and_keeps_those_who_stay():
     assert load_table(path) == table_with()
     draft.place("west", (0.2, 0.5))
     draft.name_players(["west", "south"])
-    draft.name_players(["West", "south"])
+    draft.rows = [NameRow("West", "west"), NameRow("south", "south")]
     assert [(seat.name, seat.at) for seat in load_table(draft.save()).seats] == [
         ("West", (0, 0.5)),
         ("south", (0.5, 1)),
     ]
     draft.close()
+
+
+def test_a_lost_voice_file_is_named_and_the_table_still_plays_and_saves(tmp_path):
+    (voice := tmp_path / "north.wav").write_bytes(b"sound")
+    path = tables.keep(Table((Seat("north", (0.5, 0), voice=(voice,)), Seat("south", (0.5, 1)))))
+    (lost,) = load_table(path).seats[0].voice
+    lost.unlink()
+    assert tables.remembered()[0].lost == "Files are missing: sample calls of north."
+    draft = Draft(load_table(path), path, (), None, None)
+    assert load_table(draft.save()).seats[0].voice == ()
+    draft.close()
+    problem = str(DiskFailure.of(FileNotFoundError(2, "No such file", str(lost))).problem())
+    assert "record that voice" in problem
+    assert "room" not in problem

@@ -14,8 +14,8 @@ from snapref.setup import tables
 class Navigator(Protocol):
     """Where the first screen can lead. `Navigation` provides it."""
 
-    def usual_game(self, players: tuple[str, ...]) -> Game:
-        """The game that these players usually play."""
+    def usual_game(self, players: tuple[str, ...], path: Path | None = None) -> Game:
+        """The game that these players usually play, at the table in this file."""
 
     def sit_at(self, path: Path) -> Game:
         """Chooses a table, and returns its usual game."""
@@ -42,6 +42,7 @@ class _Entry(TypedDict, total=False):
     name: str
     used: str
     problem: str | None
+    lost: str | None
 
 
 class _HomeView(TypedDict):
@@ -86,9 +87,9 @@ class Home(Screen):
         self._navigator.set_up(tables.path_of(table) if table else None)
 
     @command
-    def forget(self, table: str) -> None:
-        """Deletes a remembered table."""
-        tables.forget(table)
+    def forget(self, table: str, with_games: bool = False) -> None:
+        """Deletes a remembered table, and if asked its past games."""
+        tables.forget(table, with_games=with_games)
         self.look_again()
 
     @command
@@ -113,8 +114,8 @@ class Home(Screen):
         }
 
     def _table_view(self, kept: tables.Remembered) -> _Entry:
-        about: _Entry = {"name": kept.name, "used": kept.used.isoformat(), "problem": kept.problem}
-        return about if kept.problem else {**about, **_game_view(self._navigator.usual_game(kept.players))}
+        about: _Entry = {"name": kept.name, "used": kept.used.isoformat(), "problem": kept.problem, "lost": kept.lost}
+        return about if kept.problem else {**about, **_game_view(self._navigator.usual_game(kept.players, kept.path))}
 
 
 def _unfinished_view(recording: Recording) -> _Entry:

@@ -20,6 +20,7 @@ from snapref.screen.screens.base import Screen, command
 from snapref.screen.views.lobby import TILES, LobbyView, lobby_view
 from snapref.screen.views.pictures import Picture, picture_of
 from snapref.setup.dealer_draw import DealerDraw
+from snapref.setup.preferences import prefer
 
 
 class Lobby(Screen):
@@ -37,6 +38,7 @@ class Lobby(Screen):
         back: Callable[[], None],
         draw: Callable[[], DealerDraw] | None = None,
         alone: str | None = None,
+        buzzers: tuple[str, ...] = (),
     ) -> None:
         """`draw` opens the camera to draw for the dealer. There is none when the game is one in a video.
 
@@ -44,7 +46,7 @@ class Lobby(Screen):
         """
         self._game = game
         self._alone = alone
-        self._hints = hints
+        self._hints, self._buzzers = hints, buzzers
         self._start = start
         self._speech_engine = speech_engine
         self._back = back
@@ -53,7 +55,14 @@ class Lobby(Screen):
 
     def view(self) -> LobbyView:
         """The game, its house rules and the deal."""
-        return lobby_view(self._to_play(), self._game, self._draw, live=self._new_draw is not None, hints=self._hints)
+        return lobby_view(
+            self._to_play(),
+            self._game,
+            self._draw,
+            live=self._new_draw is not None,
+            hints=self._hints,
+            buzzers=self._buzzers,
+        )
 
     def tick(self, visible: bool) -> None:
         """Takes the result of the draw, and switches the camera off if no page is on view."""
@@ -142,6 +151,7 @@ class Lobby(Screen):
     def show_hints(self, on: bool) -> None:
         """Sets whether the scoreboard points out matches."""
         self._hints = on
+        prefer(hints=on)
 
     @command
     def starts_mid_game(self, on: bool) -> None:

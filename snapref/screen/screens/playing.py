@@ -19,6 +19,7 @@ from snapref.screen.views.pictures import Picture, picture_of, shape_of
 from snapref.screen.views.results import results_view
 from snapref.screen.views.wording import ruling_view, speech_view
 from snapref.session import Session, rematch
+from snapref.setup.preferences import prefer
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,8 @@ class Playing(Screen):
     def show_hints(self, on: bool) -> None:
         """Says whether the page points out a match."""
         self._hints = on
+        if self._exits:
+            prefer(hints=on)
 
     @command
     def jump(self, t: float) -> None:

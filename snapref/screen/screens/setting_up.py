@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from snapref.rules.names import check_players
+from snapref.rules import MAX_PLAYERS
 from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.views.pictures import Picture, picture_of
 from snapref.screen.views.setup import SetupView, TellApartBy, setup_view
-from snapref.setup.draft import Draft, samples_by_word
+from snapref.setup.draft import Draft, NameRow, samples_by_word
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.voices import SHOUTS, WORD
 from snapref.setup.wizard import StepName, Wizard
@@ -29,12 +29,12 @@ class SettingUp(Screen):
         draft: Draft,
         done: Callable[[Path, bool], None],
         *,
-        skip: Callable[[tuple[str, ...], str | None, str | None], None] | None = None,
+        skip: Callable[[bool], None] | None = None,
         leave: Callable[[], None] | None = None,
     ) -> None:
         """`done` gets the saved table file, and whether the players chose Slapjack.
 
-        `skip` gets the players, camera and microphone if the rest of set-up is skipped.
+        `skip` is called if the draft is left with only names and devices, with whether to play Slapjack at once.
         """
         self._wizard = Wizard(draft)
         self._draft = draft
@@ -77,20 +77,26 @@ class SettingUp(Screen):
         self._wizard.look_for_devices()
 
     @command
-    def use_camera(self, camera: str | None) -> None:
+    def use_camera(self, camera: str | None, keep_password: bool = False) -> None:
         """Changes to a listed camera or a stream's address; None is the usual camera."""
         self._wizard.use_camera(camera)
+        self._draft.keeps_password = keep_password
 
     @command
     def use_mic(self, mic: str | None) -> None:
         """Changes the table's microphone; None is the system's default."""
-        self._draft.change(mic=mic)
+        self._draft.change(mic=mic, sound_delay_ms=0.0)
         self._wizard.reopen_mics()
 
     @command
-    def name_players(self, names: list[str]) -> None:
-        """Sets who plays."""
-        self._draft.name_players(names)
+    def type_names(self, rows: Annotated[list[NameRow], Field(min_length=1, max_length=MAX_PLAYERS)]) -> None:
+        """Keeps the list of names as it is being typed. It is checked when a later step needs it."""
+        self._draft.rows = rows
+
+    @command
+    def move_centre(self, at: Place) -> None:
+        """Puts the table's middle where it was dragged to."""
+        self._wizard.move_centre(at)
 
     @command
     def place(self, player: str, pile: Place) -> None:
@@ -171,16 +177,21 @@ class SettingUp(Screen):
         self._wizard.forget_deck()
 
     @command
-    def skip(self) -> None:
-        """Leaves set-up with only the names and devices; the seats will be learned from play."""
-        table = self._draft.table
-        check_players(table.players)
-        if self._skip:
-            self._skip(table.players, table.camera, table.mic)
+    def skip(self, slapjack: bool = False) -> None:
+        """Leaves set-up early, with `slapjack` straight for a game of it. Nothing that is known already is lost."""
+        self._wizard.require_names()
+        if self._draft.has_seat_settings:
+            self._slapjack |= slapjack
+            self.finish()
+        elif self._skip:
+            self._skip(slapjack)
 
     @command
     def finish(self) -> None:
-        """Saves the table and leaves set-up."""
+        """Saves the table and leaves set-up. If somebody has no seat, it shows the step for that."""
+        self._wizard.require_names()
+        if self._wizard.to_place:
+            self._wizard.go_to("seats")
         self._done(self._draft.save(), self._slapjack)
 
     @command

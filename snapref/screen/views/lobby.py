@@ -1,6 +1,6 @@
 """The choice of game, house rules and dealer, as the page shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypedDict
 
 from snapref.messages import SETTING_LABELS, how_to_play, title
@@ -76,7 +76,9 @@ TILES: Mapping[str, VariantName] = {
 """The variant that each of the lobby's games stands for."""
 
 
-def lobby_view(game: Game, family: Game, draw: DealerDraw | None, *, live: bool, hints: bool) -> LobbyView:
+def lobby_view(
+    game: Game, family: Game, draw: DealerDraw | None, *, live: bool, hints: bool, buzzers: Collection[str] = ()
+) -> LobbyView:
     """The game as it is set at this moment, the same for all at the table, and any draw for the dealer."""
     hands, centre = game.deal()
     return {
@@ -96,7 +98,7 @@ def lobby_view(game: Game, family: Game, draw: DealerDraw | None, *, live: bool,
         "animals": list(family.animals.values()),
         "all_animals": list(NOISES),
         "settings": [_setting_view(game, setting) for setting in SETTINGS.values() if _applies(game, setting)],
-        "how_to_play": list(how_to_play(game)),
+        "how_to_play": how_to_play(game, buzzers),
         "draw": _draw_view(draw) if draw else None,
     }
 

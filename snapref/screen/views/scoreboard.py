@@ -23,7 +23,6 @@ def game_view(game: Game) -> View:
         "animals": list(game.animals.values()),
         "target": game.rules.points if game.variant_rules.plays_for_points else None,
         "mid_game": game.mid_game,
-        "how_to_play": list(how_to_play(game)),
     }
 
 
@@ -35,6 +34,7 @@ def table_view(game: Game, now: Snapshot, hints: bool) -> View:
         "seats": [
             _seat_view(game, state, name) | {"key": keys.get(name), "at": places.get(name)} for name in game.players
         ],
+        "how_to_play": how_to_play(game, [name for name, key in keys.items() if key]),
         "robot": game.robot and {"name": game.robot, "points": state.points[game.robot]},
         "handicaps": [state.handicap_ms.get(name, 0) for name in game.players],
         "challenge": _challenge_view(game, state),
@@ -50,7 +50,7 @@ def table_view(game: Game, now: Snapshot, hints: bool) -> View:
         "counted": _count_view(state) if game.game == "slapjack" and game.rules.counting else None,
         "seconds_left": _seconds_left(state, now.now),
         "hints": hints,
-        "hint": _hint(game, state) if hints else None,
+        "hint": _hint(game, state, bool(keys) and all(keys.values())) if hints else None,
         "paused": sorted(now.paused),
         "problems": problems_view(now.problems),
         "ended": now.ended,
@@ -114,9 +114,11 @@ def _seconds_left(state: State, now: float) -> int | None:
     return None if left is None else max(0, round(left))
 
 
-def _hint(game: Game, state: State) -> View | None:
+def _hint(game: Game, state: State, by_buzzer: bool) -> View | None:
     if not state.matches or state.ask:
         return None
     match = state.matches[0]
-    act = f"Shout \u201c{game.variant_rules.words_for(match)}!\u201d" if game.by_shout else "Slap it!"
+    act = "Buzz!" if game.by_shout else "Slap it!"
+    if game.by_shout and not by_buzzer:
+        act = f"Shout \u201c{game.variant_rules.words_for(match)}!\u201d"
     return {"cards": [str(card) for card in match.cards], "act": act}

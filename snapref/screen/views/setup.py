@@ -7,10 +7,10 @@ from snapref.capture import public_name
 from snapref.rules import NOISES
 from snapref.screen.views.pictures import PictureShape, shape_of
 from snapref.screen.views.problems import ProblemView, problems_view
-from snapref.setup.draft import Draft, samples_by_word
+from snapref.setup.draft import Draft, NameRow, samples_by_word
 from snapref.setup.finding import Finding, Grade
 from snapref.setup.steps.av_sync import AvSyncStep
-from snapref.setup.steps.camera import CameraStep, judge_angle, judge_camera
+from snapref.setup.steps.camera import CameraCheck, CameraStep, judge_angle, judge_camera
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import VoiceStep
@@ -85,7 +85,11 @@ class SetupView(TypedDict):
     gauges: list[_Gauge]
     players: tuple[str, ...]
     seats: list[_Seat]
+    rows: list[NameRow]
     to_place: str | None
+    centre: PicturePoint | None
+    has_seat_settings: bool
+    lost_files: str | None
     told_apart_by: TellApartBy
     alike: list[tuple[str, str]]
     own_word: bool
@@ -105,9 +109,11 @@ class SetupView(TypedDict):
 def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupView:
     """The state of set-up at this moment."""
     table, status = wizard.draft.table, wizard.devices.source.status()
+    is_blind = any(problem.part == "camera" and problem.kind != "slow" for problem in status.problems)
+    report, fps = (CameraCheck(), 0.0) if is_blind else (wizard.camera_report, status.fps)
     return {
         "step": wizard.step_name,
-        "progress": _progress(wizard),
+        "progress": {**_progress(wizard), "cards": []} if is_blind else _progress(wizard),
         "picture": shape_of(wizard.devices.frame),
         "problems": problems_view(wizard.devices.problems()),
         "cameras": wizard.cameras,
@@ -117,12 +123,13 @@ def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupVie
         "camera_in_use": status.camera,
         "mic_in_use": next(iter(status.mics), None),
         "levels": [round(min(1, max(0, 1 + level / METER_DB)), 2) for level in status.levels_db],
-        "gauges": [
-            _gauge(finding)
-            for finding in (judge_angle(wizard.camera_report), *judge_camera(wizard.camera_report, status.fps))
-        ],
+        "gauges": [_gauge(finding) for finding in (judge_angle(report), *judge_camera(report, fps))],
         "players": table.players,
         "seats": [_seat(seat, seat.name in wizard.draft.placed) for seat in table.seats],
+        "rows": wizard.draft.rows or [NameRow(name, name) for name in table.players] or [NameRow("", None)] * 2,
+        "centre": table.centre and PicturePoint(round(table.centre.x, 3), round(table.centre.y, 3)),
+        "has_seat_settings": wizard.draft.has_seat_settings,
+        "lost_files": wizard.draft.lost_files,
         "to_place": wizard.to_place,
         "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,

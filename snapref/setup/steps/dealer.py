@@ -3,8 +3,8 @@
 from calibration.table import Table
 from snapref.rules import Card, draw_for_dealer
 from snapref.setup.device_loop import SeeingStep
-from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards, was_laid
-from vision.evidence import Landing, Resighting
+from snapref.setup.laid_cards import LaidCard, LaidCards
+from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards
 from vision.frame import Frame
 
 
@@ -22,18 +22,22 @@ class DealerStep(SeeingStep):
         self.table = TableCards(reader, table)
         self._contenders = players
         self._places = {seat.name: seat.pile or seat.at for seat in table.seats} if table else {}
-        self._unread: set[int] = set()
+        self._laid = LaidCards(self.table, reader, named=True)
 
     def see(self, frame: Frame) -> None:
-        """Counts each new card as soon as its rank can be read, which may be only when the hand has left it."""
-        for seen in self.table.see(frame) if self.waiting else ():
-            if isinstance(seen, Landing) and was_laid(seen):
-                self._unread.add(seen.top.track)
-            if isinstance(seen, Landing | Resighting) and seen.top.track in self._unread:
-                card = self.table.in_picture(seen.top)
-                if card.name and self.waiting:
-                    self._unread.remove(seen.top.track)
-                    self._draw(self._owner(card), Card.parse(card.name))
+        """Counts each new card as soon as its rank can be read."""
+        if self.waiting:
+            self._count(self._laid.see(frame))
+
+    def look(self, frame: Frame) -> None:
+        """Counts a card that was laid on one of its own rank."""
+        if self.waiting:
+            self._count(self._laid.look(frame))
+
+    def _count(self, cards: list[LaidCard]) -> None:
+        for laid in cards:
+            if laid.card.name and self.waiting:
+                self._draw(self._owner(laid.card), Card.parse(laid.card.name))
 
     def _owner(self, card: CardInPicture) -> str:
         if not self._places:

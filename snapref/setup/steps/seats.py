@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from calibration.seats import MIDDLE, seat_behind
 from calibration.table import PicturePoint, Table
 from snapref.setup.device_loop import SeeingStep
-from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards, was_laid
-from vision.evidence import Landing
+from snapref.setup.laid_cards import SAME_PLACE, LaidCard, LaidCards
+from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards
 from vision.frame import Frame
-
-APART = 0.9
-"""In card widths. A card any nearer to a pile lies on it."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +25,21 @@ class SeatsStep(SeeingStep):
     def __init__(self, reader: LoadReader, piles: Sequence[PicturePoint], table: Table | None = None) -> None:
         self.found: tuple[FoundSeat, ...] = ()
         self.table = TableCards(reader, table)
+        self._laid = LaidCards(self.table, reader, named=False)
         self._piles = list(piles)
         self._centre = (table and table.centre) or MIDDLE
 
     def see(self, frame: Frame) -> None:
         """Adds to `found` when a card lands in a new place."""
-        for seen in self.table.see(frame):
-            if isinstance(seen, Landing) and was_laid(seen):
-                card = self.table.in_picture(seen.top)
-                if all(card.widths_from(pile) > APART for pile in self._piles):
-                    self._piles.append(card.centre)
-                    arm = self.table.to_picture([seen.arm])[0] if seen.arm else None
-                    at = seat_behind(card.centre, arm, self._centre, frame.width / frame.height)
-                    self.found += (FoundSeat(card, at),)
+        self._seat(self._laid.see(frame), frame)
+
+    def look(self, frame: Frame) -> None:
+        """Does the same for a card that was laid on one of its own rank."""
+        self._seat(self._laid.look(frame), frame)
+
+    def _seat(self, cards: Sequence[LaidCard], frame: Frame) -> None:
+        for laid in cards:
+            if all(laid.card.widths_from(pile) > SAME_PLACE for pile in self._piles):
+                self._piles.append(laid.card.centre)
+                at = seat_behind(laid.card.centre, laid.arm, self._centre, frame.width / frame.height)
+                self.found += (FoundSeat(laid.card, at),)

@@ -197,6 +197,7 @@ def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, open_app
         expect(page.get_by_role("dialog").get_by_role("status")).to_have_text(
             f"{'Level! Draw again. ' * (number > 1)}{name}, lay a card face up in front of you."
         )
+        expect(page.get_by_role("dialog").locator(".list .card")).to_have_count(min(number, 2))
         puppet.lay(card, (x, 0.5))
     expect(page.get_by_role("dialog").get_by_role("status")).to_have_text("north deals!")
     press(page, "Done")

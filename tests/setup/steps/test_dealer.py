@@ -51,3 +51,14 @@ def test_a_joker_counts_for_nothing(step, draw):
     assert step.cards == {}
     draw(north="5D")
     assert step.waiting == ("east", "south")
+
+
+def test_a_card_laid_exactly_on_one_of_its_rank_that_lay_there_before_counts_once(puppet, reader, perform):
+    puppet.lay("9S", PILES["north"])
+    step = DealerStep(("north", "south"), None, reader)
+    perform(step)
+    assert step.cards == {}
+    puppet.lay("9C", PILES["north"])
+    perform(step)
+    perform(step)
+    assert ({name: str(card) for name, card in step.cards.items()}, step.waiting) == ({"north": "9C"}, ("south",))

@@ -65,3 +65,13 @@ def test_in_the_dark_it_says_why_it_is_not_ready_and_then_goes_on(puppet, perfor
     puppet.lay("3S", (0.8, 0.5), arm_from=(1, 0.5))
     perform(step)
     assert [seat.card.name for seat in step.found] == ["3S"]
+
+
+def test_a_card_laid_exactly_on_one_of_its_rank_makes_a_seat(puppet, reader, perform):
+    puppet.lay("7H", (0.5, 0.2))
+    step = SeatsStep(reader, ())
+    perform(step)
+    assert step.found == ()
+    puppet.lay("7D", (0.5, 0.2))
+    perform(step)
+    assert [seat.card.name for seat in step.found] == ["7D"]

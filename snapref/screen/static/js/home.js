@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { command, slowCommand } from "./link.js";
 import { showPastGames } from "./past.js";
 import { cardFace } from "./ui/cards.js";
-import { button, confirmFirst, iconButton, note } from "./ui/controls.js";
+import { button, closeDialog, dialog, iconButton, note, openDialog, thenClose } from "./ui/controls.js";
 import { frame, modelOffer, quitButton, spring, tabletButton } from "./ui/frame.js";
 import { tag } from "./ui/players.js";
 import { day } from "./ui/words.js";
@@ -64,18 +64,7 @@ const unfinished = (game) =>
 
 function remembered(table, isFirst) {
   const details = { table: table.name };
-  const forget = iconButton(
-    "bin",
-    "Forget this table",
-    () =>
-      confirmFirst(
-        "Forget this table?",
-        "Its seats, voices and learned deck are deleted. Past games stay.",
-        "Forget it",
-        () => command("forget", details),
-      ),
-    { class: "quiet" },
-  );
+  const forget = iconButton("bin", "Forget this table", () => askToForget(details), { class: "quiet" });
   if (table.problem) return h("section.panel.offer", note("warn", table.problem), forget);
   return offer(
     table,
@@ -85,5 +74,27 @@ function remembered(table, isFirst) {
     button("Change the table", () => slowCommand("set_up", details), { icon: "camera", kind: "quiet" }),
     spring(),
     forget,
+    table.lost && note("warn", table.lost, " You can play without them, or make them again with “Change the table”."),
+  );
+}
+
+function askToForget(details) {
+  const forget = (with_games) => () => thenClose("forget", { ...details, with_games });
+  openDialog(() =>
+    dialog(
+      "Forget this table?",
+      {},
+      h("p", "Its seats, voices and learned deck are deleted."),
+      h(
+        "p",
+        "Each past game has its own copy of the voices, and the picture and sound of its races. They stay, unless you delete the games too.",
+      ),
+      h(
+        ".actions",
+        button("Cancel", closeDialog),
+        button("Forget it", forget(false), { kind: "danger" }),
+        button("Forget it and its games", forget(true), { kind: "danger" }),
+      ),
+    ),
   );
 }

@@ -71,11 +71,19 @@ export async function request(url, options) {
     const response = await fetch(url, options);
     const answer = await response.json();
     if (response.ok) return answer;
-    toast(answer.error);
+    toast(asSentences(answer.error));
   } catch {
     toast("The referee did not answer. Is snapref still running?");
   }
   return null;
+}
+
+/** The referee's errors are worded for a terminal too, as "cause; remedy". */
+function asSentences(error) {
+  const capital = (text) => text.replace(/^\p{Ll}+(?=\s)/u, (word) => word[0].toUpperCase() + word.slice(1));
+  if (/[.!?]$/.test(error)) return error;
+  const [, cause, remedy] = error.match(/^(.*); (.*)$/s) ?? [null, error];
+  return remedy ? `${capital(cause)}. ${capital(remedy)}.` : `${capital(cause)}.`;
 }
 
 export function toast(text) {

@@ -57,6 +57,16 @@ function draw() {
   announce(live && page.view?.screen === "game" ? page.view : null);
 }
 
+// The second half of a double click must not go a step further, or land on whatever the first brought up.
+let visitAtClick;
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2) visitAtClick = page.view?.visit;
+    else if (visitAtClick !== page.view?.visit || event.target.closest("[data-once]")) event.stopPropagation();
+  },
+  { capture: true },
+);
 document.addEventListener("click", wakeSound);
 document.addEventListener("keydown", (event) => {
   if (page.view?.screen === "game") gameKey(event, page.view);

@@ -43,7 +43,12 @@ export function drawDialog({ players, draw }) {
   const close = () => command("draw_for_dealer", { on: false });
   const drawn = (name) => draw.cards.find(({ player }) => player === name);
   const row = (name) =>
-    h("li", tag(players, name), draw.waiting.includes(name) ? h("span.soft", "to draw") : cardFace(drawn(name).card));
+    h(
+      "li",
+      tag(players, name),
+      draw.waiting.includes(name) && h("span.soft", drawn(name) ? "to draw again" : "to draw"),
+      drawn(name) && cardFace(drawn(name).card),
+    );
   const status =
     draw.dealer !== null
       ? [nameOf(draw.dealer), " deals!"]

@@ -4,9 +4,9 @@ import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
 import { button, closeDialog, dialog, iconButton, openDialog, progress, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { cardMark, outlines, tableView } from "../ui/table.js";
+import { cardMark, movable, outlines, tableView } from "../ui/table.js";
 
-const PHONE = Symbol("a phone");
+const STREAM = Symbol("a stream");
 const GRADE_ICONS = { ok: "tick", warning: "warn", problem: "warn", skipped: "clock" };
 const PLACINGS = [
   ["laptop", "A laptop at an empty seat", "Tilt its lid forward."],
@@ -19,12 +19,16 @@ const placing = ([picture, title, tip]) =>
 
 export const readCards = (cards = []) => [outlines(cards), cards.map((card) => cardMark(card))];
 
+/** Where the pile in the middle will lie. */
+export const middle = ({ centre }) =>
+  movable(-1, "middle", centre ?? [0.5, 0.5], (at) => command("move_centre", { at }), h("span", "Middle"));
+
 export const level = (label, fraction = 0) => h(".level", icon("mic"), progress(label, fraction));
 
 export function cameraStep(view) {
-  const useCamera = (camera) => (camera === PHONE ? askForAddress() : slowCommand("use_camera", { camera }));
+  const useCamera = (camera) => (camera === STREAM ? askForAddress() : slowCommand("use_camera", { camera }));
   return {
-    picture: [tableView(view.picture, {}, readCards(view.progress.cards)), h("ul.gauges", view.gauges.map(gauge))],
+    picture: [tableView(view.picture, {}, readCards(view.progress.cards), middle(view)), h("ul.gauges", view.gauges.map(gauge))],
     content: [
       h("h1", "Place the camera"),
       h("ul.placings", PLACINGS.map(placing)),
@@ -36,7 +40,7 @@ export function cameraStep(view) {
           ".device",
           select(
             "Camera",
-            [...devices(view.cameras, view.camera, view.camera_in_use), [PHONE, "A phone, over Wi-Fi…"]],
+            [...devices(view.cameras, view.camera, view.camera_in_use), [STREAM, "A network camera…"]],
             view.camera,
             useCamera,
           ),
@@ -72,16 +76,17 @@ const gauge = ({ title, value, grade, advice }) =>
 function askForAddress() {
   const use = async (event) => {
     event.preventDefault();
-    if (await command("use_camera", { camera: event.target.elements.address.value })) closeDialog();
+    const { address, keep } = event.target.elements;
+    if (await command("use_camera", { camera: address.value, keep_password: keep.checked })) closeDialog();
   };
   openDialog(() =>
     dialog(
-      "A phone as the camera",
+      "A network camera",
       {},
       h(
         "form.stack",
         { onsubmit: use },
-        h("p", "Open an IP camera app on a phone that is on the same Wi-Fi, and type the video address that it shows."),
+        h("p", "Type the video address that an IP camera, or a camera app on the same Wi-Fi, shows."),
         h("input", {
           type: "text",
           name: "address",
@@ -89,6 +94,11 @@ function askForAddress() {
           placeholder: "http://192.168.1.20:8080/video",
           spellcheck: "false",
         }),
+        h(
+          "label.row",
+          h("input", { type: "checkbox", name: "keep" }),
+          "If it holds a password, remember that too, in a file that only I can read",
+        ),
         h(".actions", button("Use this camera", null, { type: "submit", kind: "main" })),
       ),
     ),

@@ -17,7 +17,8 @@ export const deckStep = (view) => ({
 });
 
 const offer = (view) => [
-  h("h1", "All set!"),
+  h("h1", view.to_place === null ? "All set!" : "Nearly there"),
+  view.to_place !== null && note("warn", h("bdi", view.to_place), " has no seat yet. Go back to step 3."),
   view.has_deck
     ? note(
         "good",

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
-import { button } from "../ui/controls.js";
+import { button, confirmFirst, note } from "../ui/controls.js";
 import { frame, quitButton, spring, problemNotes } from "../ui/frame.js";
 import { cameraStep } from "./camera.js";
 import { deckStep } from "./deck.js";
@@ -27,7 +27,7 @@ export function setupScreen(view) {
   const at = NAMES.indexOf(view.step);
   const { picture, content, done = true } = STEPS[view.step][1](view);
   const goTo = async (step) => {
-    const leavesNames = view.step === "players" && NAMES.indexOf(step) > at;
+    const leavesNames = view.step === "players";
     if (!leavesNames || (await saveNames(view))) command("go_to", { step });
   };
   const next = () => (at + 1 < NAMES.length ? goTo(NAMES[at + 1]) : slowCommand("finish"));
@@ -38,25 +38,30 @@ export function setupScreen(view) {
       spring(),
       trail(at, goTo),
       spring(),
-      view.before_play ? button("Cancel", () => slowCommand("leave"), { icon: "close", kind: "quiet" }) : quitButton(),
+      view.before_play ? button("Cancel", askToLeave, { icon: "close", kind: "quiet" }) : quitButton(),
     ],
     h(
       "main.setup",
-      h(".stack.seeing", picture, problemNotes(view.problems)),
+      h(".stack.seeing", picture, problemNotes(view.problems), view.lost_files && note("warn", view.lost_files)),
       h(
         "section.panel.step",
-        { onkeydown: (event) => event.key === "Enter" && event.target.matches(".names input") && next() },
+        { onkeydown: (event) => event.key === "Enter" && !event.repeat && event.target.matches(".names input") && next() },
         h(".stack", { key: view.step }, content),
         h(
           "footer",
-          at > 0 && button("Back", () => goTo(NAMES[at - 1]), { icon: "back", kind: "quiet", "data-back": true }),
+          at > 0 && button("Back", () => goTo(NAMES[at - 1]), { icon: "back", kind: "quiet", "data-back": true, "data-once": true }),
           spring(),
-          button(label, next, { kind: done ? "main big" : "big", disabled: !done && !canSkip }),
+          button(label, next, { kind: done ? "main big" : "big", disabled: !done && !canSkip, "data-once": true }),
         ),
       ),
     ),
   );
 }
+
+const askToLeave = () =>
+  confirmFirst("Leave set-up?", "Nothing that you have changed here will be saved.", "Leave", () =>
+    slowCommand("leave"),
+  );
 
 const trail = (at, goTo) =>
   h(

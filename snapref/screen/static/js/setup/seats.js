@@ -6,6 +6,7 @@ import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { seatClass, avatar, tag } from "../ui/players.js";
 import { movable, tableView } from "../ui/table.js";
+import { middle } from "./camera.js";
 
 /** What one player is asked to do, large. */
 export const prompt = (players, name, ...content) =>
@@ -42,12 +43,12 @@ export function seatsStep(view) {
     );
   return {
     done: waiting === null,
-    picture: tableView(view.picture, { ontap }, marks),
+    picture: tableView(view.picture, { ontap }, marks, middle(view)),
     content: [
       h("h1", "Where do you sit?"),
       waiting === null
         ? [
-            h("p.lead", "Everybody is seated. If a name or a pile is in the wrong place, drag it."),
+            h("p.lead", "Everybody is seated. If a name, a pile or the middle is in the wrong place, drag it."),
             h(
               ".row",
               button("Seat everybody again", () => command("lay_again", { players }), { icon: "again" }),

@@ -15,6 +15,7 @@ export const spring = () => h(".spring");
 
 function whatIsKept({ screen, live, kept }) {
   if (screen === "seat_picker" || (screen === "lobby" && !live)) return "Nothing of this video has been kept.";
+  if (screen === "setup") return "Nothing that you have changed in set-up will be saved.";
   if (screen !== "game") return "The camera goes off. Games so far are kept.";
   if (live) return `The camera goes off. ${kept ? "Games so far are kept." : "This game could not be kept."}`;
   return kept

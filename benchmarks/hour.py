@@ -113,14 +113,15 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--width", type=int, default=960)
     parser.add_argument("--fps", type=int, default=15)
-    parser.add_argument("--live", action="store_true", help="through `play --record`, which takes as long as the game")
+    parser.add_argument("--live", action="store_true", help="through `play`, which takes as long as the game")
+    parser.add_argument("--record", action="store_true", help="with --live, keep the whole video too")
     options = parser.parse_args()
     loops = round(options.minutes * 60 / LOOP_S)
     with tempfile.TemporaryDirectory() as folder:
         loop, film = Path(folder) / "loop.mp4", Path(folder) / "long.mp4"
         write_small(GAME, loop, LOOP_S, options.width, options.fps)
         repeat(loop, film, loops)
-        source = ["play", "--record", f"--camera={film}"] if options.live else ["replay", str(film)]
+        source = ["play", *["--record"] * options.record, f"--camera={film}"] if options.live else ["replay", str(film)]
         command = [*SNAPREF, *source, *settings(GAME), "--rule=deck=1000", "--json", "--timing"]
         log, samples = referee(command, Path(folder), until=loops * LOOP_S - LOOP_S / 2)
     show(log, samples, loops * LOOP_S)

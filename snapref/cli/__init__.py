@@ -18,10 +18,12 @@ def main(arguments: list[str] | None = None) -> int:
     """Runs a command and returns its exit status."""
     prepare_streams()
     given = sys.argv[1:] if arguments is None else arguments
+    if not given:
+        given = arguments = ["play", "--desktop"]
     command = given[0] if given and given[0] in COMMANDS else None
     try:
         # Left to read the arguments itself, Typer also expands wildcards, which Windows shells do not.
-        status = _build_app(command)(arguments if given else ["--help"], prog_name="snapref", standalone_mode=False)
+        status = _build_app(command)(arguments, prog_name="snapref", standalone_mode=False)
     except BadInput as error:
         complain(error)
         return BAD_INPUT_STATUS

@@ -1,6 +1,6 @@
 """`snapref doctor`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,9 +11,7 @@ from snapref.cli.options import JsonOption
 from snapref.cli.output import print_json, printable
 
 if TYPE_CHECKING:
-    from calibration.table import Table
     from snapref.doctor import Finding
-    from snapref.hearing import Engine
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("warning", "yellow"), "problem": ("PROBLEM", "bold red")}
 
@@ -27,36 +25,20 @@ def doctor(
     as_json: JsonOption = False,
 ) -> None:
     """Check camera, microphone, light, models and speed, with messages."""
+    from snapref.doctor import examine
     from snapref.formats.table_file import load_table
     from snapref.hearing import choose_engine
 
     seated = load_table(table) if table else None
     if not as_json and engine != "builtin" and choose_engine(None, vosk_model).note:
         offer_vosk_model()
-    findings = _examine(camera, mic, seated, choose_engine(engine, vosk_model))
+    findings = examine(camera, mic, seated, choose_engine(engine, vosk_model))
     if as_json:
         for finding in findings:
             said = {"status": finding.status, "message": finding.message, "remedy": finding.remedy}
             print_json({"check": finding.check, **said, **finding.facts})
     else:
         _show(findings)
-
-
-def _examine(camera: str | None, mic: str | None, table: "Table | None", engine: "Engine") -> "Iterator[Finding]":
-    from snapref import doctor
-    from snapref.capture import inputs_for, needs_sharp
-    from snapref.setup.table_cards import lazy_reader
-
-    models, words = doctor.check_models(), doctor.check_words(engine)
-    reader = (lazy_reader(table.deck, table.mirrored) if table else lazy_reader()) if models.status == "ok" else None
-    camera = camera or (table.camera if table else None)
-    yield from doctor.check_devices(camera, inputs_for(table, mic), reader, sharp=needs_sharp(table))
-    yield from (models, words)
-    if "problem" in (models.status, words.status):
-        yield doctor.Finding("speed", "skipped", "It needs the models.")
-    else:
-        yield doctor.check_speed(engine)
-    yield doctor.check_storage()
 
 
 def _show(findings: "Iterable[Finding]") -> None:
@@ -78,4 +60,4 @@ def _show(findings: "Iterable[Finding]") -> None:
         row.add_row(Text(*_MARKS.get(finding.status, ("skipped", "dim"))), finding.check.capitalize(), lines)
         console.print(row)
         problems += [finding.check] if finding.status == "problem" else []
-    print(f"\nTo put right: {', '.join(problems)}." if problems else "\nReady. Start with `snapref play`.")
+    print(f"\nTo put right: {', '.join(problems)}." if problems else "\nReady. Start with `snapref`.")

@@ -38,6 +38,7 @@ def play(
     dealer: DealerOption = None,
     record: Annotated[bool, typer.Option("--record", help="Keep the whole picture and sound too.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the last game, which was cut short.")] = False,
+    desktop: Annotated[bool, typer.Option("--desktop", help="Run only once, and end when the page is left.")] = False,
     engine: EngineOption = None,
     vosk_model: VoskModelOption = None,
     as_json: JsonOption = False,
@@ -78,7 +79,7 @@ def play(
 
     with terminal:
         if page.has_a_viewer or (not as_json and not new_game and not resume):
-            from snapref.screen import LaunchOptions, serve_play
+            from snapref.screen import LaunchOptions, serve_desktop, serve_play
 
             launch = LaunchOptions(
                 seated,
@@ -92,7 +93,7 @@ def play(
                 resume=resume,
                 speech_engine=partial(choose_engine, engine, vosk_model),
             )
-            serve_play(launch, start, go_on, page.access)
+            (serve_desktop if desktop else serve_play)(launch, start, go_on, page.access)
             return
         if resume and cut_short:
             begin = partial(go_on, cut_short.folder)

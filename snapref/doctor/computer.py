@@ -1,20 +1,17 @@
 """Checks that need no device: the models, the speed and the disk."""
 
-import json
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from pathlib import Path
 
 from snapref import hearing
 from snapref.errors import BadInput
-from snapref.formats.log import make_game
-from snapref.formats.table_file import load_table
 from snapref.home import data_folder
 from snapref.session import Session, replay_video
+from snapref.session.demo import bundled_demo
 from snapref.setup.finding import Finding
 from vision.nets import Net
 from vision.onnx_runtime import RuntimeMissingError
@@ -62,7 +59,7 @@ def check_words(engine: hearing.Engine) -> Finding:
         return Finding("words", "ok", f"Vosk listens, with the model in {engine.folder}.", None, facts)
     if engine.note is None:
         return Finding("words", "ok", "The built-in engine listens.", None, facts)
-    remedy = "Run `snapref doctor` in a terminal, while online, and say yes to fetching it."
+    remedy = "While online, accept the download that the first screen offers, or `snapref doctor` in a terminal."
     return Finding(
         "words", "warning", "The built-in engine listens. Vosk hears better, but has no model.", remedy, facts
     )
@@ -70,10 +67,8 @@ def check_words(engine: hearing.Engine) -> Finding:
 
 def check_speed(engine: hearing.Engine) -> Finding:
     """Referees the start of the demo game, picture and sound, as fast as it will go."""
-    folder = Path(str(files("snapref.demo")))
     try:
-        game = make_game(json.loads((folder / "truth.jsonl").read_bytes().splitlines()[0]))
-        speed = _speed(replay_video(folder / "game.mp4", game, load_table(folder / "table.toml"), engine))
+        speed = _speed(replay_video(*bundled_demo(), engine))
     except (OSError, BadInput) as error:
         return Finding("speed", "problem", f"The demo game does not run: {error}", _REINSTALL)
     return judge_speed(speed)
@@ -117,5 +112,7 @@ def check_storage() -> Finding:
     message = f"Games are kept in {folder}, with {free / 1e9:.1f} GB free."
     facts = {"folder": str(folder), "free_bytes": free}
     if free < _LEAST_FREE_BYTES:
-        return Finding("storage", "warning", message, "Delete old games with `snapref recordings`.", facts)
+        return Finding(
+            "storage", "warning", message, "Delete old games under Past games, or with `snapref recordings`.", facts
+        )
     return Finding("storage", "ok", message, None, facts)

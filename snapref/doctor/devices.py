@@ -1,5 +1,6 @@
 """Runs the camera and microphone for a few seconds, and judges them as set-up does."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -27,11 +28,16 @@ _CLIPPED_SHARE = 0.01
 
 
 def check_devices(
-    camera: str | None, mics: Sequence[MicChannel], reader: LoadReader | None, *, sharp: bool
+    camera: str | None,
+    mics: Sequence[MicChannel],
+    reader: LoadReader | None,
+    *,
+    sharp: bool,
+    stop: threading.Event | None = None,
 ) -> Iterator[Finding]:
     """Checks the camera, the microphone, the light and the cards' size. With no `reader`, the last two are skipped."""
     with LiveSource(camera, mics, sharp=sharp) as live:
-        blocks = _run_devices(live)
+        blocks = _run_devices(live, stop or threading.Event())
         status, frame = live.status(), live.frame
     problems = {problem.part: problem for problem in status.problems}
     seen = frame if "camera" not in problems or problems["camera"].kind == "slow" else None
@@ -51,12 +57,12 @@ def check_devices(
         yield _judged(cards, message, width_px=round(report.card_px), cards=names)
 
 
-def _run_devices(live: LiveSource) -> list[Block]:
+def _run_devices(live: LiveSource, stop: threading.Event) -> list[Block]:
     """Until each device has either run for a while or failed. Returns the sound."""
     blocks: list[Block] = []
     began: dict[Device, float] = {}
     deadline = _LONGEST_S
-    while not live.ended and live.now() < deadline:
+    while not live.ended and live.now() < deadline and not stop.is_set():
         notice_new_devices()
         event = live.get(0.1)
         if isinstance(event, Frame | Block):
@@ -83,7 +89,7 @@ def _camera(status: SourceStatus, problem: Problem | None, frame: Frame | None, 
     if problem:
         return _failed(problem)
     if frame is None:
-        return Finding("camera", "problem", "It gave no picture.", "Plug it in again, or choose another with --camera.")
+        return Finding("camera", "problem", "It gave no picture.", "Plug it in again, or choose another camera.")
     message = f"{status.camera}: {frame.width} by {frame.height} pixels, {status.fps:.0f} pictures a second."
     size = {"width": frame.width, "height": frame.height}
     return _judged(rate, message, name=status.camera, fps=round(status.fps, 1), **size)
@@ -93,7 +99,7 @@ def _microphone(status: SourceStatus, problem: Problem | None, blocks: Sequence[
     if problem:
         return replace(_failed(problem), remedy=f"{problem.remedy} Slapjack can be played without one.")
     if not blocks:
-        return Finding("microphone", "problem", "It gave no sound.", "Plug it in again, or choose another with --mic.")
+        return Finding("microphone", "problem", "It gave no sound.", "Plug it in again, or choose another microphone.")
     loudness = np.median([block.samples.std(axis=0).max() for block in blocks])
     room_db = float(20 * np.log10(max(loudness, 10 ** (SILENCE_DB / 20))))
     clipped = np.mean([np.mean(np.abs(block.samples) > 0.99) for block in blocks]) > _CLIPPED_SHARE

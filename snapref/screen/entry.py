@@ -1,30 +1,54 @@
 """The functions with which the commands open the page."""
 
+import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive, StartReplay
 from snapref.screen.navigation import Navigation
+from snapref.screen.one_page import AlreadyOpenError, the_only_page
 from snapref.screen.screens.playing import Playing
 from snapref.screen.screens.seat_picker import show_video
 from snapref.screen.screens.setting_up import SettingUp
 from snapref.screen.server.address import Access, open_listener, print_address
 from snapref.screen.server.routes import build_app
+from snapref.screen.server.tablet_door import TabletDoor
 from snapref.screen.server.thread import serving
 from snapref.screen.ui_loop import UiLoop
 from snapref.session import Session
 from snapref.setup.draft import Draft
 
+DESERTED_S = 300.0
+"""Long enough to open the page again after closing it by mistake."""
+
 
 def serve_play(launch: LaunchOptions, start: StartLive, resume: ResumeLive, access: Access) -> None:
     """Serves `snapref play`: set-up and one game after another, until Ctrl-C or Quit."""
-    with serve_page(access) as ui:
-        Navigation(ui, launch, start, resume).begin()
+    with serve_page(access) as ui, closing(Navigation(ui, launch, start, resume)) as navigation:
+        navigation.begin()
         _invite(ui, access)
         ui.run()
+
+
+def serve_desktop(launch: LaunchOptions, start: StartLive, resume: ResumeLive, access: Access) -> None:
+    """Serves `snapref` alone. With no terminal to stop it in, it runs only once, and ends when its page is left."""
+    try:
+        with (
+            the_only_page() as publish,
+            serve_page(access) as ui,
+            closing(Navigation(ui, launch, start, resume)) as navigation,
+        ):
+            publish(ui.address.url)
+            navigation.begin()
+            _invite(ui, access)
+            ui.run(deserted_s=DESERTED_S)
+    except AlreadyOpenError as other:
+        print(f"snapref is open already{f', at {other.url}' if other.url else ''}", file=sys.stderr)
+        if access.browser and other.url:
+            webbrowser.open(other.url)
 
 
 def serve_replay(video: Path, launch: LaunchOptions, start: StartReplay, access: Access) -> None:
@@ -72,7 +96,7 @@ def serve_page(access: Access) -> Iterator[UiLoop]:
     """Runs the web server while the context lasts, and gives the loop that holds its screen."""
     listener, address = open_listener(access)
     ui = UiLoop(address)
-    with serving(build_app(ui), listener):
+    with serving(build_app(ui), listener), closing(TabletDoor(ui)):
         try:
             yield ui
         finally:

@@ -9,19 +9,24 @@ from typing import Any
 
 from calibration.table import Table
 from snapref.capture import without_password
+from snapref.doctor import examine
 from snapref.errors import BadInput
 from snapref.formats.table_file import load_table
 from snapref.recording import Recording, resumable
 from snapref.recording.folder import folder_named, last_game_of
 from snapref.rules import SETTINGS, Game, RuleError, Rules
+from snapref.screen import opened_videos
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive
 from snapref.screen.screens.base import command
+from snapref.screen.screens.checkup import Checkup
 from snapref.screen.screens.home import Home
 from snapref.screen.screens.lobby import Lobby
 from snapref.screen.screens.playing import Exits, Playing, WayBack
+from snapref.screen.screens.seat_picker import show_video
 from snapref.screen.screens.setting_up import SettingUp
 from snapref.screen.ui_loop import UiLoop
-from snapref.session import Session, open_past_game, rematch
+from snapref.session import Session, open_past_game, rematch, replay_video
+from snapref.session.demo import bundled_demo
 from snapref.setup import tables
 from snapref.setup.dealer_draw import DealerDraw
 from snapref.setup.draft import Draft
@@ -50,6 +55,7 @@ class Navigation:
         self._resume = resume
         self._chosen = self._with_devices(launch.table, launch.table_path)
         self._was_resumed = False
+        self._video: Path | None = None
         ui.controllers.append(self)
         self._everybody: tuple[str, ...] = ()
         """Those who were last in the lobby, of whom one may be playing the robot alone."""
@@ -66,10 +72,47 @@ class Navigation:
         else:
             self._ui.show(Home(self, requested))
 
+    @command
     def go_home(self) -> None:
         """Shows the first screen."""
-        self._ui.screen.close()
+        self.close()
         self._ui.show(Home(self))
+
+    def close(self) -> None:
+        """Closes the screen, and deletes the copy of any video that it showed."""
+        self._ui.screen.close()
+        opened_videos.discard(self._video)
+        self._video = None
+
+    def show_demo(self) -> None:
+        """Referees the bundled video."""
+        demo, speech = bundled_demo(), self._launch.speech_engine()
+        session = replay_video(demo.video, demo.game, demo.table, speech, real_speed=True)
+        self._ui.show(Playing(session, self._ui.soon, way_back=WayBack("Done", self.go_home)))
+
+    @command
+    def open_video(self, key: str) -> None:
+        """Referees a video that the page has sent, starting with its seats."""
+        if not isinstance(self._ui.screen, Home):
+            raise BadInput("A video can be opened only from the first screen.")
+        video, speech = opened_videos.path_of(key), self._launch.speech_engine
+
+        def start(game: Game, table: Table | None, mid_game: bool) -> Session:
+            return replay_video(video, game, table, speech(), real_speed=True)
+
+        try:
+            show_video(self._ui, video, LaunchOptions(speech_engine=speech), start, home=self.go_home)
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(video), video.name)) from None
+        self._video = video
+
+    def check_up(self) -> None:
+        """Shows the doctor's checks, of the devices of the table that was used last."""
+        self._ui.screen.close()
+        last = next((kept.path for kept in tables.remembered() if not kept.problem), None)
+        table = self._launch.table or (tables.without_lost_files(load_table(last))[0] if last else None)
+        checks = partial(examine, self._launch.camera, self._launch.mic, table, self._launch.speech_engine())
+        self._ui.show(Checkup(checks, self.check_up))
 
     def usual_game(self, players: tuple[str, ...], path: Path | None = None) -> Game:
         """The game that this table or these players had last, changed as the command line asks."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from queue import Empty, SimpleQueue
 
 from pydantic import ValidationError
@@ -39,6 +40,8 @@ class UiLoop:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.tablet_address = address
+        """Where a tablet finds the page, if that has a token."""
         self.screen = Screen()
         self.view: View = {}
         self.farewell = ""
@@ -77,10 +80,13 @@ class UiLoop:
         self.soon(job)
         return done
 
-    def run(self) -> None:
-        """Runs jobs and ticks until somebody quits."""
+    def run(self, deserted_s: float = inf) -> None:
+        """Runs jobs and ticks until somebody quits, or no page has been open for `deserted_s`."""
+        last_open = time.monotonic()
         try:
-            while self._running:
+            while self._running and (self.pages or time.monotonic() < last_open + deserted_s):
+                if self.pages:
+                    last_open = time.monotonic()
                 with suppress(Empty):
                     self._jobs.get(timeout=TICK_S)()
                     for _ in range(self._jobs.qsize()):

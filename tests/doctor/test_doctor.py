@@ -51,7 +51,7 @@ def test_a_person_is_offered_the_model_and_sees_their_text_as_typed(no_devices, 
     asked = []
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True))
     monkeypatch.setattr("typer.confirm", lambda question, *_, **__: asked.append(question))
-    monkeypatch.setattr(doctor, "check_speed", lambda engine: computer.judge_speed(9))
+    monkeypatch.setattr(computer, "check_speed", lambda engine: computer.judge_speed(9))
     assert main(["doctor", "--camera", "[bold]Brio\x1b"]) == 0
     out = capsys.readouterr().out
     assert "[bold]Brio\\x1b" in out

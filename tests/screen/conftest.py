@@ -111,3 +111,10 @@ class App:
 @pytest.fixture
 def open_app(puppet, serve):
     return lambda **launch: App(serve, LaunchOptions(**launch))
+
+
+@pytest.fixture
+def loopback_network(monkeypatch):
+    """Makes loopback the home network, so that what is opened to a tablet or a phone is open to nobody else."""
+    monkeypatch.setattr("snapref.screen.server.address.EVERYWHERE", "127.0.0.1")
+    monkeypatch.setattr("snapref.screen.server.address.lan_addresses", lambda: ("127.0.0.1",))

@@ -1,7 +1,7 @@
 """The first screen: an unfinished game, the remembered tables, or a new one."""
 
 from pathlib import Path
-from typing import Protocol, TypedDict
+from typing import Literal, Protocol, TypedDict
 
 from snapref.errors import BadInput
 from snapref.messages import title
@@ -9,6 +9,8 @@ from snapref.recording import Recording, resumable
 from snapref.rules import Game
 from snapref.screen.screens.base import Screen, command
 from snapref.setup import tables
+from snapref.setup.preferences import prefer, preferences
+from snapref.setup.shortcut import make_shortcut, shortcut_path
 
 
 class Navigator(Protocol):
@@ -32,6 +34,12 @@ class Navigator(Protocol):
     def resume(self, recording: Recording) -> None:
         """Goes on with a game that was cut short."""
 
+    def show_demo(self) -> None:
+        """Referees the bundled video."""
+
+    def check_up(self) -> None:
+        """Shows the doctor's checks."""
+
 
 class _Entry(TypedDict, total=False):
     """A game or a table that the first screen offers. A table that cannot be opened has a problem and no game."""
@@ -49,6 +57,7 @@ class _HomeView(TypedDict):
     unfinished: _Entry | None
     requested: _Entry | None
     tables: list[_Entry]
+    shortcut: Literal["offered", "declined", "made", "there", "impossible"]
 
 
 class Home(Screen):
@@ -101,13 +110,33 @@ class Home(Screen):
         self._navigator.resume(recording)
 
     @command
+    def show_demo(self) -> None:
+        """Shows the demo game."""
+        self._navigator.show_demo()
+
+    @command
+    def check_up(self) -> None:
+        """Checks the camera, the microphone and the computer."""
+        self._navigator.check_up()
+
+    @command
+    def answer_shortcut(self, wanted: bool) -> None:
+        """Takes the offer of a desktop shortcut, or turns it down."""
+        if wanted:
+            make_shortcut()
+        prefer(shortcut_answered=True)
+        self._view = {**self._view, "shortcut": "made" if wanted else "declined"}
+
+    @command
     def look_again(self) -> None:
         """Reads the tables and recordings from the disk again."""
         self._view = self._look()
 
     def _look(self) -> _HomeView:
-        unfinished = resumable()
+        unfinished, shortcut = resumable(), shortcut_path()
+        offer: Literal["offered", "declined"] = "declined" if preferences().shortcut_answered else "offered"
         return {
+            "shortcut": "impossible" if shortcut is None else "there" if shortcut.exists() else offer,
             "unfinished": _unfinished_view(unfinished) if unfinished else None,
             "requested": _game_view(self._requested) if self._requested else None,
             "tables": [self._table_view(kept) for kept in tables.remembered()],

@@ -21,11 +21,17 @@ from snapref.screen.views.pictures import Picture, PictureShape, picture_of, sha
 from snapref.setup.draft import tidy_names
 
 
-def show_video(ui: UiLoop, video: Path, launch: LaunchOptions, start: StartReplay) -> None:
-    """Shows the first screen for a video: the scoreboard if its players are known, or else the seat picker."""
+def show_video(
+    ui: UiLoop, video: Path, launch: LaunchOptions, start: StartReplay, home: Callable[[], None] | None = None
+) -> None:
+    """Shows the first screen for a video: the scoreboard if its players are known, or else the seat picker.
+
+    `home` is the way out, for a video that was opened on the page.
+    """
 
     def play(table: Table | None, game: Game, hints: bool = False) -> None:
         back = None if video.is_dir() else WayBack("Change the game or the seats", partial(choose_rules, table, game))
+        back = WayBack("Done", home) if home else back
         ui.show(Playing(start(game, table, game.mid_game), ui.soon, hints=hints, way_back=back))
 
     def choose_rules(table: Table | None, game: Game) -> None:
@@ -37,7 +43,7 @@ def show_video(ui: UiLoop, video: Path, launch: LaunchOptions, start: StartRepla
             same_players = game and game.players == seated.players
             choose_rules(seated, game if game and same_players else launch.overrides.new_game(seated.players))
 
-        ui.show(SeatPicker(FileSource(video), done, table.seats if table else ()))
+        ui.show(SeatPicker(FileSource(video), done, table.seats if table else (), has_home=home is not None))
 
     if players := launch.table.players if launch.table else launch.players:
         play(launch.table, launch.overrides.new_game(players))
@@ -54,6 +60,7 @@ class _SeatPickerView(TypedDict):
     picture: PictureShape | None
     duration: float | None
     seats: list[_SeatView]
+    has_home: bool
 
 
 class SeatPicker(Screen):
@@ -61,7 +68,15 @@ class SeatPicker(Screen):
 
     name = "seat_picker"
 
-    def __init__(self, video: FileSource, done: Callable[[tuple[Seat, ...]], None], seats: Sequence[Seat] = ()) -> None:
+    def __init__(
+        self,
+        video: FileSource,
+        done: Callable[[tuple[Seat, ...]], None],
+        seats: Sequence[Seat] = (),
+        *,
+        has_home: bool = False,
+    ) -> None:
+        self._has_home = has_home
         self._video = video
         self._done = done
         self._frame = video.frame_at(0)
@@ -74,6 +89,7 @@ class SeatPicker(Screen):
         return {
             "picture": shape_of(self._frame),
             "duration": self._video.duration,
+            "has_home": self._has_home,
             "seats": [{"name": name, "at": seat.at} for name, seat in zip(self._names, self._seats, strict=True)],
         }
 

@@ -11,7 +11,7 @@ import segno
 
 from snapref.errors import BadInput
 
-LOOPBACK = "127.0.0.1"
+LOOPBACK, EVERYWHERE = "127.0.0.1", ""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Address:
 def open_listener(access: Access) -> tuple[socket.socket, Address]:
     """Opens the server's listening socket, and returns it with its address. Raises BadInput if the port is taken."""
     try:
-        listener = socket.create_server(("" if access.lan else LOOPBACK, access.port))
+        listener = socket.create_server((EVERYWHERE if access.lan else LOOPBACK, access.port))
     except (OSError, OverflowError) as error:
         raise BadInput(f"--port {access.port}: it is in use or not allowed; choose another, or leave it out") from error
     port = listener.getsockname()[1]

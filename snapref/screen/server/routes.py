@@ -17,7 +17,9 @@ from starlette.websockets import WebSocket
 
 from snapref.errors import BadInput
 from snapref.recording import PhotoFinish
+from snapref.screen import opened_videos
 from snapref.screen.server import films
+from snapref.screen.server.address import Address
 from snapref.screen.server.page_socket import serve_socket
 from snapref.screen.server.security import SecurityMiddleware
 from snapref.screen.ui_loop import UiLoop
@@ -34,13 +36,14 @@ for _type, _suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image
     mimetypes.add_type(_type, _suffix)
 
 
-def build_app(ui: UiLoop) -> ASGIApp:
-    """The web application that shows the loop's screen, behind the security checks."""
+def build_app(ui: UiLoop, address: Address | None = None) -> ASGIApp:
+    """The web application that shows the loop's screen, behind the security checks for its address or another."""
     routes = [
         Route("/", _page),
         Mount("/_/static", StaticFiles(directory=STATIC)),
         WebSocketRoute("/_/view", _view),
         Route("/_/do/{name}", _do, methods=["POST"]),
+        Route("/_/video", _video, methods=["POST"]),
         Route("/_/picture", _picture),
         Route("/_/samples", _samples),
         Route("/_/finish", _finish),
@@ -54,7 +57,7 @@ def build_app(ui: UiLoop) -> ASGIApp:
     ]
     app = Starlette(routes=routes, exception_handlers={BadInput: _refuse})
     app.state.ui = ui
-    return SecurityMiddleware(app, ui.address)
+    return SecurityMiddleware(app, address or ui.address)
 
 
 def _ui(connection: Request | WebSocket) -> UiLoop:
@@ -92,6 +95,16 @@ async def _details(request: Request) -> dict[str, object]:
     if not isinstance(details, dict):
         raise BadInput("A command takes a JSON object.")
     return details
+
+
+async def _video(request: Request) -> Response:
+    """A browser gives a page a file's content but never its path, so the video is copied."""
+    with opened_videos.receiving(request.query_params.get("name", "")) as (key, file):
+        async for chunk in request.stream():
+            await run_in_threadpool(file.write, chunk)
+        file.close()
+        await asyncio.wrap_future(_ui(request).ask("open_video", {"key": key}))
+    return JSONResponse({})
 
 
 async def _picture(request: Request) -> Response:
@@ -133,9 +146,11 @@ def _last_seconds(request: Request) -> Response:
 
 
 def _tablet(request: Request) -> Response:
-    address = _ui(request).address
+    address = _ui(request).tablet_address
     links = [{"url": url, "qr": segno.make(url).svg_data_uri(light="#fff", omitsize=True)} for url in address.lan_urls]
-    return JSONResponse({"open": address.token is not None, "links": links})
+    return JSONResponse(
+        {"open": address.token is not None, "links": links, "can_shut": address != _ui(request).address}
+    )
 
 
 def _games(request: Request) -> Response:

@@ -1,7 +1,7 @@
 // The first screen: carry on, play again at a remembered table, or set one up.
 
 import { h } from "./dom.js";
-import { command, slowCommand } from "./link.js";
+import { command, page, request, set, slowCommand } from "./link.js";
 import { showPastGames } from "./past.js";
 import { cardFace } from "./ui/cards.js";
 import { button, closeDialog, dialog, iconButton, note, openDialog, thenClose } from "./ui/controls.js";
@@ -35,8 +35,44 @@ export function homeScreen(view) {
         ),
       view.tables.map((table, index) => remembered(table, index === 0 && !view.unfinished)),
       setUp,
+      h(
+        ".row.extras",
+        button("Watch a demo", () => slowCommand("show_demo"), { icon: "play", kind: "quiet" }),
+        button("Open a video", () => document.querySelector("[type=file]").click(), { icon: "look", kind: "quiet" }),
+        button("Check this computer", () => slowCommand("check_up"), { icon: "tick", kind: "quiet" }),
+        view.shortcut === "declined" && button("Desktop shortcut", answerShortcut(true), { icon: "plus", kind: "quiet" }),
+      ),
+      h("input", { type: "file", accept: "video/*,.mkv", hidden: true, onchange: openVideo }),
+      shortcutOffer(view.shortcut),
       modelOffer(view),
     ),
+  );
+}
+
+async function openVideo({ target }) {
+  const [file] = target.files;
+  if (!file || page.busy) return;
+  set({ busy: true });
+  await request(`/_/video?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file });
+  target.value = "";
+  set({ busy: false });
+}
+
+const answerShortcut = (wanted) => () => command("answer_shortcut", { wanted });
+
+function shortcutOffer(state) {
+  if (state === "made") return note("good", "There is a shortcut called snapref on your desktop. Start me from there.");
+  return (
+    state === "offered" &&
+    note(
+      "tip",
+      "Next time, start me with a double click.",
+      h(
+        ".row",
+        button("Put a shortcut on the desktop", answerShortcut(true)),
+        button("No thanks", answerShortcut(false), { kind: "quiet" }),
+      ),
+    )
   );
 }
 

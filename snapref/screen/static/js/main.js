@@ -1,5 +1,6 @@
 // Draws whichever screen the referee is on.
 
+import { checkupScreen } from "./checkup.js";
 import { h, render } from "./dom.js";
 import { announce, wakeSound } from "./game/announcer.js";
 import { gameKey } from "./game/keys.js";
@@ -16,6 +17,7 @@ import { frame } from "./ui/frame.js";
 
 const SCREENS = {
   home: homeScreen,
+  checkup: checkupScreen,
   setup: setupScreen,
   seat_picker: seatPickerScreen,
   lobby: lobbyScreen,

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { command } from "../link.js";
 import { button, iconButton } from "../ui/controls.js";
-import { frame, quitButton, spring } from "../ui/frame.js";
+import { frame, homeButton, quitButton, spring } from "../ui/frame.js";
 import { avatar, tag } from "../ui/players.js";
 import { movable, tableView } from "../ui/table.js";
 
@@ -18,7 +18,7 @@ const SOMEWHERE = [
   [0.1, 0],
 ];
 
-export function seatPickerScreen({ picture, duration, seats }) {
+export function seatPickerScreen({ picture, duration, seats, has_home }) {
   const names = seats.map((seat) => seat.name);
   const add = (at) => command("add_seat", { at });
   const marks = seats.map(({ name, at }, seat) =>
@@ -38,7 +38,7 @@ export function seatPickerScreen({ picture, duration, seats }) {
       iconButton("close", `Remove player ${seat + 1}`, () => command("remove_seat", { seat }), { class: "quiet" }),
     );
   return frame(
-    [spring(), quitButton()],
+    [spring(), has_home ? homeButton() : quitButton()],
     h(
       "main.setup",
       h(

@@ -1,8 +1,9 @@
 // The bar across the top of every screen, and what can be reached from anywhere.
 
 import { h } from "../dom.js";
-import { command, page, request } from "../link.js";
-import { button, confirmFirst, dialog, note, openDialog, progress } from "./controls.js";
+import { command, page, slowCommand } from "../link.js";
+import { button, confirmFirst, note, progress } from "./controls.js";
+import { showTablet } from "./tablet.js";
 
 export const frame = (bar, ...content) =>
   h(
@@ -29,35 +30,10 @@ export const quitButton = (kind = "quiet") =>
     kind,
   });
 
-export const tabletButton = (kind = "quiet") => button("Tablet", showTablet, { icon: "tablet", kind });
+export const homeButton = () =>
+  button("Back", () => slowCommand("go_home"), { icon: "back", kind: "quiet", "data-back": true });
 
-async function showTablet() {
-  const { open, links } = (await request("/_/tablet")) ?? { links: [] };
-  const [first, ...others] = links;
-  const code = first && [
-    h("img.qr", { src: first.qr, alt: "QR code of the address below" }),
-    h("p.address", first.url),
-    h(
-      "p.soft",
-      "Scan it with a tablet or phone on the same Wi-Fi. Whoever has this address can see the camera, until snapref ends.",
-    ),
-    others.length > 0 &&
-      h(
-        "details",
-        h("summary", "Other networks"),
-        others.map(({ url }) => h("p.address", url)),
-      ),
-  ];
-  const closed = open
-    ? h("p", "This computer is on no network. Join your Wi-Fi, then start snapref again.")
-    : h(
-        "p",
-        "For now, only this computer can see the page. To use a tablet or phone too, start snapref with ",
-        h("kbd", "--lan"),
-        ".",
-      );
-  openDialog(() => dialog("On a tablet", {}, code || closed));
-}
+export const tabletButton = (kind = "quiet") => button("Tablet", showTablet, { icon: "tablet", kind });
 
 export const problemNotes = (problems) =>
   h(

@@ -21,7 +21,7 @@ export const readCards = (cards = []) => [outlines(cards), cards.map((card) => c
 
 /** Where the pile in the middle will lie. */
 export const middle = ({ centre }) =>
-  movable(-1, "middle", centre ?? [0.5, 0.5], (at) => command("move_centre", { at }), h("span", "Middle"));
+  movable(-1, "centre-ring", centre ?? [0.5, 0.5], (at) => command("move_centre", { at }), h("span", "Middle"));
 
 export const level = (label, fraction = 0) => h(".level", icon("mic"), progress(label, fraction));
 

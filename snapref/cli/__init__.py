@@ -59,4 +59,7 @@ def _print_version(wanted: bool) -> None:
 def _snapref(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """A camera referee for Snap, Slapjack, Egyptian Ratscrew and Beggar-My-Neighbour."""
+    """A camera referee for Snap, Slapjack, Egyptian Ratscrew and Beggar-My-Neighbour.
+
+    With no command, it opens in the browser.
+    """

@@ -85,6 +85,8 @@ class DeviceLoop:
 
     def close(self) -> None:
         """Lets go of the devices, and waits for the thread to end."""
+        if self._closing.is_set():
+            return
         self._closing.set()
         self.source.close()
         self._thread.join()

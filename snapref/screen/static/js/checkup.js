@@ -20,7 +20,7 @@ export const checkupScreen = (view) =>
     [spring(), homeButton()],
     h(
       "main.home.checkup",
-      h("h1", { role: "status" }, headline(view)),
+      h("h1", { "aria-live": "polite" }, headline(view)),
       !view.done && h("p.lead", "This takes about ten seconds. Leave one card face up under the camera."),
       view.findings.map(finding),
       view.done && modelOffer(view),

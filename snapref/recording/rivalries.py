@@ -22,14 +22,14 @@ class HeadToHead(NamedTuple):
 
 
 def head_to_head(games: Sequence[GameSummary]) -> list[HeadToHead]:
-    """The pairs who have played most come first. The robot is a rival only of somebody who played it alone."""
+    """The pairs who have won most between them come first. The robot is a rival only of somebody who played it alone."""
     names, winners = usual_names(games), defaultdict[tuple[str, str], list[str | None]](list)
     for game in (each for each in _counted(games) if each.finished):
         rivals = [names[name] for name in game.players] + ([game.robot] if game.robot and not game.players[1:] else [])
         for one, other in combinations(sorted(rivals), 2):
             winners[one, other].append(game.winner and names.get(game.winner, game.winner))
     pairs = (HeadToHead(pair, (won.count(pair[0]), won.count(pair[1])), len(won)) for pair, won in winners.items())
-    return sorted(pairs, key=lambda pair: -pair.games)
+    return sorted(pairs, key=lambda pair: (-sum(pair.wins), -pair.games))
 
 
 def reactions_over_time(games: Sequence[GameSummary]) -> dict[str, list[tuple[datetime, int]]]:

@@ -4,16 +4,20 @@ import { h } from "./dom.js";
 import { avatar, nameOf, seatClass } from "./ui/players.js";
 import { count, day, inSeconds } from "./ui/words.js";
 
+const PAIRS_SHOWN = 4;
+
 /** `looks` holds each player's seat and animal in their latest game. */
 export function rivalries({ head_to_head: pairs, reactions, looks }) {
   const look = (name) => looks.find((each) => each.name === name);
+  const duels = pairs.map((pair) => duel(pair, look));
   return h(
     ".rivalries",
     pairs.length > 0 &&
       h(
         "section.panel.stack",
         h("h2", "Head to head"),
-        pairs.map((pair) => duel(pair, look)),
+        duels.slice(0, PAIRS_SHOWN),
+        duels.length > PAIRS_SHOWN && h("details", h("summary", "More pairs"), h(".stack", duels.slice(PAIRS_SHOWN))),
       ),
     reactions.length > 0 &&
       h(

@@ -22,7 +22,7 @@ class HeadToHead(NamedTuple):
 
 
 def head_to_head(games: Sequence[GameSummary]) -> list[HeadToHead]:
-    """The pairs who have won most between them come first. The robot is a rival only of somebody who played it alone."""
+    """The pairs with most wins between them come first. The robot is a rival only of those who played it alone."""
     names, winners = usual_names(games), defaultdict[tuple[str, str], list[str | None]](list)
     for game in (each for each in _counted(games) if each.finished):
         rivals = [names[name] for name in game.players] + ([game.robot] if game.robot and not game.players[1:] else [])

@@ -36,10 +36,13 @@ class Anonymiser:
         # An animal of the players' own choosing may well be the name of their pet.
         self._animals = {animal: animal if animal in NOISES else next(spare) for animal in chosen.values()}
         self._numbered: dict[tuple[str, str], str] = {}
+        handicaps = {name: game.handicap_ms(name) for name in game.players}
         rules = replace(
             game.rules,
             animals={self.names[name]: self._animals[animal] for name, animal in chosen.items()},
-            handicap_ms=self._by_player(game.rules.handicap_ms),
+            # Children's ages are private, so only the handicaps that they come to are kept.
+            handicap_ms=self._by_player(handicaps if game.rules.ages else game.rules.handicap_ms),
+            ages={},
         )
         hands = game.hands and self._by_player(game.hands)
         self.game = replace(
@@ -100,7 +103,7 @@ class Anonymiser:
 
     def _text(self, field: str, text: str) -> str:
         if field in _PLAYER_FIELDS:
-            return self.names.get(text, "somebody")
+            return text if self.game.is_robot(text) else self.names.get(text, "somebody")
         if field in _ID_FIELDS:
             return text if _OWN_ID.fullmatch(text) and text not in self.names else self._number("id", text)
         if field == "reason":

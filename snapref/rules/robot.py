@@ -5,8 +5,8 @@ like anybody's. So a log gives the same game whatever becomes of this module.
 """
 
 from collections.abc import Mapping
+from hashlib import sha256
 from math import exp
-from random import Random
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -43,13 +43,19 @@ def plan_claim(position: Position) -> Claim | None:
     game, variant = position.game, position.variant
     if game.robot is None or position.result:
         return None
-    dice, level = Random(f"{position.rules.robot_seed} {position.flips}"), _level(position)
-    luck, blunder = NormalDist().inv_cdf(0.01 + 0.98 * dice.random()), dice.random()
+    level, blunder = _level(position), _die(position, "blunder")
+    luck = NormalDist().inv_cdf(0.01 + 0.98 * _die(position, "luck"))
     match = next(iter(variant.matches(position)), None)
     if match is None and (blunder >= level.miscalls or position.has_unread_card or position.table_talk):
         return None
     t = (position.now + max(QUICKEST_MS, round(level.reaction_ms * exp(SPREAD * luck)))) / 1000
     return Call(t, game.robot, variant.words_for(match)) if game.by_shout else Slap(t, game.robot)
+
+
+def _die(position: Position, purpose: str) -> float:
+    """Returns a number from 0 to 1 that looks random, and depends only on the seed and the number of flips."""
+    digest = sha256(f"{position.rules.robot_seed} {position.flips} {purpose}".encode()).digest()
+    return int.from_bytes(digest[:4]) / 2**32
 
 
 def _level(position: Position) -> Level:

@@ -21,7 +21,7 @@ def test_it_wins_a_match_that_nobody_claims_and_play_goes_on_on_the_pile():
 
 def test_a_quicker_player_beats_it_and_its_slower_claim_is_logged_too():
     table = jack_on_the_table("steady")
-    table.wait(0.5)
+    table.wait(table.state.robot_claim.t - 0.3 - table.now)
     table.slap("east", wait=3)
     assert table.rulings == [("win", "east")]
     assert [slap.player for slap in table.logged(Slap)] == ["east", ROBOT]

@@ -13,7 +13,20 @@ from snapref.diagnostics.report import case_of_report, make_report
 from snapref.errors import Problem
 from snapref.formats.log import Overrides
 from snapref.hearing import HeardCall
-from snapref.rules import Answer, Call, Card, Correction, Game, Pause, Recount, Resume, Rules, give, standing_rulings
+from snapref.rules import (
+    Answer,
+    Call,
+    Card,
+    Correction,
+    Game,
+    Pause,
+    Recount,
+    Resume,
+    Rules,
+    Slap,
+    give,
+    standing_rulings,
+)
 from tests.diagnostics.games import case_of, clean_game, keep, wins_of
 from tests.recording.media import keep_game
 
@@ -127,3 +140,9 @@ def test_the_sample_of_version_1_opens():
     case = case_of_report(SAMPLE, Overrides())
     assert case.game.players == ("Player 1", "Player 2") and case.runs[0].inputs
     assert standing_rulings(case.original)[0].kind == "win"
+
+
+def test_ages_are_left_out_but_their_head_starts_and_the_robot_stay():
+    anonymiser = Anonymiser(Game("slapjack", ("Mia", "Dad"), rules=Rules(ages={"Mia": 5}, robot="quick")))
+    assert (anonymiser.game.rules.ages, anonymiser.game.handicap_ms("Player 2")) == ({}, 400)
+    assert anonymiser.value(Slap(1, "Robot")) == Slap(1, "Robot")

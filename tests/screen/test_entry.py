@@ -43,7 +43,9 @@ def test_the_demo_to_its_end_then_back_along_the_timeline_to_a_photo_finish(page
         expect_verdict(page, headline(WINS[0]))
         page.keyboard.press("f")
         photo = page.get_by_role("dialog", name="Photo finish")
-        expect(photo.locator(".margin")).to_contain_text(re.compile(r"\d+ msbetween them, give or take \d+ ms"))
+        expect(photo.locator(".margin")).to_contain_text(
+            re.compile(r"First by a \w+\d+ ms between them, give or take \d+ ms")
+        )
         expect(photo.locator(".order li").first).to_contain_text(WINS[0].player)
         assert photo.locator(".onset").count() == photo.locator(".order li").count() > 1
 

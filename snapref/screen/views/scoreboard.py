@@ -20,6 +20,7 @@ def game_view(game: Game) -> View:
         "players": game.players,
         "dealer": game.dealer,
         "own_piles": game.own_piles,
+        "by_shout": game.by_shout,
         "animals": list(game.animals.values()),
         "target": game.rules.points if game.variant_rules.plays_for_points else None,
         "mid_game": game.mid_game,

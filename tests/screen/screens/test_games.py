@@ -60,6 +60,28 @@ def test_a_game_of_ratscrew_to_its_end_and_its_highlights(page, sit):
     np.testing.assert_allclose([len(sizes) / 30, samples / 48_000], seconds, atol=0.15)
 
 
+def test_an_earned_pile_can_be_given_away_undone_and_misread(page, sit):
+    table = sit("ratscrew", hands={"north": 9, "east": 9, "south": 9})
+    table.flip("north", "JH")
+    table.flip("east", "5S")
+    expect_verdict(page, "north wins 2 cards!")
+    expect(page.get_by_role("button", name="Photo finish")).to_be_disabled()
+
+    press(page, "Give to…")
+    page.get_by_role("dialog").get_by_role("button", name="south", exact=True).click()
+    expect_verdict(page, "south wins 2 cards!")
+    press(page, "Undo")
+    expect_verdict(page, "north wins 2 cards!")
+
+    press(page, "Wrong card")
+    page.locator(".naming").first.get_by_role("button", name="Queen").click()
+    expect(page.locator(".seat-tile.seat-2 .flag")).to_have_text("Owes 2")
+    table.flip("south", "2S")
+    table.flip("south", "3S")
+    expect_verdict(page, "east wins 4 cards!")
+    expect_counts(page, 8, 12, 7, 0)
+
+
 def test_one_child_beats_the_robot_and_the_log_replays_exactly(page, sit):
     table = sit("snap", players=("north",), say_snap=False, robot="steady", robot_seed=5, points=2)
     for card in ("4H", "4S"):

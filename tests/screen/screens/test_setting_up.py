@@ -186,9 +186,11 @@ def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, open_app
     press(page, "Skip the rest")
 
     page.get_by_role("switch", name="Little ones").click()
-    page.get_by_label("Handicap of south", exact=True).fill("300")
+    page.get_by_label("Age of north").select_option(label="5 years old")
+    page.locator(".game-tile.snap").click()
     page.get_by_label("The noise of that player's animal").click()
-    page.get_by_label("Animal of north").select_option(label="🦆 duck")
+    press(page, "Animal of north: cow")
+    press(page, "duck")
     expect(page.get_by_role("heading", name="How to play Menagerie")).to_be_visible()
 
     press(page, "Draw for it")
@@ -206,9 +208,9 @@ def test_set_up_can_be_skipped_and_the_house_rules_reach_the_game(page, open_app
 
     expect(page.get_by_role("heading", name="south starts")).to_be_visible()
     expect(page.get_by_role("timer")).to_have_text("5:00")
-    expect(page.locator(".animal")).to_have_text(["🦆quack", "🐶woof"])
+    expect(page.locator(".animal")).to_have_text(["“quack”", "“woof”"])
     rules = app.session.game.rules
-    assert (rules.minutes, rules.warn_only, rules.handicap_ms) == (5, True, {"south": 300})
+    assert (rules.minutes, rules.warn_only, rules.ages) == (5, True, {"north": 5})
 
 
 def test_the_lobby_checks_an_animal_with_the_engine_that_was_chosen(monkeypatch):

@@ -67,7 +67,7 @@ function viewer(view, form) {
   ];
 }
 
-const claimName = (view) => (view.own_piles ? "call" : "slap");
+const claimName = (view) => (view.by_shout ? "call" : "slap");
 
 const options = (view, form) => [
   h("h3", "What did I miss?"),

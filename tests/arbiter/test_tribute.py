@@ -26,6 +26,13 @@ def test_a_challenger_who_swoops_on_the_pile_has_only_won_it(game):
     assert (table.rulings, table.logged(Slap), table.logged(Recount)) == ([("win", "north")], [], [])
 
 
+def test_an_earned_pile_is_counted_whole_to_whoever_takes_it():
+    table = after("QS", "4H", "9D")
+    table.take(CENTRE, "south", wait=1)
+    table.flip("south", "2C", wait=3)
+    assert table.state.cards == {"north": 17, "east": 15, "south": 19}
+
+
 def test_collecting_is_no_miscall_when_the_camera_has_missed_a_card():
     table = after("QS", "4H")
     table.wait(1.5)

@@ -152,7 +152,7 @@ def flipped(context: Context, account: Account, player: str, t: float, played: P
         return account  # it lands on hands, and goes back to its player
     assert isinstance(account.ledger.event, Flip)
     played = replace(played, flip=account.ledger.event)
-    goes_on = len(account.ruled_pile(owner)) > before > 0 or account.state.over
+    goes_on = len(account.ruled_pile(owner)) > before > 0 or account.state.over or account.ledger.earning_flip
     if pile and goes_on:
         heap = replace(pile, runs=(*pile.runs[:-1], (*pile.runs[-1], played)), mover=None, left_at=None)
     elif pile and (in_race or not before):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from snapref.rules import Correction, Event, Game, Id, Notice, Observation, Output, Ruling, State
+from snapref.rules import Correction, Event, Flip, Game, Id, Notice, Observation, Output, Ruling, State
 from snapref.rules.lookahead import reach_ms
 from snapref.rules.observations import to_ms
 from snapref.rules.position import Position
@@ -93,6 +93,12 @@ class Ledger:
     def flips(self) -> int:
         """How many flips have counted."""
         return self._position.flips
+
+    @property
+    def earning_flip(self) -> Flip | None:
+        """The last event as corrected, if it is a flip whose card was won with the pile as it landed (T5)."""
+        flip = self.as_corrected(self.event) if isinstance(self.event, Flip) else None
+        return flip if isinstance(flip, Flip) and any(flip.id in each.flips for each in self.rulings) else None
 
     @property
     def wait_ends_at(self) -> float | None:

@@ -33,7 +33,10 @@ def locate(account: Account, heap: Heap, run: Run | None = None) -> Location:
     if location := _on_table(account.state, run, home):
         return location
     for ledger, _ in islice(account.ledger.history(), LOOK_BACK):
-        if ledger.parent and _on_table(before := ledger.parent.state, run, home):
+        if ledger.parent is None:
+            break
+        before, flip = ledger.parent.state, ledger.earning_flip
+        if _on_table(replace(before, centre=(*before.centre, flip.card)) if flip else before, run, home):
             gains = {name: (draw or 0) - (before.draw[name] or 0) for name, draw in ledger.state.draw.items()}
             winner = next((each.player for each in ledger.verdicts if each.kind == "win"), None)
             gainers = [name for name, gain in gains.items() if gain > 0]

@@ -52,7 +52,7 @@ class Likelihood:
 
     def of_played(self, played: PlayedCard) -> float:
         """If the reading is of this card again. A reader repeats its errors, so the two readings are compared."""
-        if played.renamed:
+        if played.renamed and not played.probs:
             return max(self.of_played(replace(played, renamed=False)), MISREAD_AGAIN)
         if not played.probs:
             whole = played.card and (played.card.suit or played.card.is_picture)

@@ -17,6 +17,8 @@ from snapref.capture.files.source import FileSource
 from snapref.capture.health import SleepDetector
 from snapref.capture.meters import Meters
 from snapref.capture.names import is_address
+from snapref.capture.phones.camera import PhoneCamera
+from snapref.capture.phones.phone import CAMERA_PHONE
 from snapref.capture.reader import Reader
 from snapref.capture.video.camera_reader import CameraReader
 from snapref.capture.video.cameras import Webcam, prepare_opencv
@@ -49,9 +51,9 @@ class SourceStatus:
 class LiveSource:
     """Opens its devices in the background. One that fails gives a `DeviceFailed`, and is tried until it is back.
 
-    `camera` is a number, a name, a stream's address or a file; None is the likeliest camera. A file plays at real
-    speed, with its own sound unless a microphone is named, and raises BadInput if it cannot be used.
-    `mics` has an input for each channel of the sound. `sharp` asks for 1080p. The clock begins at `start`.
+    `camera` is a number, a name, a stream's address, a file or CAMERA_PHONE; None is the likeliest camera.
+    A file plays at real speed, with its own sound unless a microphone is named, and raises BadInput if it cannot be
+    used. `mics` has an input for each channel of the sound. `sharp` asks for 1080p. The clock begins at `start`.
 
     `on_event` is given each frame, block of sound, fault, recovery and sleep as it happens, so that none of them waits
     behind frames. It is called on the devices' threads and must not block. `get` then gives only frames and `Dropped`.
@@ -152,6 +154,8 @@ class LiveSource:
         if self._video:
             return FileReader("camera", self._video, self._video_origin, self.now, self._deliver)
         camera = (camera or "").strip() or None
+        if camera == CAMERA_PHONE:
+            return CameraReader(PhoneCamera(sharp=sharp), self.now, self._deliver)
         if camera and is_address(camera):
             return CameraReader(Stream(camera), self.now, self._deliver)
         return CameraReader(Webcam(camera, sharp=sharp), self.now, self._deliver)

@@ -67,7 +67,7 @@ def not_found(device: Device, name: str | None, present: Sequence[str]) -> Probl
     message = f"{_subject(device, name)} was not found." if name else f"No {device} was found."
     if present:
         return Problem(device, message, f"Plug it in, or choose one of these: {'; '.join(present)}.", kind="missing")
-    phone = " A phone with a camera app works too: give its stream's address." if device == "camera" else ""
+    phone = " A phone works too: choose it in set-up." if device == "camera" else ""
     return Problem(device, message, f"Plug in a webcam, or try another USB socket.{phone}", kind="missing")
 
 

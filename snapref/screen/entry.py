@@ -4,12 +4,13 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from snapref.screen.launch_options import LaunchOptions, ResumeLive, StartLive, StartReplay
 from snapref.screen.navigation import Navigation
 from snapref.screen.one_page import AlreadyOpenError, the_only_page
+from snapref.screen.phones.desk import PhoneDesk
 from snapref.screen.screens.playing import Playing
 from snapref.screen.screens.seat_picker import show_video
 from snapref.screen.screens.setting_up import SettingUp
@@ -27,7 +28,7 @@ DESERTED_S = 300.0
 
 def serve_play(launch: LaunchOptions, start: StartLive, resume: ResumeLive, access: Access) -> None:
     """Serves `snapref play`: set-up and one game after another, until Ctrl-C or Quit."""
-    with serve_page(access) as ui, closing(Navigation(ui, launch, start, resume)) as navigation:
+    with serve_page(access, phones=True) as ui, closing(Navigation(ui, launch, start, resume)) as navigation:
         navigation.begin()
         _invite(ui, access)
         ui.run()
@@ -38,7 +39,7 @@ def serve_desktop(launch: LaunchOptions, start: StartLive, resume: ResumeLive, a
     try:
         with (
             the_only_page() as publish,
-            serve_page(access) as ui,
+            serve_page(access, phones=True) as ui,
             closing(Navigation(ui, launch, start, resume)) as navigation,
         ):
             publish(ui.address.url)
@@ -68,7 +69,7 @@ def serve_calibrate(launch: LaunchOptions, access: Access) -> Path | None:
         ui.farewell = f"Your table is saved in {path}"
         ui.quit()
 
-    with serve_page(access) as ui:
+    with serve_page(access, phones=True) as ui:
         draft = Draft(launch.table, launch.table_path, launch.players, launch.camera, launch.mic)
         ui.show(SettingUp(draft, done))
         _invite(ui, access)
@@ -79,7 +80,7 @@ def serve_calibrate(launch: LaunchOptions, access: Access) -> Path | None:
 @contextmanager
 def serve_session(session: Session, access: Access) -> Iterator[str]:
     """Shows a game that the caller runs and stops. Gives the page's address."""
-    with serve_page(access) as ui:
+    with serve_page(access, phones=session.live) as ui:
         ui.show(Playing(session, ui.soon, stops_session=False))
         _invite(ui, access)
         thread = threading.Thread(target=ui.run, name="snapref-ui", daemon=True)
@@ -92,11 +93,14 @@ def serve_session(session: Session, access: Access) -> Iterator[str]:
 
 
 @contextmanager
-def serve_page(access: Access) -> Iterator[UiLoop]:
-    """Runs the web server while the context lasts, and gives the loop that holds its screen."""
+def serve_page(access: Access, *, phones: bool = False) -> Iterator[UiLoop]:
+    """Runs the web server while the context lasts, and gives the loop that holds its screen.
+
+    With `phones`, the page can let phones in, and they are let in at once if they were last time.
+    """
     listener, address = open_listener(access)
     ui = UiLoop(address)
-    with serving(build_app(ui), listener), closing(TabletDoor(ui)):
+    with serving(build_app(ui), listener), closing(TabletDoor(ui)), closing(PhoneDesk(ui)) if phones else nullcontext():
         try:
             yield ui
         finally:

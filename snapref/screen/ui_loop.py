@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from queue import Empty, SimpleQueue
+from typing import Protocol
 
 from pydantic import ValidationError
 
@@ -35,6 +36,17 @@ class PageConnection:
     visible: bool = False
 
 
+class PhoneFollower(Protocol):
+    """Shows the screen to phones. `PhoneDesk` provides it."""
+
+    @property
+    def are_let_in(self) -> bool:
+        """Whether any phone may be looking."""
+
+    def follow(self, view: View) -> View:
+        """Takes each new view, and returns what the page shows of the phones."""
+
+
 class UiLoop:
     """Runs the pages' commands on the current screen, and publishes its view after each and at every tick."""
 
@@ -47,6 +59,7 @@ class UiLoop:
         self.farewell = ""
         self.controllers: list[object] = []
         """Other objects whose commands are offered on every screen."""
+        self.phones: PhoneFollower | None = None
         self.pages: set[PageConnection] = set()
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._vosk = VoskOffer()
@@ -129,9 +142,11 @@ class UiLoop:
             raise BadInput(str(error)) from None
 
     def _publish(self) -> None:
-        if pages := tuple(self.pages):
+        pages = tuple(self.pages)
+        if pages or (self.phones and self.phones.are_let_in):
             everywhere: View = {"screen": self.screen.name, "visit": self._visit, "farewell": self.farewell}
             everywhere["model"] = vars(self._vosk.status)
-            self.view = {**everywhere, **self.screen.view()}
+            view = {**everywhere, **self.screen.view()}
+            self.view = {**view, "phones": self.phones and self.phones.follow(view)}
             for page in pages:
                 page.wake()

@@ -8,8 +8,10 @@ from typing import Self
 
 from calibration.table import Table
 from snapref import rules
-from snapref.arbiter.inputs import Buzz
+from snapref.arbiter.inputs import Buzz, Watermark
+from snapref.capture.phones.clock import zero_of
 from snapref.engine import Snapshot, Subscriber, Subscription
+from snapref.errors import Problem
 from snapref.formats.evidence_log import EvidenceRun
 from snapref.recording import Footage, PhotoFinish
 from snapref.recording.photo_finish import race_as_seen, reduce, to_jpeg
@@ -21,7 +23,8 @@ from snapref.session.taps import corrections, history
 from snapref.session.taps.tap import MakeTap, Viewpoint, state_until
 from vision.frame import Frame
 
-PLAYERS = "players"
+PLAYERS, BUZZERS = "players", "buzzers"
+"""Reasons for a pause."""
 
 
 class Session:
@@ -194,12 +197,31 @@ class Session:
         self._thread.change(lambda: self._engine.resume(t, reason))
         self._runner.pacer.hold(reason, False)
 
-    def buzz(self, player: str) -> None:
-        """Presses a buzzer. It is stamped at once and never waits, since the next buzzer's stamp would be late."""
-        buzz = Buzz(round(self._runner.now(), 3), player)
+    def buzz(self, player: str, at: float | None = None) -> None:
+        """Presses a buzzer, now or `at` a computer time. It never waits, or the next one's stamp would be late."""
+        buzz = Buzz(round(self._runner.now(), 3) if at is None else self._media_time(at), player)
         self.game.check_player(player)
         if not self._ended.is_set():
             self._thread.post(self._engine.take, buzz)
+
+    def wait_for_buzzers(self, until: float | None) -> None:
+        """Says that every press before this computer time has been passed on. With None, none is waited for."""
+        if not self._ended.is_set():
+            self._thread.post(
+                self._engine.take, Watermark("buzzers", None if until is None else self._media_time(until))
+            )
+
+    def buzzer_failed(self, problem: Problem, since: float) -> None:
+        """Pauses the game from a computer time, as a press may have been lost since then."""
+        if not self._ended.is_set():
+            self._thread.post(self._engine.pause, self._media_time(since), BUZZERS)
+            self._thread.post(self._engine.report, self._runner.now(), replace(problem, part=BUZZERS, pauses=True))
+
+    def buzzers_recovered(self) -> None:
+        """Ends that pause."""
+        if not self._ended.is_set():
+            self._thread.post(self._engine.clear, BUZZERS)
+            self._thread.post(self._engine.resume, self._runner.now(), BUZZERS)
 
     # A video's timeline.
 
@@ -219,6 +241,9 @@ class Session:
     def state_at(self, t: float) -> State:
         """The state at an earlier time, with hindsight: a correction that was made later counts."""
         return state_until(self.game, self._observations(), t)
+
+    def _media_time(self, computer_time: float) -> float:
+        return round(max(0.0, computer_time - zero_of(self._runner.now)), 3)
 
     def _observations(self) -> list[Observation]:
         return [line for line in self.lines if isinstance(line, Observation)]

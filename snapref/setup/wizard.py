@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from calibration.av_delay import agreed_delay_ms
 from calibration.table import PicturePoint
 from snapref.capture import inputs_for, list_cameras, list_microphones, needs_sharp
+from snapref.capture.phones.phone import CAMERA_PHONE, PHONES, is_phone
 from snapref.errors import BadInput
 from snapref.hearing import MicrophoneCheck, check_microphone, too_alike
 from snapref.rules import NOISES, RuleError
@@ -14,6 +15,7 @@ from snapref.setup.device_loop import DeviceLoop, Step
 from snapref.setup.draft import Draft, samples_by_word
 from snapref.setup.steps.av_sync import AvSyncStep
 from snapref.setup.steps.camera import CameraCheck, CameraStep
+from snapref.setup.steps.clap import ClapStep
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import WORD, VoiceStep
@@ -44,6 +46,8 @@ class Wizard:
         """What the players' samples show of the microphone."""
         self.own_word = False
         """The family has a call word of its own, or says "snap" in a way that the engine does not know."""
+        self.phones_lined_up = False
+        """Whether a clap has shown the delay of each phone that is a microphone."""
         self._noises_due: list[tuple[str, str]] = []
         self._given_camera = draft.table.camera
         self._sharp = needs_sharp(draft.table)
@@ -112,8 +116,10 @@ class Wizard:
     def use_camera(self, camera: str | None) -> None:
         """Changes to another camera. The page may name a stream, but never a file."""
         camera = (camera or "").strip() or None
-        if camera not in (None, self._given_camera, *self.cameras) and not str(camera).lower().startswith(STREAMS):
-            raise BadInput("Type the address that the phone's camera app shows. It starts with http:// or rtsp://.")
+        if camera not in (None, self._given_camera, CAMERA_PHONE, *self.cameras) and not str(camera).lower().startswith(
+            STREAMS
+        ):
+            raise BadInput("Type the camera's video address. It starts with http:// or rtsp://.")
         self.devices.source.use_camera(camera)
         if camera != self.draft.table.camera:
             self.draft.change(camera=camera, sound_delay_ms=0.0)
@@ -121,8 +127,9 @@ class Wizard:
         self._sharp, self._reader = False, lazy_reader(self.draft.table.deck)
         self.go_to(self.step_name)
 
-    def reopen_mics(self) -> None:
+    def reopen_mics(self, *, lined_up: bool = False) -> None:
         """Opens the microphones that the draft now names."""
+        self.phones_lined_up = lined_up
         self._inputs = inputs_for(self.draft.table)
         self.devices.source.use_mics(self._inputs)
         self.go_to(self.step_name)
@@ -182,6 +189,8 @@ class Wizard:
             case AvSyncStep() if self.step.delays_ms:
                 self.draft.change(sound_delay_ms=agreed_delay_ms(self.step.delays_ms))
                 self._keep_device_names(mic=True)
+            case ClapStep() if self.step.heard_at:
+                self._line_up_phones(self.step.heard_at)
             case DeckStep():
                 self._take_deck(self.step)
 
@@ -192,7 +201,11 @@ class Wizard:
         self._keep_device_names(mic=False)
         centre = (report.centre if self._centre_follows_card else None) or self.draft.table.centre
         self.draft.change(card_width=report.card_width, centre=centre, mirrored=report.mirrored)
-        if report.card_px < GOOD_CARD_PX and not self._sharp and self.draft.table.camera in (None, *self.cameras):
+        if (
+            report.card_px < GOOD_CARD_PX
+            and not self._sharp
+            and self.draft.table.camera in (None, CAMERA_PHONE, *self.cameras)
+        ):
             self._sharp = True
             self.devices.source.use_camera(self.draft.table.camera, sharp=True)
 
@@ -230,12 +243,23 @@ class Wizard:
         self.alike, self.microphone = [], MicrophoneCheck()
         if unheard:
             self.listen_to(unheard[0])
+        elif len(self._inputs) > 1 and any(is_phone(each.mic) for each in self._inputs) and not self.phones_lined_up:
+            self._start(ClapStep())
         elif self._noises_due:
             self.listen_to(*self._noises_due.pop(0))
         else:
             self._start(Step())
             callers = [seat for seat in seats if seat.voice and not seat.key]
             self.alike, self.microphone = too_alike(callers), check_microphone(callers)
+
+    def _line_up_phones(self, heard_at: Sequence[float]) -> None:
+        """With the computer's own microphone if that is in use, and otherwise with the quickest phone."""
+        heard = list(zip((each.mic for each in self._inputs), heard_at, strict=False))
+        reference = next((t for mic, t in heard if not is_phone(mic)), 0.0)
+        for mic, t in dict(heard).items():
+            if mic and (phone := PHONES.with_job(mic)):
+                phone.sound_delay_s = round(min(1.0, max(-1.0, phone.sound_delay_s + t - reference)), 4)
+        self.reopen_mics(lined_up=True)
 
     def _take_deck(self, step: DeckStep) -> None:
         if not (step.asked or step.problem) and step.learn(deck := self.draft.new_file(".json")):

@@ -80,7 +80,7 @@ def serve():
     with ExitStack() as stack:
 
         def start(begin):
-            ui = stack.enter_context(serve_page(Access(browser=False)))
+            ui = stack.enter_context(serve_page(Access(browser=False), phones=True))
             begin(ui)
             stack.enter_context(running(ui))
             return ui

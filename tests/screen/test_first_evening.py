@@ -65,7 +65,8 @@ def test_the_demo_a_video_the_checks_and_a_tablet_are_all_on_the_first_screen(
     expect(page.get_by_role("button", name="Skip to the end")).to_be_visible()
     press(page, "Done")
 
-    press(page, "Tablet")
+    press(page, "Phones")
+    press(page, "Scoreboard on a tablet")
     press(page, "Let a tablet in")
     url = page.locator(".address").inner_text()
     assert page.request.get(url.partition("?")[0]).status == 403

@@ -2,7 +2,7 @@
 
 import queue
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +10,11 @@ from snapref.capture import macos, messages
 from snapref.capture.audio import portaudio
 from snapref.capture.audio.microphones import MicChannel, load_library, recording, route
 from snapref.capture.audio.mixer import Mixer
-from snapref.capture.events import DeviceError
+from snapref.capture.audio.portaudio import ListedMicrophone
+from snapref.capture.events import DeviceError, FaultKind
 from snapref.capture.health import PATIENCE_S, MicrophoneHealth
+from snapref.capture.phones.microphone import PhoneRecording, phone_microphone_problem
+from snapref.capture.phones.phone import is_phone
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
 from snapref.errors import Problem
 from snapref.sound import Samples
@@ -35,6 +38,7 @@ class MicrophoneReader(Reader):
         self._healths: list[tuple[str, MicrophoneHealth]] = []
         self._error: Problem | None = None
         self._has_worked = False
+        self._uses_sound_card = not all(is_phone(wanted.mic) for wanted in inputs)
 
     def prepare(self) -> None:
         """Lists the microphones again.
@@ -55,10 +59,13 @@ class MicrophoneReader(Reader):
         if error := self._error:
             return error
         if not self._has_worked:
-            return messages.slow_start("microphone", self._inputs[0].mic) if now - self._started > START_S else None
+            if now - self._started <= START_S:
+                return None
+            unheard = [name for name, health in self._healths if health.pace.last is None and is_phone(name)]
+            return _problem("slow", unheard[0]) if unheard else messages.slow_start("microphone", self._inputs[0].mic)
         for name, health in self._healths:
             if kind := health.fault(now):
-                return messages.device_problem("microphone", kind, name)
+                return _problem(kind, name)
         return None
 
     def _run(self) -> None:
@@ -75,7 +82,7 @@ class MicrophoneReader(Reader):
                 if not (self._error and self._error.kind == "unplugged" and error.problem.kind == "missing"):
                     self._error = error.problem
             pause = RETRY_S if self._now() - opened > PATIENCE_S else min(pause * 1.2, _LONGEST_RETRY_S)
-            if not self._stopping.wait(pause):
+            if not self._stopping.wait(pause) and self._uses_sound_card:
                 self._look_again()
 
     def _look_again(self) -> None:
@@ -85,7 +92,8 @@ class MicrophoneReader(Reader):
                 portaudio.look_again()
 
     def _record(self) -> None:
-        macos.require_permission("microphone", self._inputs[0].mic)
+        if self._uses_sound_card:
+            macos.require_permission("microphone", self._inputs[0].mic)
         arrivals: queue.SimpleQueue[_Arrival] = queue.SimpleQueue()
         with ExitStack() as stack:
             with portaudio.locked():
@@ -93,7 +101,7 @@ class MicrophoneReader(Reader):
                 streams = []
                 for place, device in enumerate(devices):
                     channels = 1 + max(column for owner, column in columns if owner == place)
-                    streams.append(stack.enter_context(recording(device, channels, self._callback(place, arrivals))))
+                    streams.append(stack.enter_context(self._open(device, channels, place, arrivals)))
             self._healths = [(device.name, MicrophoneHealth(device.rate)) for device in devices]
             self.advice = tuple(messages.headset(device.name) for device in devices if device.rate <= _HEADSET_RATE)
             self._mix(arrivals, Mixer([device.rate for device in devices], columns), streams)
@@ -102,6 +110,15 @@ class MicrophoneReader(Reader):
                 replace(wanted, mic=devices[place].name) if wanted.mic else wanted
                 for wanted, (place, _) in zip(self._inputs, columns, strict=False)
             ]
+
+    def _open(
+        self, device: ListedMicrophone, channels: int, place: int, arrivals: queue.SimpleQueue[_Arrival]
+    ) -> AbstractContextManager[Any]:
+        if is_phone(device.name):
+            return closing(
+                PhoneRecording(device.name, self._now, lambda sound, t, lost: arrivals.put((place, sound, t, lost)))
+            )
+        return recording(device, channels, self._callback(place, arrivals))
 
     def _callback(self, place: int, arrivals: queue.SimpleQueue[_Arrival]) -> Callable[..., None]:
         def receive(samples: Samples, _count: int, _time: Any, status: Any) -> None:
@@ -122,8 +139,12 @@ class MicrophoneReader(Reader):
             for (name, health), stream in zip(self._healths, streams, strict=True):
                 waited = self._now() - (health.pace.last or opened + _LONGEST_RETRY_S)
                 if arrivals.empty() and (waited > PATIENCE_S or not _is_active(stream)):
-                    self._error = messages.device_problem("microphone", "unplugged", name)
+                    self._error = _problem("unplugged", name)
                     return
+
+
+def _problem(kind: FaultKind, name: str) -> Problem:
+    return phone_microphone_problem(kind, name) if is_phone(name) else messages.device_problem("microphone", kind, name)
 
 
 def _is_active(stream: Any) -> bool:

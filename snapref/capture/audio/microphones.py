@@ -12,6 +12,7 @@ from snapref.capture.audio import portaudio
 from snapref.capture.audio.portaudio import ListedMicrophone
 from snapref.capture.events import DeviceError, FaultKind
 from snapref.capture.names import best_match, told_apart
+from snapref.capture.phones.phone import PLAYERS_PHONE, SOUND_RATE, is_phone, phone_of
 from snapref.errors import Problem
 
 _BLOCK_S = 0.02
@@ -45,7 +46,10 @@ def inputs_for(table: Table | None, mic: str | None = None) -> tuple[MicChannel,
     seats = table.seats if table else ()
     mic = mic or (table.mic if table else None)
     if any(seat.mic for seat in seats):
-        return tuple(MicChannel(seat.mic or mic, seat.channel) for seat in seats)
+        return tuple(
+            MicChannel(phone_of(seat.name)) if seat.mic == PLAYERS_PHONE else MicChannel(seat.mic or mic, seat.channel)
+            for seat in seats
+        )
     channels = max((seat.channel or 0 for seat in seats), default=0)
     return tuple(MicChannel(mic, channel + 1) for channel in range(channels)) or (MicChannel(mic),)
 
@@ -70,6 +74,8 @@ def load_library() -> Any:
 
 def find_microphone(wanted: str | None) -> ListedMicrophone:
     """The microphone with this name or number, or the default for None. Raises DeviceError if there is none."""
+    if wanted and is_phone(wanted):
+        return ListedMicrophone(wanted, -1, 1, SOUND_RATE)
     load_library()
     found = portaudio.microphones()
     names = told_apart(microphone.name for microphone in found)

@@ -7,6 +7,7 @@ import cv2
 from snapref.capture import messages
 from snapref.capture.events import DeviceError, Dropped
 from snapref.capture.health import CameraHealth
+from snapref.capture.phones.camera import PhoneCamera, PhoneGrabber
 from snapref.capture.reader import RETRY_S, START_S, Clock, Deliver, Reader
 from snapref.capture.video.cameras import Webcam
 from snapref.capture.video.frames import MAX_SIDE_PX, CapturedFrame, fitted, working_size
@@ -23,11 +24,11 @@ _SMALLEST_STEP_S = 1e-4
 
 
 class CameraReader(Reader):
-    """Delivers the frames of a webcam or a network stream, all at the size of the first."""
+    """Delivers the frames of a webcam, a network stream or a phone, all at the size of the first."""
 
     device = "camera"
 
-    def __init__(self, camera: Webcam | Stream, now: Clock, deliver: Deliver) -> None:
+    def __init__(self, camera: Webcam | Stream | PhoneCamera, now: Clock, deliver: Deliver) -> None:
         super().__init__(now, deliver)
         self._camera = camera
         self._health = CameraHealth()
@@ -52,7 +53,8 @@ class CameraReader(Reader):
     def _run(self) -> None:
         while not self._stopping.is_set():
             try:
-                with closing(self._camera.open(self._now)) as grabber:
+                grabber: Grabber | PhoneGrabber = self._camera.open(self._now)
+                with closing(grabber):
                     self._read(grabber)
             except DeviceError as error:
                 gone = self._size is not None and error.problem.kind == "missing"
@@ -61,7 +63,7 @@ class CameraReader(Reader):
                 self._error = self._camera.problem("missing" if self._size is None else "unplugged")
             self._stopping.wait(RETRY_S)
 
-    def _read(self, grabber: Grabber) -> None:
+    def _read(self, grabber: Grabber | PhoneGrabber) -> None:
         """Returns, or raises, when the camera should be opened afresh."""
         self._health.compressed = grabber.compressed
         opened = self._now()

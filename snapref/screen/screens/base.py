@@ -10,6 +10,7 @@ from calibration.table import PicturePoint
 from snapref.recording import PhotoFinish
 from snapref.recording.highlights import Highlights
 from snapref.screen.views.pictures import Picture
+from snapref.session import Session
 from snapref.sound import Block
 
 View = dict[str, Any]
@@ -77,6 +78,11 @@ class Screen:
 
     def buzz(self, player: str) -> None:
         """Takes a press of this player's buzzer."""
+
+    @property
+    def live_session(self) -> Session | None:
+        """The game that is being played at the table, if this screen shows one."""
+        return None
 
     def let_go_of(self, folder: Path) -> None:
         """Leaves this screen if it is only showing the finished game in a folder that is wanted for something else."""

@@ -119,6 +119,10 @@ class Playing(Screen):
         if player in self._game.players and self._session.live and self._game.words:
             self._session.buzz(player)
 
+    @property
+    def live_session(self) -> Session | None:
+        return self._session if self._session.live and not self._closed else None
+
     def let_go_of(self, folder: Path) -> None:
         if folder == self._session.folder and (self._now.state.over or self._now.ended):
             self.leave()

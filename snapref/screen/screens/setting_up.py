@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from snapref.capture.phones.phone import PLAYERS_PHONE
 from snapref.rules import MAX_PLAYERS
 from snapref.screen.screens.base import Place, Screen, command
 from snapref.screen.views.pictures import Picture, picture_of
@@ -152,6 +153,18 @@ class SettingUp(Screen):
     def set_own_mic(self, player: str, mic: str | None, channel: Annotated[int, Field(ge=1, le=64)]) -> None:
         """Gives a player their own microphone or channel."""
         self._draft.change_seat(player, mic=mic, channel=channel)
+        self._wizard.reopen_mics()
+
+    @command
+    def use_phones_as_mics(self) -> None:
+        """Makes each player's phone their microphone."""
+        for player in self._draft.table.players:
+            self._draft.change_seat(player, mic=PLAYERS_PHONE, channel=None)
+        self._wizard.reopen_mics()
+
+    @command
+    def clap_again(self) -> None:
+        """Lines the phones up afresh."""
         self._wizard.reopen_mics()
 
     @command

@@ -33,6 +33,8 @@ class Address:
     """Asked of everybody once the page is open to the network."""
     lan: tuple[str, ...] = ()
     """This machine's addresses on the home network, the likeliest first."""
+    secure: bool = False
+    """Whether it is served over TLS."""
 
     @property
     def hosts(self) -> frozenset[str]:
@@ -52,7 +54,7 @@ class Address:
         return tuple(self._url_at(host) for host in self.lan)
 
     def _url_at(self, host: str) -> str:
-        return f"http://{host}:{self.port}/" + (f"?token={self.token}" if self.token else "")
+        return f"http{'s' * self.secure}://{host}:{self.port}/" + (f"?token={self.token}" if self.token else "")
 
 
 def open_listener(access: Access) -> tuple[socket.socket, Address]:
@@ -73,6 +75,11 @@ def lan_addresses() -> tuple[str, ...]:
     usable = [text for text in found if not (ip_address(text).is_loopback or ip_address(text).is_link_local)]
     # Home routers hand out 192.168; 10 and 172 are more often a VPN or a container bridge.
     return tuple(sorted(usable, key=lambda text: (not text.startswith("192.168."), not text.startswith("10."), text)))
+
+
+def link_to(url: str) -> dict[str, str]:
+    """An address with its QR code, for the page."""
+    return {"url": url, "qr": segno.make(url).svg_data_uri(light="#fff", omitsize=True)}
 
 
 def print_address(address: Address) -> None:

@@ -5,7 +5,6 @@ import json
 import mimetypes
 from pathlib import Path
 
-import segno
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -19,7 +18,7 @@ from snapref.errors import BadInput
 from snapref.recording import PhotoFinish
 from snapref.screen import opened_videos
 from snapref.screen.server import films
-from snapref.screen.server.address import Address
+from snapref.screen.server.address import Address, link_to
 from snapref.screen.server.page_socket import serve_socket
 from snapref.screen.server.security import SecurityMiddleware
 from snapref.screen.ui_loop import UiLoop
@@ -147,7 +146,7 @@ def _last_seconds(request: Request) -> Response:
 
 def _tablet(request: Request) -> Response:
     address = _ui(request).tablet_address
-    links = [{"url": url, "qr": segno.make(url).svg_data_uri(light="#fff", omitsize=True)} for url in address.lan_urls]
+    links = [link_to(url) for url in address.lan_urls]
     return JSONResponse(
         {"open": address.token is not None, "links": links, "can_shut": address != _ui(request).address}
     )

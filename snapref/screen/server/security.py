@@ -12,7 +12,7 @@ from snapref.screen.server.address import Address
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src blob:; "
-    "connect-src 'self' ws://{host}; "
+    "connect-src 'self' ws{s}://{host}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 HEADERS = {
@@ -42,7 +42,7 @@ class SecurityMiddleware:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                policy = POLICY.format(host=request.headers["host"].lower())
+                policy = POLICY.format(host=request.headers["host"].lower(), s="s" * self._address.secure)
                 MutableHeaders(scope=message).update({**HEADERS, "Content-Security-Policy": policy})
             await send(message)
 
@@ -53,7 +53,7 @@ class SecurityMiddleware:
         host = request.headers.get("host", "").lower()
         if host not in self._address.hosts:
             return "snapref does not answer to this name. Use the address that it printed."
-        if _comes_from_elsewhere(request, host):
+        if _comes_from_elsewhere(request, f"http{'s' * self._address.secure}://{host}"):
             return "Only snapref's own page may do this."
         if self._address.token and not (
             self._brings_token(request) or self._is_token(request.cookies.get(self._cookie))
@@ -79,10 +79,10 @@ def _opens_page(request: HTTPConnection) -> bool:
     return request.scope.get("method") == "GET" and request.scope["path"] == "/"
 
 
-def _comes_from_elsewhere(request: HTTPConnection, host: str) -> bool:
+def _comes_from_elsewhere(request: HTTPConnection, our_origin: str) -> bool:
     origin = request.headers.get("origin")
     if origin is not None:
-        return origin.lower() != f"http://{host}"
+        return origin.lower() != our_origin
     if request.scope.get("method") not in ("GET", "HEAD"):
         return True  # A browser always gives the origin of a write or a WebSocket.
     return request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and not _opens_page(request)

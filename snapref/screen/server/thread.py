@@ -5,6 +5,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -16,8 +17,14 @@ PING_S = 5
 
 
 @contextmanager
-def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
-    """Serves the application on the socket while the context lasts."""
+def serving(
+    app: ASGIApp,
+    listener: socket.socket,
+    *,
+    certificate: Path | None = None,
+    largest_message: int = LARGEST_SOCKET_MESSAGE,
+) -> Iterator[None]:
+    """Serves the application on the socket while the context lasts. A `certificate`, with its key, turns TLS on."""
     config = uvicorn.Config(
         app,
         lifespan="off",
@@ -26,7 +33,8 @@ def serving(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        ws_max_size=LARGEST_SOCKET_MESSAGE,
+        ssl_certfile=certificate,
+        ws_max_size=largest_message,
         ws_ping_interval=PING_S,
         ws_ping_timeout=4 * PING_S,
         ws_per_message_deflate=False,

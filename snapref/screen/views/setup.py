@@ -11,6 +11,7 @@ from snapref.setup.draft import Draft, NameRow, samples_by_word
 from snapref.setup.finding import Finding, Grade
 from snapref.setup.steps.av_sync import AvSyncStep
 from snapref.setup.steps.camera import CameraCheck, CameraStep, judge_angle, judge_camera
+from snapref.setup.steps.clap import ClapStep
 from snapref.setup.steps.deck import DeckStep
 from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import VoiceStep
@@ -51,6 +52,7 @@ class _Progress(TypedDict, total=False):
     """How far the step has got. Each step fills in the keys that it needs."""
 
     ready: bool
+    clap: bool
     cards: list[_Card]
     player: str
     animal: str | None
@@ -90,6 +92,7 @@ class SetupView(TypedDict):
     centre: PicturePoint | None
     has_seat_settings: bool
     lost_files: str | None
+    phones_lined_up: bool
     told_apart_by: TellApartBy
     alike: list[tuple[str, str]]
     own_word: bool
@@ -130,6 +133,7 @@ def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupVie
         "centre": table.centre and PicturePoint(round(table.centre.x, 3), round(table.centre.y, 3)),
         "has_seat_settings": wizard.draft.has_seat_settings,
         "lost_files": wizard.draft.lost_files,
+        "phones_lined_up": wizard.phones_lined_up,
         "to_place": wizard.to_place,
         "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,
@@ -184,6 +188,8 @@ def _progress(wizard: Wizard) -> _Progress:
     match step := wizard.step:
         case CameraStep():
             return {"cards": [_card(card) for card in step.report.cards]}
+        case ClapStep():
+            return {"clap": True}
         case SeatsStep():
             return {"ready": step.table.ready}
         case VoiceStep():

@@ -5,7 +5,8 @@ import { command, page, request, set, slowCommand } from "./link.js";
 import { showPastGames } from "./past.js";
 import { cardFace } from "./ui/cards.js";
 import { button, closeDialog, dialog, iconButton, note, openDialog, thenClose } from "./ui/controls.js";
-import { frame, modelOffer, quitButton, spring, tabletButton } from "./ui/frame.js";
+import { frame, modelOffer, quitButton, spring } from "./ui/frame.js";
+import { phonesButton } from "./ui/phones.js";
 import { tag } from "./ui/players.js";
 import { day } from "./ui/words.js";
 
@@ -16,7 +17,7 @@ export function homeScreen(view) {
     kind: isNew && "main big",
   });
   return frame(
-    [spring(), button("Past games", showPastGames, { icon: "cup", kind: "quiet" }), tabletButton(), quitButton()],
+    [spring(), button("Past games", showPastGames, { icon: "cup", kind: "quiet" }), phonesButton(), quitButton()],
     h(
       "main.home",
       h(".fan", { "aria-hidden": true }, cardFace("7S"), cardFace("7H")),

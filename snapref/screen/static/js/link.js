@@ -44,7 +44,7 @@ export function connect(changed) {
 
 /** For what cannot wait for a request of its own. */
 export function signal(message) {
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
 function tellVisibility() {

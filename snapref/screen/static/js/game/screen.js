@@ -6,7 +6,8 @@ import { howToPlay } from "../lobby/screen.js";
 import { showPastGames } from "../past.js";
 import { rankName } from "../ui/cards.js";
 import { button, confirmFirst, dialog, iconButton, note, openDialog, toggle } from "../ui/controls.js";
-import { frame, modelOffer, quitButton, spring, tabletButton, problemNotes } from "../ui/frame.js";
+import { frame, modelOffer, quitButton, spring, problemNotes } from "../ui/frame.js";
+import { phonesButton } from "../ui/phones.js";
 import { icon } from "../ui/icons.js";
 import { cardMark, outlines, rimMark, tableView } from "../ui/table.js";
 import { clock } from "../ui/words.js";
@@ -182,7 +183,7 @@ function menu(view) {
       button("How to play", () => openDialog(() => dialog(`How to play ${view.title}`, {}, howToPlay(view))), {
         icon: "bulb",
       }),
-      tabletButton(""),
+      phonesButton(""),
       quitButton(""),
     ),
     view.engine === "builtin" && [h("p.soft", "This game listens with the built-in engine."), modelOffer(view)],

@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
 import { cardFace } from "../ui/cards.js";
 import { button, toggle } from "../ui/controls.js";
-import { frame, modelOffer, spring, tabletButton } from "../ui/frame.js";
+import { frame, modelOffer, spring } from "../ui/frame.js";
+import { phonesButton } from "../ui/phones.js";
 import { icon } from "../ui/icons.js";
 import { withAnimals } from "../ui/players.js";
 import { whoIsWho } from "./animals.js";
@@ -37,7 +38,7 @@ function lobby(view) {
   return frame(
     [
       spring(),
-      view.live && tabletButton(),
+      view.live && phonesButton(),
       button("Back", () => command("back"), { icon: "back", kind: "quiet", "data-back": true }),
     ],
     h(

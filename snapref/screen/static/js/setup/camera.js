@@ -4,8 +4,10 @@ import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
 import { button, closeDialog, dialog, iconButton, openDialog, progress, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { CAMERA_PHONE, PLAYERS_PHONE, showPhones } from "../ui/phones.js";
 import { cardMark, movable, outlines, tableView } from "../ui/table.js";
 
+const PHONE_NAMES = { [CAMERA_PHONE]: "A phone, by QR code", [PLAYERS_PHONE]: "Their own phone" };
 const STREAM = Symbol("a stream");
 const GRADE_ICONS = { ok: "tick", warning: "warn", problem: "warn", skipped: "clock" };
 const PLACINGS = [
@@ -26,7 +28,12 @@ export const middle = ({ centre }) =>
 export const level = (label, fraction = 0) => h(".level", icon("mic"), progress(label, fraction));
 
 export function cameraStep(view) {
-  const useCamera = (camera) => (camera === STREAM ? askForAddress() : slowCommand("use_camera", { camera }));
+  const useCamera = async (camera) => {
+    if (camera === STREAM) return askForAddress();
+    await slowCommand("use_camera", { camera });
+    if (camera === CAMERA_PHONE) showPhones();
+  };
+  const phones = view.phones ? [CAMERA_PHONE] : [];
   return {
     picture: [tableView(view.picture, {}, readCards(view.progress.cards), middle(view)), h("ul.gauges", view.gauges.map(gauge))],
     content: [
@@ -40,7 +47,7 @@ export function cameraStep(view) {
           ".device",
           select(
             "Camera",
-            [...devices(view.cameras, view.camera, view.camera_in_use), [STREAM, "A network camera…"]],
+            [...devices([...view.cameras, ...phones], view.camera, view.camera_in_use), [STREAM, "A network camera…"]],
             view.camera,
             useCamera,
           ),
@@ -50,7 +57,7 @@ export function cameraStep(view) {
       h(
         ".field",
         "Microphone",
-        select("Microphone", devices(view.mics, view.mic, view.mic_in_use), view.mic, (mic) =>
+        select("Microphone", devices([...view.mics, ...(view.camera === CAMERA_PHONE ? phones : [])], view.mic, view.mic_in_use), view.mic, (mic) =>
           slowCommand("use_mic", { mic }),
         ),
       ),
@@ -61,7 +68,7 @@ export function cameraStep(view) {
 
 export const devices = (names, chosen, inUse) => [
   [null, inUse && !chosen ? `The usual one: ${inUse}` : "The usual one"],
-  ...[...new Set([...names, chosen])].filter(Boolean).map((name) => [name, name]),
+  ...[...new Set([...names, chosen])].filter(Boolean).map((name) => [name, PHONE_NAMES[name] ?? name]),
 ];
 
 const gauge = ({ title, value, grade, advice }) =>

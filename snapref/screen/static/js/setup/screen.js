@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { command, slowCommand } from "../link.js";
 import { button, confirmFirst, note } from "../ui/controls.js";
 import { frame, quitButton, spring, problemNotes } from "../ui/frame.js";
+import { phonesButton } from "../ui/phones.js";
 import { cameraStep } from "./camera.js";
 import { deckStep } from "./deck.js";
 import { playersStep, saveNames } from "./players.js";
@@ -38,6 +39,7 @@ export function setupScreen(view) {
       spring(),
       trail(at, goTo),
       spring(),
+      view.phones && phonesButton(),
       view.before_play ? button("Cancel", askToLeave, { icon: "close", kind: "quiet" }) : quitButton(),
     ],
     h(

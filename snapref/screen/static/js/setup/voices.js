@@ -5,6 +5,7 @@ import { keyName, keyOf } from "../game/keys.js";
 import { command, set, slowCommand, toast } from "../link.js";
 import { button, choice, closeDialog, dialog, iconButton, note, openDialog, select } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { PLAYERS_PHONE, showPhones } from "../ui/phones.js";
 import { nameOf, tag } from "../ui/players.js";
 import { seatMark, tableView } from "../ui/table.js";
 import { devices, level } from "./camera.js";
@@ -162,6 +163,7 @@ const tooAlike = (view) =>
 
 const byKey = (view) => [
   h("p.soft", "Each player presses their own key in place of calling. Put the keyboard where everybody can reach it."),
+  view.phones && h("p.soft", "A player's phone can be their buzzer too. ", h("button.link", { onclick: showPhones }, "Let phones in")),
   h(
     "ul.list",
     view.seats.map(({ name, key }) =>
@@ -203,15 +205,28 @@ function byMicrophone(view) {
       "li.own-mic",
       tag(view.players, player),
       level(`Level of ${player}`, view.levels[hasDevices ? seat : channel - 1]),
-      select(`Microphone of ${player}`, devices(view.mics, mic), mic, (to) =>
+      select(`Microphone of ${player}`, devices([...view.mics, ...(view.phones ? [PLAYERS_PHONE] : [])], mic), mic, (to) =>
         slowCommand("set_own_mic", { player, mic: to, channel: channel ?? 1 }),
       ),
-      select(`Channel of ${player}`, CHANNELS, channel ?? 1, (to) =>
+      mic !== PLAYERS_PHONE && select(`Channel of ${player}`, CHANNELS, channel ?? 1, (to) =>
         slowCommand("set_own_mic", { player, mic, channel: to }),
       ),
     );
   return [
     h("p.soft", "The loudest microphone names the caller. Take turns to speak: your own bar should jump the most."),
+    view.phones && phonesAsMics(view),
     h("ul.list", view.seats.map(row)),
   ];
+}
+
+function phonesAsMics({ progress, phones_lined_up }) {
+  const usePhones = async () => {
+    await slowCommand("use_phones_as_mics");
+    showPhones();
+  };
+  if (progress.clap)
+    return note("tip", "Lay each phone in front of its player, and clap once over the middle. That shows each one's delay.");
+  return phones_lined_up
+    ? note("good", "The phones are in step. ", h("button.link", { onclick: () => slowCommand("clap_again") }, "Clap again"))
+    : h(".row", button("Use everybody's phone", usePhones, { icon: "tablet" }));
 }

@@ -3,7 +3,6 @@
 import { h } from "../dom.js";
 import { command, page, slowCommand } from "../link.js";
 import { button, confirmFirst, note, progress } from "./controls.js";
-import { showTablet } from "./tablet.js";
 
 export const frame = (bar, ...content) =>
   h(
@@ -32,8 +31,6 @@ export const quitButton = (kind = "quiet") =>
 
 export const homeButton = () =>
   button("Back", () => slowCommand("go_home"), { icon: "back", kind: "quiet", "data-back": true });
-
-export const tabletButton = (kind = "quiet") => button("Tablet", showTablet, { icon: "tablet", kind });
 
 export const problemNotes = (problems) =>
   h(

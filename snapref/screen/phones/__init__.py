@@ -1,0 +1,1 @@
+"""The second server, which phones talk to: pairing, their clocks, and what they send and show."""

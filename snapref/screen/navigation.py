@@ -200,7 +200,8 @@ class Navigation:
         if was_resumed and self._chosen.path:
             with suppress(BadInput):
                 usual = self.sit_at(self._chosen.path)
-                return game if usual.players == game.players else usual
+                still_fits = game.players[0] in usual.players if game.solo else game.players == usual.players
+                return game if still_fits else usual
         return game
 
     def _set_up_done(self, draft: Draft, before: Game | None, path: Path, slapjack: bool) -> None:

@@ -12,6 +12,7 @@ from snapref.sound import Samples
 CAMERA_PHONE, PLAYERS_PHONE = "phone:camera", "phone:player"
 """Device names: the phone that watches the table, and as a seat's microphone the phone of that seat's player."""
 SOUND_RATE = 48_000
+_SCAN = "Press Phones, and scan the code with it."
 
 PictureSink = Callable[[float, bytes, int], None]
 """Takes a JPEG with its computer time, and how many pictures the phone dropped before it."""
@@ -62,15 +63,16 @@ class Phones:
 
     def require(self, part: Device, job: str) -> Phone:
         """The same, but raises DeviceError unless it can be used now."""
-        if problem := self.problem(part, job):
-            raise DeviceError(problem)
-        return self.with_job(job) or Phone("")
+        phone = self.with_job(job)
+        if (problem := self.problem(part, job)) or phone is None:
+            raise DeviceError(problem or Problem(part, f"{title_of(job)} is not connected.", _SCAN, kind="unplugged"))
+        return phone
 
     def problem(self, part: str, job: str) -> Problem | None:
         """Why the phone with this job cannot be this part of the referee at present, or None."""
         phone, remove = self.with_job(job), " To play without it, remove it under Phones." * (part == "buzzers")
         if phone is None or not self.are_let_in:
-            what, remedy = "is not connected", "Press Phones, and scan the code with it."
+            what, remedy = "is not connected", _SCAN
         elif phone.is_hidden:
             what, remedy = (
                 "is locked, or shows another app",

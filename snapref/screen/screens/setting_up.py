@@ -84,6 +84,11 @@ class SettingUp(Screen):
         self._draft.keeps_password = keep_password
 
     @command
+    def keep_password(self) -> None:
+        """Has the password in the camera's address saved with the table."""
+        self._draft.keeps_password = True
+
+    @command
     def use_mic(self, mic: str | None) -> None:
         """Changes the table's microphone; None is the system's default."""
         self._draft.change(mic=mic, sound_delay_ms=0.0)

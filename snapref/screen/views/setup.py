@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 from calibration.table import PicturePoint, Seat
-from snapref.capture import public_name
+from snapref.capture import public_name, without_password
 from snapref.rules import NOISES
 from snapref.screen.views.pictures import PictureShape, shape_of
 from snapref.screen.views.problems import ProblemView, problems_view
@@ -92,6 +92,8 @@ class SetupView(TypedDict):
     centre: PicturePoint | None
     has_seat_settings: bool
     lost_files: str | None
+    drops_password: bool
+    """Whether the camera's address has a password that will not be saved."""
     phones_lined_up: bool
     told_apart_by: TellApartBy
     alike: list[tuple[str, str]]
@@ -134,6 +136,7 @@ def setup_view(wizard: Wizard, *, before_play: bool, slapjack: bool) -> SetupVie
         "has_seat_settings": wizard.draft.has_seat_settings,
         "lost_files": wizard.draft.lost_files,
         "phones_lined_up": wizard.phones_lined_up,
+        "drops_password": without_password(table.camera) != table.camera and not wizard.draft.keeps_password,
         "to_place": wizard.to_place,
         "told_apart_by": _told_apart_by(wizard.draft),
         "alike": wizard.alike,

@@ -169,11 +169,10 @@ def test_a_phone_is_the_camera_of_a_whole_game_and_it_is_ruled_as_its_replay_is(
     slower, speech = 5, choose_engine("builtin")
     video, fake_camera = film_a_game(tmp_path, slower)
     game = Game("slapjack", ("north", "south"), hands={"north": 2, "south": 50})
-    game = replace(game, rules=replace(game.rules, minutes=0.05))
     table = Table((Seat("north", (0.5, 0)), Seat("south", (0.5, 1))), (0.5, 0.5), CARD_PX / WIDTH)
     with replay_video(video, game, table, speech) as replay:
         replay.wait()
-    assert outcome(replay.rulings) == [("win", "south"), ("game_over", "south")]
+    assert outcome(replay.rulings) == [("win", "south"), ("out", "north"), ("game_over", "south")]
 
     for name, value in NO_HURRY.items():
         monkeypatch.setattr(name, value)

@@ -50,6 +50,7 @@ def test_a_change_keeps_all_that_was_not_changed(page, open_app, puppet, tmp_pat
     expect(page.locator(".gauge.ok")).to_have_count(0)
     puppet.plug_in()
     use_stream(page, keep=False)
+    expect(page.get_by_text("password will not be saved")).to_be_visible()
 
     page.get_by_role("button", name="Next").dblclick(delay=100)
     page.get_by_label("Name of player 1").fill("Nora")

@@ -54,6 +54,12 @@ export function cameraStep(view) {
           iconButton("again", "Look for devices again", () => slowCommand("look_for_devices")),
         ),
       ),
+      view.drops_password &&
+        h(
+          "p.soft",
+          "The camera's password will not be saved. ",
+          h("button.link", { onclick: () => command("keep_password") }, "Remember it"),
+        ),
       h(
         ".field",
         "Microphone",
@@ -104,7 +110,7 @@ function askForAddress() {
         h(
           "label.row",
           h("input", { type: "checkbox", name: "keep" }),
-          "If it holds a password, remember that too, in a file that only I can read",
+          "Remember any password in it, in a file that other users cannot read",
         ),
         h(".actions", button("Use this camera", null, { type: "submit", kind: "main" })),
       ),

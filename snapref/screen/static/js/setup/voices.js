@@ -18,6 +18,7 @@ const WAYS = [
 ];
 const CHANNELS = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => [number, `Channel ${number}`]);
 
+const link = (label, onclick) => h("button.link", { onclick }, label);
 const tellApartBy = (way) => slowCommand("tell_apart_by", { way });
 
 async function playBack(player) {
@@ -163,7 +164,7 @@ const tooAlike = (view) =>
 
 const byKey = (view) => [
   h("p.soft", "Each player presses their own key in place of calling. Put the keyboard where everybody can reach it."),
-  view.phones && h("p.soft", "A player's phone can be their buzzer too. ", h("button.link", { onclick: showPhones }, "Let phones in")),
+  view.phones && h("p.soft", "A player's phone can be their buzzer too. ", link("Pair a phone", showPhones)),
   h(
     "ul.list",
     view.seats.map(({ name, key }) =>
@@ -224,9 +225,10 @@ function phonesAsMics({ progress, phones_lined_up }) {
     await slowCommand("use_phones_as_mics");
     showPhones();
   };
+  const clapAgain = () => slowCommand("clap_again");
   if (progress.clap)
-    return note("tip", "Lay each phone in front of its player, and clap once over the middle. That shows each one's delay.");
+    return note("tip", "Lay each phone by its player, and clap once over the middle. That shows their delays.");
   return phones_lined_up
-    ? note("good", "The phones are in step. ", h("button.link", { onclick: () => slowCommand("clap_again") }, "Clap again"))
+    ? note("good", "The phones are in step. ", link("Clap again", clapAgain))
     : h(".row", button("Use everybody's phone", usePhones, { icon: "tablet" }));
 }

@@ -20,6 +20,8 @@ from tests.screen.browser import press
 from tests.session.commands import started, write_opening
 
 ROOT = Path(__file__).parents[2]
+DEMO = ROOT / "fixtures" / "demo"
+RUN_ALL = "import json, sys, snapref.cli; sys.exit(max(map(snapref.cli.main, json.loads(sys.argv[1]))))"
 COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => window.clicks++, true)"
 
 
@@ -101,8 +103,17 @@ def test_snapref_alone_opens_once_and_writes_only_its_data_and_the_shortcut_that
         press(page, "Quit")
         page.get_by_role("dialog").get_by_role("button", name="Quit").click()
         assert first.wait() == 0
-    with started("replay", video, "--players", "north,south", "--keep", "--json", env=environment) as replay:
-        assert json.loads(replay.communicate()[0].splitlines()[-1])["kept"]
+    commands = [
+        ["replay", video, "--players", "north,south", "--keep"],
+        ["read", ROOT / "fixtures/frames/back.jpg"],
+        ["hear", next(DEMO.glob("*.wav"))],
+        ["judge", DEMO / "truth.jsonl"],
+        ["doctor", "--camera", video],
+        ["recordings"],
+    ]
+    listed = json.dumps([[*map(str, command), "--json"] for command in commands])
+    subprocess.run([sys.executable, "-c", RUN_ALL, listed], env=environment, cwd=scratch, check=True)
+    assert list(home.glob(".local/share/snapref/recordings/*/game.jsonl"))
     written = {path for folder in (home, scratch) for path in folder.rglob("*") if path.is_file()}
     assert {path for path in written if not path.is_relative_to(home / ".local/share/snapref")} == {
         home / "Desktop" / "snapref.desktop"

@@ -106,7 +106,7 @@ def test_snapref_alone_opens_once_and_writes_only_its_data_and_the_shortcut_that
     commands = [
         ["replay", video, "--players", "north,south", "--keep"],
         ["read", ROOT / "fixtures/frames/back.jpg"],
-        ["hear", next(DEMO.glob("*.wav"))],
+        ["hear", video],
         ["judge", DEMO / "truth.jsonl"],
         ["doctor", "--camera", video],
         ["recordings"],

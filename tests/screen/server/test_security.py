@@ -1,5 +1,6 @@
 """Who is let in. These requests go straight to the application, with no socket."""
 
+import re
 import socket
 
 import pytest
@@ -140,4 +141,4 @@ def test_names_from_the_page_never_become_paths(client, data_folder):
 def test_the_page_names_no_other_site():
     for file in filter(lambda path: path.is_file(), STATIC.rglob("*")):
         text = file.read_text(encoding="utf-8").replace("http://www.w3.org/2000/svg", "")
-        assert "://" not in text.replace("ws://${location.host}", "").replace('placeholder: "http://', ""), file
+        assert "://" not in re.sub(r"wss?://\$\{location.host\}", "", text).replace('placeholder: "http://', ""), file

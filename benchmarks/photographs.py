@@ -62,8 +62,9 @@ def photographs(data: Path) -> Iterator[Photograph]:
 
 def measure(chosen: Sequence[Photograph], card_px: float) -> dict[str, Counter[str]]:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    reader = CardReader()
     for photograph in chosen:
-        tally = photograph.tally(CardReader().read_picture(photograph.at_width(card_px)))
+        tally = photograph.tally(reader.for_another_camera().read_picture(photograph.at_width(card_px)))
         for key in [photograph.source, *photograph.groups]:
             tallies[key].update(tally)
     return tallies

@@ -13,6 +13,7 @@ from training.scenes.arms import HAND_PX, Arm, with_forearm
 from training.scenes.art import FACE_SIZE, decode
 from training.scenes.camera import photograph
 from training.scenes.canvas import UNIT_SQUARE
+from training.scenes.packs import Pack
 from training.scenes.paint import u8
 from training.scenes.stock import Stock, read_all
 from training.scenes.trials import Hardship, tall_pile
@@ -51,7 +52,7 @@ def cut_out(image: Image, outline: Floats) -> Image:
 
 
 def unseen_stock(data: Path, sources: Collection[str]) -> Stock:
-    decks = [photographed_deck(data, source) for source in sources]
+    decks = [Pack.of(photographed_deck(data, source)) for source in sources]
     hands = [hand for name, hand in read_all(data / "hands" / "cutouts").items() if name.startswith("back_")]
     tables = list(read_all(data / "hands" / "tables").values())
     return Stock(decks, [tables[0]], [], tables, [Arm(with_forearm(hand), HAND_PX) for hand in hands], [])
@@ -82,7 +83,7 @@ def main() -> None:
     parser.add_argument("--held-out", action="store_true", help="use the deck that was kept out of all tuning")
     options = parser.parse_args()
     stock = unseen_stock(options.data, [name for name in WHOLE_DECKS if (name in HELD_OUT) == options.held_out])
-    print(f"decks of {[len(deck) for deck in stock.decks]} cards")
+    print(f"decks of {[len(set(deck.faces)) for deck in stock.decks]} cards")
     reader, by_confidence = CardReader(mirrored=False), defaultdict[float, list[bool]](list)
     for width in options.widths:
         for name, hardship in HARDSHIPS.items():

@@ -18,14 +18,14 @@ class Advisor:
         self._readings: list[Reading] = []
         self._checked_at, self._dark_since = -inf, inf
 
-    def update(self, frame: Frame, clear_view: Reading | None) -> None:
-        """Takes each frame, with the reading of any card that was in clear view in it."""
+    def update(self, frame: Frame, clear_view: Reading | None, pictures: bool = False) -> None:
+        """Takes each frame, with the reading of any card that was in clear view in it, and the kind of deck."""
         unsettled = self._checked_at == -inf or self._dark_since < inf
         if clear_view is None and not (unsettled and frame.t - self._checked_at >= _CHECK_EVERY_S):
             return
         self._checked_at = frame.t
         # With no card in view, only the light is judged: the card that was there may have gone.
-        given = advice(frame.image, [clear_view] if clear_view else [])
+        given = advice(frame.image, [clear_view] if clear_view else [], pictures=pictures)
         if clear_view is None and self._readings and TOO_DARK not in given:
             given = tuple(each for each in advice(frame.image, self._readings) if each == TOO_DARK)
         self._readings = [clear_view] if clear_view else self._readings

@@ -18,7 +18,10 @@ class TablePoint(NamedTuple):
 
 
 CardProbs = Mapping[str, float]
-"""The probability of the likeliest cards, by names such as "10H". The other cards share what is left equally."""
+"""The probability of the likeliest cards, by names such as "10H". The other cards share what is left equally.
+
+A picture deck's cards are named "P1", "P2" and so on, in the order first seen.
+"""
 
 Gesture = Literal["slap", "flip", "reach"]
 """What a hand comes to a pile for. A reach collects, tidies or pays."""

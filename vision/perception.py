@@ -5,7 +5,8 @@ from math import inf
 
 from vision import rounding
 from vision.advisor import Advisor
-from vision.cards import CardReader
+from vision.cards import CardReader, PictureReader
+from vision.cards.advice import NEAR_TWINS
 from vision.evidence import Evidence, Found, Landing, Scale, TablePoint, ViewFault, Visibility
 from vision.frame import Frame
 from vision.hands.centre_pile import CentrePile
@@ -25,6 +26,7 @@ class TablePerception:
 
     `card_width` is a share of the picture's width, and `centre` the centre pile's place in shares of its width and
     height. Touches and hovering are reported only with `watch_hands`. Tracks are numbered from `first_track`.
+    With `pictures` a picture deck is read too.
 
     While the picture is faulty, evidence is held back. It is released if the fault passes within half a second.
     Otherwise it is dropped with every track, and tracking starts afresh when the picture is good again.
@@ -38,7 +40,9 @@ class TablePerception:
         centre: tuple[float, float] | None = None,
         watch_hands: bool,
         first_track: int = 1,
+        pictures: PictureReader | None = None,
     ) -> None:
+        self._pictures = pictures
         self._reader, self._given_width, self._given_centre = reader, card_width, centre or (0.5, 0.5)
         self._watch_hands, self._next_track = watch_hands, first_track
         self._stabiliser, self._monitor, self._advisor = Stabiliser(), VisibilityMonitor(), Advisor()
@@ -57,7 +61,8 @@ class TablePerception:
     @property
     def advice(self) -> tuple[str, ...]:
         """What the players could do to make the cards easier to read."""
-        return self._advisor.advice
+        twins = self._pictures is not None and self._pictures.gallery.has_near_twins
+        return (*self._advisor.advice, *[NEAR_TWINS] * twins)
 
     @property
     def centre(self) -> TablePoint | None:
@@ -75,7 +80,7 @@ class TablePerception:
             return []
         if self._scale is None:
             self._size = frame.thumbnail.shape[1], frame.thumbnail.shape[0]
-            self._detector = CropDetector(self._reader, self._size, self._given_width)
+            self._detector = CropDetector(self._reader, self._size, self._given_width, self._pictures)
         self._now, self._picture_size = frame.t, (frame.width, frame.height)
         known_width = self._given_width or self._detector.measured
         width = self._detector.card_width * (1 if known_width else _MAYBE_LARGER)
@@ -106,7 +111,7 @@ class TablePerception:
             return self._announce(tracks_lost=self._has_reported_cards)
         if self._monitor.fault:
             return []
-        self._advisor.update(frame, tracking.take_clear_view())
+        self._advisor.update(frame, tracking.take_clear_view(), bool(self._pictures and self._pictures.in_use))
         evidence, self._held, self._until = self._held, [], tracking.until
         return evidence
 

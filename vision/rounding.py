@@ -1,5 +1,7 @@
 """Turns measurements into the plain, rounded values of evidence, which are the same after a trip through a log."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from vision.cards.probs import ProbGrid, card_name
@@ -22,6 +24,11 @@ def probability(value: float) -> float:
 def point(at: TablePoint | np.ndarray) -> TablePoint:
     """A place, to 0.1 px."""
     return TablePoint(round(float(at[0]), 1), round(float(at[1]), 1))
+
+
+def picture_probs(named: Mapping[str, float]) -> CardProbs:
+    """The likeliest pictures. Their sum stays below 1 too."""
+    return {name: probability(p * (1 - _LEAST_LISTED / 2)) for name, p in named.items() if p >= _LEAST_LISTED}
 
 
 def card_probs(probs: ProbGrid) -> CardProbs:

@@ -46,6 +46,8 @@ class TableTracking:
         """Takes in the background's newest frame. Unless it is `readable`, cards wait for a better one."""
         now, width = self.background.history[-1], self._detector.card_width
         evidence: list[Evidence] = [*self._scheduler.update(readable)]
+        while self.tracker.taken_for_arms:
+            self.background.take_in(self.tracker.taken_for_arms.pop())
         if self._centre:
             self._centre.follow(evidence, width)
             top = self._centre_top(self._centre, width)

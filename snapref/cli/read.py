@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 def read(
     images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Photographs of cards.", readable=False)],
     table: Annotated[Path | None, typer.Option(help="A table file, for the deck that was learned with it.")] = None,
+    pictures: Annotated[
+        bool, typer.Option("--pictures", help="A picture deck: give each picture one number in all the files.")
+    ] = False,
     draw: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also save each picture here, marked up.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each picture.")] = False,
 ) -> None:
@@ -24,14 +27,21 @@ def read(
     from snapref.formats.deck_file import load_card_reader
     from snapref.formats.pictures import load_picture, save_picture
     from snapref.formats.table_file import load_table
-    from vision.cards import advice, draw_readings
+    from vision.cards import PictureReader, advice, draw_readings
+    from vision.cards.advice import NEAR_TWINS, NO_RANKS
 
     reader = load_card_reader(load_table(table).deck if table else None)
+    matcher = PictureReader(always=True) if pictures else None
 
     def read_one(path: Path) -> None:
         image, fresh = load_picture(path), reader.for_another_camera()
         readings = fresh.read_picture(image)
-        tips = advice(image, readings)
+        if matcher:
+            readings = [matcher.named(image, reading) for reading in _in_reading_order(readings)]
+        tips = [
+            f"{tip} Add --pictures." if tip == NO_RANKS else tip for tip in advice(image, readings, pictures=pictures)
+        ]
+        tips += [NEAR_TWINS] if matcher and matcher.gallery.has_near_twins else []
         if json:
             cards = [_record(reading) for reading in readings]
             print_json({"file": str(path), "cards": cards, "mirrored": fresh.seems_mirrored, "advice": tips})
@@ -42,6 +52,12 @@ def read(
             save_picture(_unused_name(draw, path), draw_readings(image, readings))
 
     for_each_input(images, read_one)
+
+
+def _in_reading_order(readings: Sequence["Reading"]) -> list["Reading"]:
+    """Top cards first, in rows from the top left, so that their numbers follow the picture."""
+    row = 1.4 * max((each.width for each in readings), default=1)
+    return sorted(readings, key=lambda each: (not each.top, each.centre[1] // row, each.centre[0]))
 
 
 def _record(reading: "Reading") -> dict[str, object]:

@@ -15,7 +15,8 @@ from calibration.table import PicturePoint, Table
 from snapref.errors import Problem, VisionError
 from snapref.formats.deck_file import load_card_reader
 from snapref.rules import Game
-from vision.cards import CardReader
+from vision.cards import CardReader, PictureReader
+from vision.cards.gallery import Gallery, Picture
 from vision.evidence import Evidence, TablePoint, ViewFault, Visibility
 from vision.frame import Frame
 from vision.perception import TablePerception
@@ -70,6 +71,8 @@ class CameraReport:
     to_fractions: PictureMap | None = None
     advice: tuple[str, ...] = ()
     work_s: float = 0.0
+    pictures: tuple[Picture, ...] | None = None
+    """All that have been gathered of a picture deck, if they may have changed."""
 
 
 FrameHook = Callable[[Frame, CameraReport], object]
@@ -78,13 +81,15 @@ FrameHook = Callable[[Frame, CameraReport], object]
 class CameraSense:
     """Runs perception on one game's frames. An error in it is reported as `Visibility(t, "lost")`, never raised."""
 
-    def __init__(self, game: Game, table: Table | None) -> None:
-        """Raises BadInput if the table's learned deck cannot be read."""
+    def __init__(self, game: Game, table: Table | None, gallery: Gallery | None = None) -> None:
+        """Raises BadInput if the table's learned deck cannot be read. A picture deck is gathered in `gallery`."""
+        self._gallery = gallery or Gallery()
         self._start = partial(
             TablePerception,
             load_card_reader(table.deck, table.mirrored) if table else CardReader(),
             card_width=table.card_width if table else None,
             centre=table.centre if table else None,
+            pictures=None if game.needs_ranks else PictureReader(self._gallery, always=game.rules.cards == "pictures"),
             watch_hands=not game.own_piles,
         )
         self._perception = self._start()
@@ -113,7 +118,8 @@ class CameraSense:
             evidence, self._on_trial = held, None
         self._until = max(self._until, until)
         mapping = PictureMap(*corners) if corners else None
-        return CameraReport(frame.t, tuple(evidence), self._until, mapping, advice, perf_counter() - began)
+        pictures = self._gallery.snapshot() if evidence else None
+        return CameraReport(frame.t, tuple(evidence), self._until, mapping, advice, perf_counter() - began, pictures)
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from snapref.errors import Problem
 from snapref.formats.evidence_log import EvidenceEntry, EvidenceRun, geometry_of
 from snapref.hearing import HeardCall, Report
 from snapref.rules import Flip, Game, Line, Notice, Observation, Pause, Referee, Resume
+from vision.cards.gallery import Picture
 from vision.evidence import Visibility
 
 BRIEF_FAULT_S = 1.0
@@ -42,6 +43,7 @@ class GameEngine:
         """The time of the latest frame."""
         self.problems: dict[str, Problem] = {}
         self.listening = False
+        self._pictures: tuple[Picture, ...] = ()
         self.timing = TimingStats()
         self._pauses = Pauses(self.paused, self.now)
         self._senses, self._delay_s = sound_senses(game, table), sound_delay_s(table)
@@ -82,6 +84,8 @@ class GameEngine:
         """Takes what the camera made of one frame."""
         began, before = perf_counter() - report.work_s, len(self.lines)
         self.now, self._camera, self._view = max(self.now, report.t), report, None
+        if report.pictures is not None:
+            self.show_pictures(report.pictures)
         for evidence in report.evidence:
             self.take(evidence)
             if isinstance(evidence, Visibility):
@@ -96,6 +100,10 @@ class GameEngine:
             if advice not in self._advised:
                 self._advised.add(advice)
                 self.take(Notice(round(self.now, 3), "advice", advice))
+
+    def show_pictures(self, pictures: Iterable[Picture]) -> None:
+        """Takes what has been gathered of a picture deck. It is only shown, and never judged."""
+        self._pictures = tuple(pictures)
 
     def hear(self, reports: Sequence[Report]) -> None:
         """Takes reports of hearing, oldest first."""
@@ -191,6 +199,7 @@ class GameEngine:
             problems=tuple(sorted(self.problems.values(), key=lambda problem: problem.part == VIEW)),
             advice=self._camera.advice,
             listening=self.listening,
+            pictures=self._pictures,
         )
         return self._snapshot
 

@@ -7,6 +7,7 @@ from snapref.arbiter import TableView
 from snapref.engine.camera import PictureMap
 from snapref.errors import Problem
 from snapref.rules import Flip, Line, Ruling, State
+from vision.cards.gallery import Picture
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Snapshot:
     advice: tuple[str, ...]
     """What would make the cards easier to read."""
     listening: bool
+    pictures: tuple[Picture, ...] = ()
+    """What has been gathered of a picture deck."""
 
     # A session fills these in.
     duration: float | None = None

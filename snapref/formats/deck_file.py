@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import cv2
@@ -23,12 +23,12 @@ MOST_EXAMPLES, MOST_BYTES = 208, 8 * 2**20
 CARDS = frozenset(rank + suit for rank in RANKS for suit in SUITS)
 
 
-def learn_deck(shown: Iterable[Shown], path: Path, mirrored: bool = False) -> None:
-    """Writes the file of a learned deck. It needs every rank; a card may be shown up to four times."""
+def learn_deck(shown: Iterable[Shown], path: Path, mirrored: bool = False, lacking: Collection[str] = ()) -> None:
+    """Writes the file of a learned deck. It needs every rank that the deck is not `lacking`."""
     examples = [Example.of(each, mirrored) for each in shown]
     if unknown := sorted({each.card for each in examples} - CARDS):
         raise BadInput(f"{unknown[0]!r} is not a card; name each card by rank and suit, like 10H")
-    if missing := [rank for rank in RANKS if all(each.card[:-1] != rank for each in examples)]:
+    if missing := [rank for rank in RANKS if rank not in lacking and all(each.card[:-1] != rank for each in examples)]:
         raise BadInput(f"no {', '.join(missing)} was shown; show a whole suit, from Ace to King")
     if len(examples) > MOST_EXAMPLES:
         raise BadInput(f"{len(examples)} cards were shown; show at most {MOST_EXAMPLES}")

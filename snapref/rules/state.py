@@ -61,6 +61,8 @@ class State:
     """Who gets the centre pile unless it is slapped in time (T5)."""
     pictures: bool = False
     """Whether the deck is a picture deck."""
+    deck_size: int | None = None
+    """The number of cards in such a deck, once it is known."""
     slap_picture: Card | None = None
     """In Slapjack with such a deck, the picture that is slapped, once it has been shown."""
     points: Mapping[str, int] = field(default_factory=dict)

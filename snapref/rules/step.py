@@ -151,6 +151,7 @@ def describe(position: Position) -> State:
         ends_at=None if ends_at is None else ends_at / 1000,
         seconds_left=None if left is None else max(0, left) / 1000,
         pictures=position.pictures,
+        deck_size=position.total if position.pictures and position.counted else None,
         slap_picture=position.slap_picture,
         challenge=position.challenge,
         earned_by=position.earned_by,

@@ -27,6 +27,7 @@ from snapref.session.file_runner import FileRunner
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.live_runner import LiveRunner
 from snapref.session.past_runner import PastRunner
+from snapref.session.pictures import PictureKeeper
 from snapref.session.rejudge import RecordedInput, judge_evidence
 from snapref.session.runner import Runner
 from snapref.session.session import Session
@@ -156,7 +157,8 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
         hearing = _start_hearing(undo, game, table, options.engine)
         recorder = Recorder(sound_delay_s(table))
         undo.callback(recorder.close)
-        sense, engine = CameraSense(game, table), GameEngine(game, table, log.lines[1:])
+        keeper = PictureKeeper(options.table_file, resumed.folder if resumed else None, log.lines)
+        sense, engine = CameraSense(game, table, keeper.gallery), GameEngine(game, table, log.lines[1:])
         hearing.wait_until_ready()
         start = max(engine.now, resumed.video().duration) + RESTART_GAP_S if resumed else 0.0
         if resumed:
@@ -166,7 +168,9 @@ def _go_live(log: GameLog, table: Table | None, options: LiveOptions, resumed: R
             if table:
                 recorder.keep_table(table)
         recorder.start_run(engine.run(), log.lines, engine.lines)
-        runner = LiveRunner(engine, sense, hearing, recorder, attended=options.attended, table_file=options.table_file)
+        runner = LiveRunner(
+            engine, sense, hearing, recorder, keeper, attended=options.attended, table_file=options.table_file
+        )
         undo.callback(runner.close)
         mics, sharp = inputs_for(table, mic), needs_sharp(table, len(game.players))
         runner.open(partial(LiveSource, camera, mics, start=start, sharp=sharp), resumed=resumed is not None)

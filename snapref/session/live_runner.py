@@ -1,6 +1,7 @@
 """Feeds the engine from a camera and microphones, and records the game as it goes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from snapref.rules import Line, Notice, Ruling
 from snapref.session.faults import RESTART, Faults
 from snapref.session.hearing_supervisor import HearingSupervisor
 from snapref.session.live_hearing import LiveHearing
+from snapref.session.pictures import PictureKeeper
 from snapref.session.runner import Runner
 from snapref.session.voices import add_voices, keep_voices
 from snapref.sound import Block
@@ -37,6 +39,7 @@ class LiveRunner(Runner):
         camera: CameraSense,
         hearing: HearingSupervisor,
         recorder: Recorder,
+        pictures: PictureKeeper,
         *,
         attended: bool,
         table_file: Path | None,
@@ -45,6 +48,7 @@ class LiveRunner(Runner):
         super().__init__(engine, recorder.recording)
         self.duration, self.speech_engine = None, hearing.speech_engine
         self._camera, self._hearing, self._recorder, self._table_file = camera, hearing, recorder, table_file
+        self._pictures = pictures
         self._table_kept = engine.table is not None
         self._lessons_noticed: Sequence[Lesson] = ()
         self._lessons_saved: Sequence[Lesson] = ()
@@ -103,6 +107,10 @@ class LiveRunner(Runner):
         """A resumed game's clock is stopped until there is a picture again, and its old pauses are over."""
         engine = self.engine
         engine.expect_senses(sound=True)
+        if trouble := self._pictures.trouble:
+            engine.take(
+                Notice(round(engine.now, 3), "fault", f"The deck's pictures will be gathered afresh. {trouble}")
+            )
         if resumed:
             stale = [reason for reason in engine.paused if reason != RESTART]
             engine.pause(engine.now, RESTART)
@@ -139,6 +147,19 @@ class LiveRunner(Runner):
         if self._table_kept and (lessons := self._hearing.lessons) != self._lessons_noticed:
             self._lessons_noticed = lessons
             self.thread.on_disk_thread(partial(self._save_table, lessons, final=False))
+        seen = self.thread.snapshot
+        if (size := self._pictures.remembered_size(seen.pictures, seen.state)) is not None:
+            self.thread.post(self.engine.tell, replace(size, t=now))
+        if self._pictures.has_news(seen.pictures, seen.state):
+            self.thread.on_disk_thread(self._save_pictures)
+
+    def _save_pictures(self) -> None:
+        seen = self.thread.snapshot
+        try:
+            self._pictures.save(seen.pictures, seen.state, self.recording.folder if self.recording else None)
+        except (OSError, BadInput) as error:
+            problem = Problem(DISK, "The deck's pictures could not be kept.", str(error))
+            self.thread.post(self.engine.report, self.now(), problem)
 
     def _check_disk(self) -> None:
         had_failed = self._recorder.failure is not None
@@ -159,6 +180,7 @@ class LiveRunner(Runner):
                 self._recorder.race_buffer.keep(line.t)
 
     def _keep_what_was_learned(self) -> None:
+        self.thread.on_disk_thread(self._save_pictures)
         if saving := self.thread.on_disk_thread(partial(self._save_table, self._hearing.learned(), final=True)):
             saving.result()
 

@@ -1,6 +1,11 @@
 """A kept game that is opened to be corrected. Nothing is refereed afresh, and each tap is added to its own log."""
 
+from contextlib import suppress
+from functools import partial
+
 from snapref.engine import GameEngine
+from snapref.errors import BadInput
+from snapref.formats.gallery_file import IN_RECORDING, load_pictures
 from snapref.recording import Footage, Recording
 from snapref.recording.photo_finish import last_seconds
 from snapref.session.runner import Runner
@@ -13,6 +18,8 @@ class PastRunner(Runner):
     def __init__(self, recording: Recording) -> None:
         self._video = recording.video()
         super().__init__(GameEngine(recording.game, recording.table(), recording.log.lines[1:]), recording)
+        with suppress(BadInput):  # The game can be corrected without them.
+            self.thread.change(partial(self.engine.show_pictures, load_pictures(recording.folder / IN_RECORDING)))
         self.frame = self.frame_at(self.engine.now)
         try:
             self.keep(into=recording)

@@ -12,7 +12,7 @@ import numpy as np
 
 from calibration.table import PicturePoint, Table
 from snapref.formats.deck_file import load_card_reader
-from vision.cards import CardReader, Reading
+from vision.cards import CardReader, PictureReader, Reading
 from vision.cards.reading import SURE
 from vision.evidence import (
     CardProbs,
@@ -32,6 +32,8 @@ from vision.perception import TablePerception
 
 LoadReader = Callable[[], CardReader]
 
+PICTURE = "P"
+
 _LEAST_LAID = 0.25
 """The probability, below which a landing is taken for a card that was only bared or is held in a hand. By judgement:
 perception gives 0.5 when the picture says nothing either way."""
@@ -48,14 +50,15 @@ class CardInPicture:
 
     outline: tuple[PicturePoint, ...]
     name: str | None
-    """Like "10H"; "Q?" when only the rank is sure; None when unread."""
+    """Like "10H"; "Q?" when only the rank is sure; PICTURE for any card of a picture deck; None when unread."""
     picture_size: tuple[int, int]
 
     @staticmethod
     def of(reading: Reading, frame: Frame) -> "CardInPicture":
         """The card that the reader found in this frame."""
         outline = tuple(PicturePoint(x / frame.width, y / frame.height) for x, y in reading.outline.tolist())
-        return CardInPicture(outline, reading.card, (frame.width, frame.height))
+        name = PICTURE if reading.picture_prob >= SURE else reading.card
+        return CardInPicture(outline, name, (frame.width, frame.height))
 
     @property
     def centre(self) -> PicturePoint:
@@ -108,7 +111,11 @@ class TableCards:
         """Takes the next frame, and returns perception's evidence."""
         if self._perception is None or self._size != (frame.width, frame.height):
             self._perception = TablePerception(
-                self._reader(), card_width=self.card_width, centre=self._centre, watch_hands=self._watch_hands
+                self._reader(),
+                card_width=self.card_width,
+                centre=self._centre,
+                watch_hands=self._watch_hands,
+                pictures=PictureReader(),
             )
             self._size, self._tops, self.fault = (frame.width, frame.height), {}, None
         evidence = self._perception.see(frame)
@@ -162,6 +169,8 @@ def was_laid(landing: Landing) -> bool:
 
 def card_name(probs: CardProbs) -> str | None:
     """Names a card as the reader does: like "10H", or "Q?" when only the rank is sure, or None."""
+    if any(name.startswith(PICTURE) for name in probs):
+        return PICTURE
     ranks: defaultdict[str, float] = defaultdict(float)
     for card, prob in probs.items():
         ranks[card[:-1]] += prob

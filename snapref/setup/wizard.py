@@ -262,7 +262,7 @@ class Wizard:
         self.reopen_mics(lined_up=True)
 
     def _take_deck(self, step: DeckStep) -> None:
-        if not (step.asked or step.problem) and step.learn(deck := self.draft.new_file(".json")):
+        if step.checked and step.learn(deck := self.draft.new_file(".json")):
             self.draft.change(deck=deck)
             self._reader = lazy_reader(deck, self.draft.table.mirrored)
             self.learn_deck(())

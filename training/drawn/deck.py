@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from training.drawn.animals import draw_animal
 from training.drawn.courts import BLUE, GOLD, INK, draw_figure
 from training.drawn.glyphs import arc, path
 from training.drawn.paint import Colour, floats, to_bytes
@@ -63,7 +64,9 @@ def random_brand(rng: np.random.Generator) -> Brand:
 
 
 def draw_card(name: str, brand: Brand) -> NDArray[np.uint8]:
-    """A card such as "10H", BACK or JOKER, upright, as blue, green, red and alpha."""
+    """A card such as "10H", a picture such as "P3", BACK or JOKER, upright, as blue, green, red and alpha."""
+    if name.startswith("P"):
+        return cut_card(draw_animal(int(name[1:])))
     pen = Pen(brand.paper)
     if name == BACK:
         _back(pen, brand)

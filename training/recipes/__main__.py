@@ -6,18 +6,22 @@ from importlib import import_module
 from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 
+from training.recipes import matcher
 from training.recipes.loop import train, trained
 from training.scenes.art import ROOT, gather
+from training.scenes.clip_art import gather_clip_art
 from training.scenes.shards import render_shard
+from training.scenes.stock import training_stock
 from training.voices.prepare import prepare_takes
 
-SHARDS = {"table": 9, "close": 10}
+SHARDS = 12
 # Each model's scenes, and its minutes of CPU time on one core with bfloat16.
-MODELS = {"finder": ("table", 42), "reader": ("close", 38), "survey": ("table", 15), "arms": ("none", 13)}
+MODELS = {"finder": ("table", 64), "reader": ("close", 60), "survey": ("table", 15), "arms": ("none", 13)}
 MODELS["speaker"] = ("none", 47)
-STAGES = ["art", "scenes", "takes", *MODELS, "export"]
+STAGES = ["art", "scenes", "takes", *MODELS, "export", "matcher"]
 
 
 def main() -> None:
@@ -27,6 +31,7 @@ def main() -> None:
         "--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds art/, hands/, voices/"
     )
     parser.add_argument("--longer", type=float, default=1, help="multiplies the training time")
+    parser.add_argument("--from-shipped", action="store_true", help="start the finder and reader from models/")
     options = parser.parse_args()
     os.environ |= {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false"}
     cv2.setNumThreads(1)
@@ -34,18 +39,22 @@ def main() -> None:
     torch.manual_seed(0)
     if "art" in options.only:
         gather(options.data)
+        gather_clip_art()
     if "scenes" in options.only:
-        for kind, count in SHARDS.items():
-            for number in range(count):
-                render_shard(kind, number)
+        for number in range(SHARDS):
+            render_shard(number)
     if "takes" in options.only:
         prepare_takes(options.data / "voices")
     for name, (scenes, minutes) in MODELS.items():
         if name in options.only:
             recipe = import_module(f"training.recipes.{name}")
-            train(name, recipe.build(), recipe.step, scenes, minutes * options.longer)
+            start = ROOT / "models" / f"{name}.onnx" if options.from_shipped and name in ("finder", "reader") else None
+            train(name, recipe.build(), recipe.step, scenes, minutes * options.longer, start=start)
         if "export" in options.only:
             export(name)
+    if "matcher" in options.only:
+        rng = np.random.default_rng(SHARDS)
+        matcher.write(rng, training_stock(rng), ROOT / "models" / "matcher.json")
 
 
 def export(name: str) -> None:

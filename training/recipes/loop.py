@@ -8,11 +8,14 @@ import numpy as np
 import torch
 from torch import nn
 
+from training.recipes.shipped import load_shipped
 from training.scenes.art import CACHE
 from training.scenes.paint import Random
 from training.scenes.shards import Library
 
 PEAK_RATE = 4e-3
+TUNING = 0.55
+"""The share of that rate with which shipped weights are trained further."""
 WARM_UP_S, SAVE_EVERY_S = 15, 60
 # The rate stays at its peak and falls over this last share of the budget, so a run can be lengthened and resumed.
 COOLING = 0.6
@@ -58,15 +61,29 @@ class Optimiser:
 
 
 def train(
-    name: str, net: nn.Module, step: Step, scenes: str, minutes: float, optimising: type[Optimiser] = Optimiser
+    name: str,
+    net: nn.Module,
+    step: Step,
+    scenes: str,
+    minutes: float,
+    optimising: type[Optimiser] = Optimiser,
+    start: Path | None = None,
 ) -> None:
-    """Carries on from the checkpoint, if there is one, until `minutes` of CPU time have been spent in all."""
-    net.to(memory_format=torch.channels_last).train()
+    """Carries on from the checkpoint, if there is one, until `minutes` of CPU time have been spent in all.
+
+    Without a checkpoint it begins from the ONNX file `start`, or else from nothing.
+    """
+    net.to(memory_format=torch.channels_last)
     spent, steps, library = 0.0, 0, Library(scenes)
     if checkpoint(name).exists():
         saved = torch.load(checkpoint(name))
         net.load_state_dict(saved["net"])
         spent, steps = saved["spent"], saved["steps"]
+    elif start:
+        first = np.random.default_rng(0)
+        load_shipped(net, start, lambda: step(net, first, library))
+    net.train()
+    peak = PEAK_RATE * (TUNING if start else 1)
     average = {key: value.clone() for key, value in net.state_dict().items()}
     optimiser, rng, history = optimising(net), np.random.default_rng(steps), []
     resumed, started, saved_at = spent, time.process_time(), spent
@@ -76,7 +93,7 @@ def train(
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 5.0)
         cooled = (1 - spent / (minutes * 60)) / COOLING
-        optimiser.step(PEAK_RATE * min(1, 0.02 + (spent - resumed) / WARM_UP_S, 0.01 + cooled))
+        optimiser.step(peak * min(1, 0.02 + (spent - resumed) / WARM_UP_S, 0.01 + cooled))
         spent, steps = resumed + time.process_time() - started, steps + 1
         history.append([loss.item() for loss in losses.values()])
         if steps % 4 == 0:

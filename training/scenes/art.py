@@ -46,7 +46,7 @@ TEXTURE_PX = 768
 def gather(extra: Path) -> None:
     """`extra` holds the art that no package has: art/DECK/10H.png and hands/cutouts/flat_*.png."""
     if not PACKAGES.is_dir():
-        unpack_packages()
+        unpack_packages(DEBIAN, NPM, PACKAGES)
     decks = {name: gnome_deck(name) for name in GNOME_DECKS.split()}
     decks |= {name: kde_deck(name) for name in KDE_DECKS.split()}
     decks |= {folder.name: folder_deck(folder) for folder in sorted((extra / "art").iterdir()) if folder.is_dir()}
@@ -63,18 +63,18 @@ def gather(extra: Path) -> None:
         shutil.copyfile(hand, ART / "hands" / hand.name)
 
 
-def unpack_packages() -> None:
+def unpack_packages(debian: str, npm: str, into: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         downloads, unpacked = Path(name), Path(name) / "unpacked"
-        subprocess.run(["apt-get", "download", *DEBIAN.split()], cwd=downloads, check=True)
-        subprocess.run(["npm", "pack", "--silent", *NPM.split()], cwd=downloads, check=True)
+        subprocess.run(["apt-get", "download", *debian.split()], cwd=downloads, check=True)
+        subprocess.run(["npm", "pack", "--silent", *npm.split()], cwd=downloads, check=True)
         for package in downloads.glob("*.deb"):
             subprocess.run(["dpkg-deb", "-x", package, unpacked], check=True)
         for package in downloads.glob("*.tgz"):
             with tarfile.open(package) as archive:
                 archive.extractall(unpacked / package.name.rpartition("-")[0], filter="data")
         CACHE.mkdir(parents=True, exist_ok=True)
-        shutil.move(unpacked, PACKAGES)
+        shutil.move(unpacked, into)
 
 
 def gnome_deck(name: str) -> Iterator[tuple[str, Image]]:

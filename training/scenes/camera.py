@@ -9,12 +9,13 @@ from vision.cards.reading import Floats
 from vision.frame import Image
 
 
-def add_glare(picture: Image, at: Floats, radius: float, strength: float) -> None:
-    """A lamp's reflection; above a strength of 1 its middle hides the print altogether."""
+def add_glare(picture: Image, at: Floats, radius: float, strength: float) -> Floats:
+    """A lamp's reflection; above a strength of 1 its middle hides the print altogether. Returns its alpha."""
     height, width = picture.shape[:2]
     across, down = (np.exp(-(((np.arange(n) - c) / radius) ** 2)) for n, c in zip((width, height), at, strict=True))
     alpha = np.minimum(np.outer(down, across) * strength, 1).astype(np.float32)
     blend(picture, filled(width, height, (255, 255, 255)), alpha)
+    return np.asarray(alpha, np.float32)
 
 
 def photograph(rng: Random, picture: Image, card_px: float, harshness: float = 1) -> bytes:

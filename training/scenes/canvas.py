@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from training.scenes.arms import Arm
+from training.scenes.packs import Face, Pack, Shape
 from training.scenes.paint import Random, blend, resized, u8
+from training.scenes.picture_decks import rounded_mask
 from vision.cards.reading import Floats
 from vision.frame import Image
 
@@ -20,7 +22,7 @@ class Laid:
     """One thing on the table."""
 
     name: str
-    """A card, or "rankless", "back", "hand" or "thing"."""
+    """A card, or "joker", "picture", "back", "hand" or "thing"."""
     corners: Floats
     pile: int
     number: int
@@ -29,10 +31,15 @@ class Laid:
     covered: float = 0
     """The share of it that lies under other cards."""
     under_hand: float = 0
+    shape: Shape = "oblong"
+    """The corners of a round card are those of a square round it."""
+    letter: str | None = None
+    pips: str | None = None
+    """These two are as in `Face`."""
 
     @property
     def in_picture(self) -> float:
-        return self.area / max(1, cv2.contourArea(self.corners))
+        return self.area / max(1, cv2.contourArea(self.corners) * (np.pi / 4 if self.shape == "round" else 1))
 
 
 def turned(angle: float) -> Floats:
@@ -40,13 +47,18 @@ def turned(angle: float) -> Floats:
     return np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))], np.float32)
 
 
+def upright(corners: Floats) -> Floats:
+    """Of all the squares round a round card, the one that is least turned. Corners are clockwise."""
+    middle = corners.mean(axis=0)
+    _, stretch, axes = np.linalg.svd(UNIT_SQUARE.T @ (corners - middle))
+    return np.asarray(middle + UNIT_SQUARE @ (axes.T * stretch) @ axes, np.float32)
+
+
 @cache
-def card_alpha(width: int, height: int) -> Image:
-    radius = width // 4
-    mask = np.zeros((height * 4, width * 4), np.uint8)
-    mask[radius:-radius, radius:-radius] = 255
-    rounded = cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))
-    return resized(u8(rounded), width, height)
+def card_alpha(width: int, height: int, corner: float) -> Image:
+    """`corner` is the corners' radius in card widths. At a half the card is round, however its picture is stretched."""
+    rows = width if corner == 0.5 else height
+    return resized(rounded_mask(width * 4, rows * 4, int(width * 4 * corner)), width - 0.01, height)
 
 
 class Canvas:
@@ -55,6 +67,8 @@ class Canvas:
     def __init__(self, rng: Random, table: Image, size: int, card_px: float, tilt_degrees: float) -> None:
         self.rng, self.size, self.card_px = rng, size, card_px
         self.laid: list[Laid] = []
+        self.least_shade = 0.95
+        """The darkest that one card may be beside another, as it is bent away from the light."""
         self.owner = np.zeros((size, size), np.uint8)
         """The number of whatever shows at each pixel; 0 for the table and for forearms."""
         self._cards = np.zeros((size, size), np.uint8)
@@ -81,18 +95,20 @@ class Canvas:
         points = np.asarray(places, np.float32).reshape(-1, 1, 2)
         return np.asarray(cv2.perspectiveTransform(points, self._view), np.float32).reshape(-1, 2)
 
-    def lay_card(self, face: Image, name: str, at: ArrayLike, angle: float, length: float, pile: int) -> Laid:
+    def lay_card(self, card: Face, pack: Pack, at: ArrayLike, angle: float, length: float, pile: int) -> Laid:
+        face = card.image
         bend = self.rng.normal(0, 0.006, (4, 2))
         corners = self.project((UNIT_SQUARE * (1, length) + bend) @ turned(angle) + np.asarray(at))
         while face.shape[1] > self.card_px * 1.8:
             face = resized(face, face.shape[1] // 2, face.shape[0] // 2)
         if face.shape[1] > self.card_px * 1.4:
             face = u8(cv2.blur(face, (2, 2)))
-        shade = self.rng.uniform(0.95, 1)
+        shade = self.rng.uniform(self.least_shade, 1)
         sprite = cv2.cvtColor(cv2.convertScaleAbs(face, alpha=shade), cv2.COLOR_BGR2BGRA)
-        sprite[..., 3] = card_alpha(face.shape[1], face.shape[0])
+        sprite[..., 3] = card_alpha(face.shape[1], face.shape[0], pack.corner)
         window, solid = self._paint(u8(sprite), corners, lift=self.rng.uniform(0.6, 1.6))
-        laid = self._record(name, corners, pile, window, solid)
+        laid = self._record(card.name, corners, pile, window, solid)
+        laid.shape, laid.letter, laid.pips = pack.shape, card.letter, card.pips
         self._cards[window][solid] = laid.number
         return laid
 

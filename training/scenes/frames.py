@@ -16,10 +16,12 @@ from training.scenes.arms import drawn_arm
 from training.scenes.art import FACE_SIZE, ROOT
 from training.scenes.canvas import Canvas
 from training.scenes.layouts import Dealer, fan, neighbour
+from training.scenes.packs import Face, Pack
 from training.scenes.paint import Random, pick, resized, u8
-from training.scenes.stock import CARDS, Stock
+from training.scenes.stock import Stock
 from training.scenes.surfaces import clutter
 from training.scenes.trials import SCENE_WIDTHS, Hardship, one_heap, tall_pile
+from vision.cards.reading import CARDS
 from vision.frame import Image
 
 FOLDER = ROOT / "fixtures" / "frames"
@@ -72,9 +74,9 @@ def drawn_stock(rng: Random, condition: Condition) -> Stock:
     tables = [draw_table(top, (384, 384), rng) for top in condition.tables]
     ring = u8(cv2.circle(np.zeros((64, 64), np.uint8), (32, 32), 26, 255, 8))
     return Stock(
-        decks=[{card: face(card, condition.brand) for card in CARDS}],
+        decks=[Pack.of({card: face(card, condition.brand) for card in CARDS})],
         backs=[face(BACK, condition.brand)],
-        rankless=[face(JOKER, condition.brand)],
+        jokers=[face(JOKER, condition.brand)],
         tables=tables,
         arms=[drawn_arm(rng) for _ in range(SCENES)],
         clutter=[clutter(rng, tables, [ring]) for _ in range(30)],
@@ -105,8 +107,8 @@ def arrange(rng: Random, stock: Stock, condition: Condition) -> tuple[Canvas, st
     elif layout == "slap":
         canvas.lay_arm(pick(rng, stock.arms), tip, angle, rng.uniform(2, 3))
     elif layout != "back":
-        cover = stock.rankless if layout == "joker" else stock.backs
-        canvas.lay_card(cover[0], layout, (0.3, 0.2), angle + 0.4, dealer.length, 1)
+        cover = stock.jokers if layout == "joker" else stock.backs
+        canvas.lay_card(Face(layout, cover[0]), dealer.pack, (0.3, 0.2), angle + 0.4, dealer.length, 1)
     return canvas, name if layout in ("shadow", "slap") else None
 
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from training.scenes.camera import add_glare
 from training.scenes.canvas import Canvas, Laid, turned
+from training.scenes.packs import Face
 from training.scenes.paint import Random, pick
-from training.scenes.stock import CARDS, Stock
+from training.scenes.stock import Stock
 from vision.cards.reading import Floats
-from vision.frame import Image
 
 TABLE_WIDTHS = 5.2
 CLOSE_WIDTHS = 2.2
-# Courts and aces vary most between decks, so they are dealt more often.
-DEALT = CARDS + [card for card in CARDS if card[0] in "AJQK"] + ["AS"] * 2
+# Of the scenes for the finder and of the close views, the share that show a picture deck.
+PICTURE_TABLES, PICTURE_CLOSE_VIEWS = 0.5, 0.33
 
 Place = tuple[Floats, float]
 
@@ -22,29 +22,32 @@ Place = tuple[Floats, float]
 class Dealer:
     """Lays cards of one deck on a canvas."""
 
-    def __init__(self, canvas: Canvas, stock: Stock) -> None:
-        self.canvas, self._stock, self._rng = canvas, stock, canvas.rng
-        self._deck, self._back = pick(canvas.rng, stock.decks), pick(canvas.rng, stock.backs)
-        self._names = [card for card in DEALT if card in self._deck]
-        self.length = canvas.rng.uniform(1.36, 1.58)
+    def __init__(self, canvas: Canvas, stock: Stock, pictures: float = 0) -> None:
+        """`pictures` is the chance of a picture deck."""
+        rng = canvas.rng
+        self.canvas, self._stock, self._rng = canvas, stock, rng
+        self.pack = pick(rng, stock.picture_decks if pictures and rng.random() < pictures else stock.decks)
+        self._back = Face("back", pick(rng, stock.backs))
+        self.length = rng.uniform(1.36, 1.58) if self.pack.shape == "oblong" else 1.0
+        if self.pack.has_pictures:
+            canvas.least_shade = pick(rng, [0.95, 0.9, 0.55])
         self._piles = 0
 
     def pile(self, places: list[Place], face_down: int = 0, odd_top: float = 0) -> Laid:
-        """Bottom card first. `odd_top` is the chance that the last card is a Joker, a picture card or a back."""
+        """Bottom card first. `odd_top` is the chance that the last card is a Joker or a back."""
         self._piles += 1
         for number, (at, angle) in enumerate(places, 1):
-            name, face = self._draw(number <= face_down, odd_top if number == len(places) else 0)
-            laid = self.canvas.lay_card(face, name, at, angle, self.length, self._piles)
+            face = self._draw(number <= face_down, odd_top if number == len(places) else 0)
+            laid = self.canvas.lay_card(face, self.pack, at, angle, self.length, self._piles)
         return laid
 
-    def _draw(self, face_down: bool, odd: float) -> tuple[str, Image]:
+    def _draw(self, face_down: bool, odd: float) -> Face:
         chance = self._rng.random()
-        if face_down or chance < odd * 0.3:
-            return "back", self._back
+        if face_down or chance < odd * (1 if self.pack.has_pictures else 0.5):
+            return self._back
         if chance < odd:
-            return "rankless", pick(self._rng, self._stock.rankless)
-        name = pick(self._rng, self._names)
-        return name, self._deck[name]
+            return Face("joker", pick(self._rng, self._stock.jokers))
+        return pick(self._rng, self.pack.faces)
 
     def reach_for(self, at: Floats, angle: float, depth: float) -> None:
         """An arm from any side, its fingertips `depth` card widths past the edge of the card at this place."""
@@ -87,19 +90,22 @@ def neighbour(rng: Random, place: Place, length: float, depth: float) -> Place:
     return (at + away * (touching - depth)).astype(np.float32), other
 
 
-def any_pile(rng: Random, at: Floats, angle: float, tallest: int) -> list[Place]:
+def any_pile(rng: Random, at: Floats, angle: float, tallest: int, length: float) -> list[Place]:
     kind = rng.random()
+    if length == 1 and rng.random() < 0.4:  # nobody lines up square or round cards
+        under = rng.normal(0, rng.uniform(0.1, 0.3), (rng.integers(1, 7), 2)).astype(np.float32)
+        return [*((at + offset, rng.uniform(0, 7)) for offset in under), (at, angle)]
     if kind < 0.2:
         return [(at, angle)]
     if kind < 0.28:
-        return [neighbour(rng, (at, angle), 1.45, rng.uniform(0.1, 0.45)), (at, angle)]
+        return [neighbour(rng, (at, angle), length, rng.uniform(0.1, 0.45)), (at, angle)]
     if kind < 0.5:
         return fan(rng, at, angle, int(rng.integers(2, 6)))
     return heap(rng, at, angle, int(rng.integers(2, tallest + 1)))
 
 
 def new_canvas(rng: Random, stock: Stock, widths: float, card_px: float) -> Canvas:
-    tilt = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(10, 54)])
+    tilt = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(10, 57)])
     return Canvas(rng, pick(rng, stock.tables), round(widths * card_px), card_px, tilt)
 
 
@@ -122,10 +128,10 @@ def table_scene(rng: Random, stock: Stock) -> Canvas:
     for _ in range(pick(rng, [0, 0, 1, 2, 4])):
         sprite, width, length = pick(rng, stock.clutter)
         canvas.lay_thing(sprite, rng.uniform(-2.6, 2.6, 2), width, length)
-    dealer = Dealer(canvas, stock)
+    dealer = Dealer(canvas, stock, PICTURE_TABLES)
     places = list(pile_places(rng, dealer.length))
     for at, angle, lone in places:
-        pile = [(at, angle)] if lone else any_pile(rng, at, angle, pick(rng, [8, 8, 22]))
+        pile = [(at, angle)] if lone else any_pile(rng, at, angle, pick(rng, [8, 8, 16]), dealer.length)
         if rng.random() < 0.2:
             dealer.pile(heap(rng, at, angle, min(len(pile), 4)), face_down=4)
         else:
@@ -145,8 +151,8 @@ def table_scene(rng: Random, stock: Stock) -> Canvas:
 def close_scene(rng: Random, stock: Stock) -> tuple[Canvas, Laid]:
     """One card in the middle, often covered, handled or no playing card at all."""
     canvas = new_canvas(rng, stock, CLOSE_WIDTHS, pick(rng, [rng.uniform(36, 56), rng.uniform(42, 100)]))
-    dealer, middle, angle = Dealer(canvas, stock), np.zeros(2, np.float32), rng.uniform(0, 7)
-    if rng.random() < 0.05:
+    dealer, middle, angle = Dealer(canvas, stock, PICTURE_CLOSE_VIEWS), np.zeros(2, np.float32), rng.uniform(0, 7)
+    if rng.random() < 0.06:
         sprite, width, length = pick(rng, stock.clutter)
         canvas.lay_thing(sprite, rng.normal(0, pick(rng, [0.05, 1]), 2), width, length)
         subject = canvas.laid[0]
@@ -154,7 +160,7 @@ def close_scene(rng: Random, stock: Stock) -> tuple[Canvas, Laid]:
         return canvas, subject
     if rng.random() < 0.2:
         dealer.pile([neighbour(rng, (middle, angle), dealer.length, rng.uniform(-0.1, 0.3))])
-    subject = dealer.pile(any_pile(rng, middle, angle, pick(rng, [4, 4, 14])), odd_top=0.07)
+    subject = dealer.pile(any_pile(rng, middle, angle, pick(rng, [4, 4, 10]), dealer.length), odd_top=0.08)
     if rng.random() < 0.24:
         depth = pick(rng, [rng.uniform(0.05, 0.3), rng.uniform(0.1, 0.9)])
         dealer.pile([neighbour(rng, (middle, angle), dealer.length, depth)], odd_top=0.1)
@@ -164,6 +170,7 @@ def close_scene(rng: Random, stock: Stock) -> tuple[Canvas, Laid]:
         dealer.reach_for(middle, angle, rng.uniform(0.1, 1.0) if rng.random() < 0.9 else rng.uniform(1, 1.8))
     if rng.random() < 0.18:
         spot = pick(rng, list(subject.corners)) * 0.8 + canvas.size * 0.1 + rng.normal(0, 0.15, 2) * canvas.card_px
-        add_glare(canvas.picture, spot, canvas.card_px * rng.uniform(0.15, 0.55), rng.uniform(0.5, 1.8))
+        glare = add_glare(canvas.picture, spot, canvas.card_px * rng.uniform(0.15, 0.55), rng.uniform(0.5, 1.8))
+        canvas.owner[glare > 0.5] = 0
     canvas.measure()
     return canvas, subject

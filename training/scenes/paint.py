@@ -73,3 +73,21 @@ def recoloured(rng: Random, picture: Image) -> Image:
     """Other hues, with white left white."""
     mix = np.eye(3)[rng.permutation(3)] * 0.8 + rng.dirichlet(np.ones(3), 3) * 0.2
     return u8(cv2.transform(picture, mix))
+
+
+def bright_colour(rng: Random) -> Colour:
+    """A printer's colour: any hue, seldom dull."""
+    hsv = np.array([[(rng.uniform(0, 179), rng.uniform(70, 255), rng.uniform(130, 255))]], np.uint8)
+    blue, green, red = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0].tolist()
+    return float(blue), float(green), float(red)
+
+
+def paste(picture: Image, sprite: Image, x: float, y: float, size: float) -> None:
+    """Lays a picture with alpha with its centre at (x, y) and its longer side `size` pixels long."""
+    scale = size / max(sprite.shape[:2])
+    sprite = resized(np.ascontiguousarray(sprite), sprite.shape[1] * scale, sprite.shape[0] * scale)
+    left, top = round(x - sprite.shape[1] / 2), round(y - sprite.shape[0] / 2)
+    sprite = sprite[max(0, -top) : max(0, len(picture) - top), max(0, -left) : max(0, picture.shape[1] - left)]
+    area = picture[max(0, top) :, max(0, left) :][: sprite.shape[0], : sprite.shape[1]]
+    if sprite.size:
+        blend(area, np.ascontiguousarray(sprite[..., :3]), sprite[..., 3].astype(np.float32) / 255)

@@ -42,7 +42,7 @@ class Reaches:
     def __init__(self, rng: Random, stock: Stock) -> None:
         self._rng = rng
         self._tables = [resized(table, 192, 192) for table in stock.tables]
-        faces = [pick(rng, list(pick(rng, stock.decks).values())) for _ in range(400)]
+        faces = [pick(rng, pick(rng, [*stock.decks, *stock.picture_decks[:60]]).faces).image for _ in range(400)]
         self._cards = [Sprite(face[..., :3], 1) for face in (*faces, *stock.backs)]
         self._things = [Sprite(picture, width) for picture, width, _ in stock.clutter]
         self._arms = [Sprite(arm.picture, arm.picture.shape[1] / 180 * HAND_WIDTHS) for arm in stock.arms]

@@ -1,12 +1,27 @@
 """Table tops, cloths, card backs and the things that lie about on a family's table."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from training.scenes.art import FACE_SIZE
-from training.scenes.paint import Colour, Random, any_colour, clouds, filled, pick, recoloured, resized, stamp, u8
+from training.scenes.paint import (
+    Colour,
+    Random,
+    any_colour,
+    blend,
+    bright_colour,
+    clouds,
+    filled,
+    glyph,
+    pick,
+    recoloured,
+    resized,
+    stamp,
+    u8,
+)
 from vision.frame import Image
 
 TABLE_PX = 384
@@ -35,12 +50,16 @@ def print_mat(rng: Random, top: Image, emblems: Sequence[Image]) -> None:
 
 def surface(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> Image:
     kind = rng.random()
-    if kind < 0.35:
+    if kind < 0.08:
+        return stone(rng)
+    if kind < 0.13:
+        return weave(rng)
+    if kind < 0.38:
         picture = resized(pick(rng, photographs), TABLE_PX, TABLE_PX)
         return recoloured(rng, picture) if rng.random() < 0.25 else picture
-    if kind < 0.5:
+    if kind < 0.53:
         return wood(rng)
-    if kind < 0.65:
+    if kind < 0.67:
         return plain(rng, any_colour(rng))
     if kind < 0.8:
         return plain(rng, any_colour(rng, 222))
@@ -50,6 +69,25 @@ def surface(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image])
 def plain(rng: Random, colour: Colour) -> Image:
     grain = clouds(rng, TABLE_PX, TABLE_PX, int(rng.integers(20, TABLE_PX))) * rng.uniform(0, 0.3) ** 2
     return u8((1 + grain[..., None]) * np.array(colour, np.float32))
+
+
+def stone(rng: Random) -> Image:
+    """Granite, terrazzo or marble, whose specks look like pips."""
+    top = plain(rng, any_colour(rng, pick(rng, [20, 150, 200])))
+    for _ in range(rng.integers(1, 5)):
+        specks = sum(clouds(rng, TABLE_PX, TABLE_PX, int(rng.integers(12, 130))) for _ in range(3)) / 1.5
+        amount = np.abs(specks) * -6 + 1 if rng.random() < 0.2 else (specks - rng.uniform(0.6, 2.2)) * 2
+        alpha = np.clip(amount, 0, rng.uniform(0.5, 1)).astype(np.float32)
+        blend(top, filled(TABLE_PX, TABLE_PX, any_colour(rng, 0, pick(rng, [70, 70, 255]))), alpha)
+    return top
+
+
+def weave(rng: Random) -> Image:
+    """A bold two-colour cloth, whose blocks may be as large as a card."""
+    cells, pitch = int(rng.integers(2, 6)), int(rng.integers(30, 110))
+    motif = cv2.resize(u8(rng.integers(0, 2, (cells, cells))), (pitch, pitch), interpolation=cv2.INTER_NEAREST)
+    mask = np.tile(motif, (TABLE_PX // pitch + 1,) * 2)[:TABLE_PX, :TABLE_PX, None]
+    return u8(np.where(mask, plain(rng, any_colour(rng)), plain(rng, any_colour(rng, 0, pick(rng, [70, 255])))))
 
 
 def wood(rng: Random) -> Image:
@@ -79,20 +117,25 @@ def pattern(rng: Random, emblems: Sequence[Image], ground: Colour, ink: Colour, 
     return np.ascontiguousarray(np.tile(tile, (repeats, repeats, 1))[:TABLE_PX, :TABLE_PX])
 
 
-def card_back(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image]) -> Image:
+def card_back(rng: Random, emblems: Sequence[Image], fonts: Sequence[Path]) -> Image:
+    """What tells a back from a picture: a repeated or plain ground, a design that is the same both ways up, a name."""
     width, height = FACE_SIZE
     white = (250.0, 250.0, 250.0)
-    ink = pick(rng, [(40.0, 35.0, 190.0), (140.0, 60.0, 25.0), any_colour(rng, 0, 200)])
-    if rng.random() < 0.2:
-        back = resized(recoloured(rng, pick(rng, photographs)), width, height)
-    else:
-        ground, figure = (ink, white) if rng.random() < 0.7 else (white, ink)
-        back = pattern(rng, emblems, ground, figure, int(rng.integers(6, 26)))[:height, :width].copy()
-    for y in pick(rng, [[], [height // 2], [height // 4 + 8, height * 3 // 4 - 8]]):
-        radius = int(rng.integers(22, 46))
-        cv2.circle(back, (width // 2, y), radius, ink, -1, cv2.LINE_AA)
-        stamp(back, resized(pick(rng, emblems), radius * 1.7, radius * 1.7), width / 2, y, white)
-    if rng.random() < 0.8:
+    ink = pick(rng, [(40.0, 35.0, 190.0), (140.0, 60.0, 25.0), any_colour(rng, 0, 200), bright_colour(rng)])
+    ground, figure = pick(rng, [(ink, white), (ink, white), (white, ink), (ink, bright_colour(rng)), (ink, ink)])
+    back = pattern(rng, emblems, ground, figure, int(rng.integers(4, pick(rng, [12, 26, 50]))))[:height, :width].copy()
+    if rng.random() < 0.25:
+        word = glyph(pick(rng, fonts), pick(rng, ["SNAP", "Snap!", "memory", "PAIRS", "Games", "JUNIOR"]), 2)
+        other = bright_colour(rng)
+        cv2.ellipse(back, (width // 2, height // 2), (70, int(rng.integers(30, 80))), 0, 0, 360, other, -1, cv2.LINE_AA)
+        stamp(back, resized(word, 115, rng.uniform(25, 50)), width / 2, height / 2, pick(rng, [white, (20, 20, 20)]))
+    elif ground != figure:
+        for y in pick(rng, [[], [], [height // 2], [height // 4 + 8, height * 3 // 4 - 8]]):
+            radius = int(rng.integers(22, 46))
+            cv2.circle(back, (width // 2, y), radius, ink, -1, cv2.LINE_AA)
+            stamp(back, resized(pick(rng, emblems), radius * 1.7, radius * 1.7), width / 2, y, white)
+        back[height // 2 :] = back[: height // 2][::-1, ::-1]
+    if rng.random() < 0.7:
         cv2.rectangle(back, (0, 0), (width - 1, height - 1), white, int(rng.integers(10, 28)))
     return back
 
@@ -131,6 +174,7 @@ def clutter(rng: Random, photographs: Sequence[Image], emblems: Sequence[Image])
         width, length = width + 1, length + 1
     elif kind == 6:  # a label or a packet
         picture[20:108] = resized(pick(rng, photographs), 128, 88)
-    else:  # a square coaster or a box
-        stamp(picture, resized(pick(rng, emblems), 90, 90), 64, 64, any_colour(rng))
+        length = width * rng.uniform(1.9, 3)
+    else:  # a square coaster or a box; with a picture on it, it would be a picture card
+        picture = resized(pattern(rng, emblems, any_colour(rng), any_colour(rng), int(rng.integers(20, 90))), 128, 128)
     return np.dstack([picture, np.pad(alpha[1:-1, 1:-1], 1)]), width, length

@@ -30,14 +30,16 @@ BLOCK_S = 0.02
 
 
 class Film:
-    def __init__(self, options: Options) -> None:
+    """`material` is what it is made of, in place of what the options say."""
+
+    def __init__(self, options: Options, material: Material | None = None) -> None:
         self.options = options
         self.camera = Camera(options)
         self.chairs = seat_players(options, self.camera)
         self.script = Script(options, self.camera, self.chairs)
         self.game, self.truth, self.duration = self.script.game, self.script.truth, self.script.duration
         self.has_sound = options.spoken or not options.silent
-        self._material = RealMaterial(options, options.real) if options.real else Material(options)
+        self._material = material or (RealMaterial(options, options.real) if options.real else Material(options))
         self._lighting = Lighting(options, self.script.stage, self.duration)
         self._originals = Originals(self._material, self.chairs, self._px_per_mm(options.height))
         self._painter = cache(self._make_painter)

@@ -49,10 +49,10 @@ def _vote(corners: Floats, scores: Floats) -> list[FoundCard]:
     """Averages the cells that agree with the surest one, then does the same with the rest."""
     outlines = []
     while len(scores):
-        both_ways = np.stack([corners, np.roll(corners, 2, axis=1)])
-        apart = np.linalg.norm(both_ways - corners[0], axis=3).mean(axis=2)
+        every_way = np.stack([np.roll(corners, turns, axis=1) for turns in range(4)])
+        apart = np.linalg.norm(every_way - corners[0], axis=3).mean(axis=2)
         agree = apart.min(axis=0) <= SAME_CARD * FoundCard(corners[0], 1).width
-        aligned = both_ways[apart.argmin(axis=0), np.arange(len(scores))][agree]
+        aligned = every_way[apart.argmin(axis=0), np.arange(len(scores))][agree]
         mean = np.average(aligned, axis=0, weights=scores[agree] ** 2).astype(np.float32)
         # A card fills about eight cells; a lone cell is seldom right.
         outlines.append(FoundCard(mean, float(scores[agree][:3].sum() / 3)))

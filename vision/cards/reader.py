@@ -1,26 +1,26 @@
 """Finds the top cards in a picture or on one pile, and names them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from functools import partial
 
+import cv2
 import numpy as np
 
 from vision.cards.adaptation import Example, LearnedDeck
 from vision.cards.classifier import Classification, classify, sigmoid, softmax
 from vision.cards.finder import find_outlines, quarter_turns
-from vision.cards.giant_indices import is_false_four
+from vision.cards.language import CourtLanguage
 from vision.cards.occlusion import CLEAR_TOP, SAME_CARD, TOUCHING, settled
-from vision.cards.reading import RANKS, SUITS, SURE, Floats, FoundCard, Reading
+from vision.cards.picture_outlines import DeckShape, held_to_edges
+from vision.cards.reading import GOOD_EDGE, RANKS, SUITS, SURE, SURE_TOP, Floats, FoundCard, Reading
 from vision.frame import Image
 from vision.geometry import overlap
 
-# A card is covered below this probability. Set on real photographs, whose figures hardly change near it.
-SURE_TOP = 0.6
-# The net is too sure of ranks on decks that are new to it; this is set on composed piles of real cards.
-TEMPERATURE = 1.5
+# The net is too sure of ranks on decks that are new to it, and more so the more of the card is hidden.
+TEMPERATURE, HIDDEN_TEMPERATURE = 1.2, 1.2
 # The finder sees more of the pile than the reader does, so its score also counts, in logits, towards being on top.
 # The weight is from a logistic fit on composed piles.
-FINDER_WEIGHT, FINDER_EVEN = 4.0, 0.45
+FINDER_WEIGHT, FINDER_EVEN, FINDER_SURE = 4.0, 0.45, 1.2
 # An outline this unlikely to be a top card gets no second pass, and is not reported from a whole picture.
 HOPELESS_TOP = 0.01
 # How far a pass moves the corners, in card widths: no more are needed below the first; it counts below the second.
@@ -38,9 +38,14 @@ SMALLEST_CARD_PX, SCALE_STEP = 42, 1.45
 # A picture up to 720p with no card in it is searched again enlarged, so that cards too small to read get advice.
 MOST_PIXELS_ENLARGED = 1280 * 720
 # Cards in one picture are of a size. Far below the surest card's width, an "Ace" is one pip of another card.
+# Far above an ordinary card's, a "picture card" is a mat.
 LEAST_RELATIVE_WIDTH = 0.45
 # Summed logits; one card gives at most MIRROR_VOTE, so that no one odd card decides.
 MIRROR_VOTE, MIRROR_PROOF = 4.0, 7.0
+MIRROR_RARITY = 1.2  # few cards are mirrored in training, so the net leans this far against it on an ace or an 8
+# The index and the pips disagree when each is this sure of another number.
+DISAGREEING = 0.7
+NUMBERS = range(RANKS.index("J"))
 
 
 class CardReader:
@@ -54,11 +59,12 @@ class CardReader:
         """None until a few cards have shown which way round the picture is; then it stays."""
         self._mirror_votes: dict[str, float] = {}
         self._deck = LearnedDeck(deck) if deck else None
+        self._language, self._shape = CourtLanguage(), DeckShape()
 
     def for_another_camera(self) -> "CardReader":
         """A reader of the same deck that has yet to see which way round its pictures are."""
         reader = CardReader()
-        reader._deck = self._deck
+        reader._deck, reader._language, reader._shape = self._deck, self._language, self._shape
         return reader
 
     @property
@@ -70,7 +76,7 @@ class CardReader:
         """Likely top cards, surest first, by the finder alone."""
         kept: list[FoundCard] = []
         for outline in find_outlines(image, card_px):
-            if all(overlap(outline.corners, other.corners) < SAME_CARD for other in kept):
+            if not any(_alike(outline.corners, other.corners) for other in kept):
                 kept.append(outline)
         return kept
 
@@ -80,9 +86,14 @@ class CardReader:
         classifications = self._refine(image, corners)
         finder_vote = FINDER_WEIGHT * (outline.score - FINDER_EVEN) if isinstance(outline, FoundCard) else 0
         reading = self._reading(_mean_outline(corners, classifications), classifications, finder_vote)
-        if self._deck is None and is_false_four(image, reading.outline, reading.rank_probs):
-            unread = np.full_like(reading.rank_probs, 1 / len(RANKS))
-            reading = replace(reading, rank_probs=unread, card=None, confidence=float(unread[0]))
+        if finder_vote > FINDER_SURE and not reading.top:  # the two nets disagree, so the other end gets a look too
+            again = self._refine(image, np.roll(corners, 2, axis=0))
+            second = self._reading(_mean_outline(corners, again), again, finder_vote)
+            reading, classifications = (second, again) if second.top_prob > CLEAR_TOP else (reading, classifications)
+        if reading.picture_prob > 0.5 and reading.top_prob > HOPELESS_TOP:
+            reading = held_to_edges(image, reading)
+        if _is_clear(reading):
+            self._language.note(_mean_probs(each.letter for each in classifications))
         if self.mirrored is None and reading.top and reading.card:
             self._note_mirroring(reading.card, float(np.mean([each.mirrored for each in classifications])))
         return reading
@@ -98,12 +109,11 @@ class CardReader:
         outlines = [FoundCard(each.corners + corner.astype(np.float32), each.score) for each in found]
         near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
         chosen = [each for each in near[:MOST_OUTLINES_OF_PILE] if wanted is None or wanted(each.corners)]
-        readings = settled([self.name(image, outline) for outline in chosen])
-        if readings and readings[0].top_prob > WORTH_TURNING and readings[0].confidence < CLEAR_TOP:
-            turned = (self.name(image, corners) for corners in quarter_turns(readings[0].outline))
-            if better := next((each for each in turned if each.top and each.confidence > TURNED_PROOF), None):
-                return [better, *(each for each in readings if overlap(each.outline, better.outline) < TOUCHING)]
-        return readings
+        return self._read_outlines(image, chosen)
+
+    def read_table(self, image: Image, card_px: float) -> list[Reading]:
+        """The cards of about one width in a whole picture, surest top card first."""
+        return self._read_at(image, [card_px])
 
     def read_picture(self, image: Image) -> list[Reading]:
         """Cards of any size from about 35 px wide to filling the picture, surest top card first."""
@@ -111,23 +121,47 @@ class CardReader:
         if not any(each.top for each in readings) and image[..., 0].size <= MOST_PIXELS_ENLARGED:
             enlarged = self._read_at(image, [SMALLEST_CARD_PX / SCALE_STEP])
             readings = settled(readings + [each for each in enlarged if each.top_prob > CLEAR_TOP])
-        least_width = next((each.width * LEAST_RELATIVE_WIDTH for each in readings if _is_clear(each)), 0)
-        return [each for each in readings if each.width >= least_width]
+        clear = sorted(filter(_is_clear, readings), key=lambda each: each.card is None)
+        if not clear:
+            return readings
+        least, most = clear[0].width * LEAST_RELATIVE_WIDTH, clear[0].width / LEAST_RELATIVE_WIDTH
+        return [
+            each for each in readings if each.width >= least and (each.card or not clear[0].card or each.width < most)
+        ]
 
     def _read_at(self, image: Image, widths: Iterable[float]) -> list[Reading]:
         outlines = [outline for card_px in widths for outline in self.find(image, card_px)]
+        return [each for each in self._read_outlines(image, outlines) if each.top_prob > HOPELESS_TOP]
+
+    def _read_outlines(self, image: Image, outlines: list[FoundCard]) -> list[Reading]:
+        """The one way in which piles are read, in a photograph or in a game, wherever their outlines were sought."""
         readings: list[Reading] = []
         for outline in sorted(outlines, key=lambda each: -each.score):
             if not any(_already_read(outline, reading) for reading in readings):
                 readings.append(self.name(image, outline))
-        return settled([reading for reading in readings if reading.top_prob > HOPELESS_TOP])
+        readings = settled(readings)
+        for doubtful in [each for place, each in enumerate(readings) if self._is_worth_turning(each, readings[:place])]:
+            turned = (self.name(image, corners) for corners in quarter_turns(doubtful.outline))
+            if better := next((each for each in turned if each.top and each.confidence > TURNED_PROOF), None):
+                readings = [better, *(each for each in readings if overlap(each.outline, better.outline) < TOUCHING)]
+        mended = [self._shape.mended(image, each, partial(self.name, image)) for each in readings]
+        readings = readings if mended == readings else settled(mended)
+        for reading in (each for each in readings if each.top):
+            self._shape.note(reading)
+        return sorted(readings, key=lambda each: -each.top_prob)
+
+    def _is_worth_turning(self, reading: Reading, likelier: list[Reading]) -> bool:
+        """Whether the likeliest top card of a pile is unsure. Seen sideways, a slanted card looks like a picture."""
+        picture = reading.picture_prob > CLEAR_TOP and (self._shape.known or reading.is_round)
+        unsure = reading.top_prob > WORTH_TURNING and reading.confidence < CLEAR_TOP and not picture
+        return unsure and all(overlap(reading.outline, each.outline) < TOUCHING for each in likelier if each.top)
 
     def _refine(self, image: Image, corners: Floats) -> list[Classification]:
         """Classifies within each corrected outline until it stays put. Returns the well-aimed passes."""
         classifications = [classify(image, corners, bool(self.mirrored))]
         while len(classifications) < MOST_PASSES and not self._settles_it(classifications[-1]):
             last = classifications[-1]
-            backwards = last.mirrored > 0 if self.mirrored is None else self.mirrored
+            backwards = last.mirrored > 0 > last.picture if self.mirrored is None else self.mirrored
             # Each pass is from the card's other end, so that its errors differ from the last one's.
             classifications.append(classify(image, np.roll(last.corners, 2, axis=0), backwards))
             if classifications[-1].moved < STAYS_PUT:
@@ -135,28 +169,57 @@ class CardReader:
         return [each for each in classifications[-2:-1] if each.moved < WELL_AIMED] + classifications[-1:]
 
     def _settles_it(self, seen: Classification) -> bool:
-        top, rank, suit = sigmoid(seen.top), softmax(seen.rank).max(), softmax(seen.suit).max()
+        top, rank, suit = sigmoid(seen.top), softmax(seen.rank)[:-1].max(), softmax(seen.suit).max()
         plain = self._deck is None and (seen.mirrored > 0) == bool(self.mirrored) and seen.moved < WELL_AIMED
         return bool(top <= HOPELESS_TOP or (plain and top > CLEAR_TOP and min(rank, suit) > BEYOND_DOUBT))
 
     def _reading(self, corners: Floats, classifications: list[Classification], finder_vote: float) -> Reading:
         votes = [self._deck.adapt(each) for each in classifications] if self._deck else classifications
-        temperature = 1 if self._deck else TEMPERATURE
+        is_round, shown = classifications[-1].round > 0, classifications[-1].shown
+        temperature = 1 if self._deck else TEMPERATURE + HIDDEN_TEMPERATURE * (1 - shown.share(corners, is_round))
         ranks = softmax(np.mean([each.rank for each in votes], axis=0) / temperature)
         suit_probs = softmax(np.mean([each.suit for each in votes], axis=0))
         rank_probs = ranks[:-1] + ranks[-1] / len(RANKS)
+        if self._deck is None:
+            rank_probs = self._language.resolved(rank_probs, _mean_probs(each.letter for each in classifications))
+            rank_probs = _unless_disputed(rank_probs, classifications)
         suit = SUITS[suit_probs.argmax()] if suit_probs.max() >= SURE else "?"
         card = RANKS[rank_probs.argmax()] + suit if rank_probs.max() >= SURE else None
         top_prob = sigmoid(float(np.mean([each.top for each in classifications])) + finder_vote)
         confidence = float(rank_probs.max())
         return Reading(
-            corners, rank_probs, suit_probs, top_prob, card, top_prob >= SURE_TOP, confidence, float(ranks[-1])
+            *(corners, rank_probs, suit_probs, top_prob, card, top_prob >= SURE_TOP, confidence, float(ranks[-1])),
+            # A card of a learned deck is known by its rank, however like a picture it looks.
+            picture_prob=0.0 if self._deck and card else sigmoid(float(np.mean([each.picture for each in votes]))),
+            is_round=is_round,
+            shown=shown,
         )
 
-    def _note_mirroring(self, card: str, logit: float) -> None:
-        self._mirror_votes[card[:-1]] = float(np.clip(logit, -MIRROR_VOTE, MIRROR_VOTE))
+    def _note_mirroring(self, card: str, log_odds: float) -> None:
+        self._mirror_votes[card[:-1]] = float(np.clip(log_odds + MIRROR_RARITY, -MIRROR_VOTE, MIRROR_VOTE))
         if abs(sum(self._mirror_votes.values())) >= MIRROR_PROOF:
             self.mirrored = self.seems_mirrored
+
+
+def _alike(first: Floats, second: Floats) -> bool:
+    """Whether two outlines are of one card, and not of a card and of a panel on it."""
+    smaller, larger = sorted(map(cv2.contourArea, (first, second)))
+    return larger < 1.3 * smaller and overlap(first, second) > SAME_CARD
+
+
+def _mean_probs(logits: Iterable[Floats]) -> Floats:
+    return softmax(np.mean(list(logits), axis=0))
+
+
+def _unless_disputed(rank_probs: Floats, classifications: list[Classification]) -> Floats:
+    """A card whose index says one number and whose pips say another is as likely to be either."""
+    seen = min(classifications, key=lambda each: each.moved)
+    index, pips = softmax(seen.index_rank), softmax(seen.rank - seen.index_rank)
+    said = [int(index.argmax()), int(pips.argmax())]
+    if said[0] == said[1] or min(index.max(), pips.max()) < DISAGREEING or not all(each in NUMBERS for each in said):
+        return rank_probs
+    either = (index + pips)[:-1]
+    return np.asarray(either / either.sum(), np.float32)
 
 
 def _mean_outline(given: Floats, classifications: list[Classification]) -> Floats:
@@ -167,7 +230,7 @@ def _mean_outline(given: Floats, classifications: list[Classification]) -> Float
 
 
 def _is_clear(reading: Reading) -> bool:
-    return reading.card is not None and reading.top_prob > CLEAR_TOP
+    return (reading.card is not None or reading.picture_prob > CLEAR_TOP) and reading.top_prob > CLEAR_TOP
 
 
 def _card_widths(image: Image) -> Iterator[float]:
@@ -178,5 +241,5 @@ def _card_widths(image: Image) -> Iterator[float]:
 
 
 def _already_read(outline: FoundCard, reading: Reading) -> bool:
-    alike = 0.85 < outline.width / reading.width < 1.18
-    return reading.top and alike and overlap(outline.corners, reading.outline) > SAME_CARD
+    alike = 0.85 < outline.width / reading.width < 1.18 and _alike(outline.corners, reading.outline)
+    return reading.top and alike and (reading.edge_support or 1) > GOOD_EDGE

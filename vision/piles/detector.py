@@ -2,14 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from math import dist
 
+import cv2
 import numpy as np
 
-from vision.cards import CardReader, Reading, settled
-from vision.cards.probs import ProbGrid
+from vision.cards import CardReader, PictureReader, Reading
+from vision.cards.picture_outlines import SQUARE, lengthened
+from vision.cards.probs import Probs
 from vision.cards.reader import PILE_CROP
 from vision.evidence import TablePoint
 from vision.frame import Frame, Image
@@ -33,6 +35,7 @@ _OTHER_VIEWS = (
 _SMALLEST_PX = 28  # card width in the whole picture below which nothing can be read
 _LARGEST = 0.7  # card width as a share of the picture's short side; a larger card does not fit
 _HALF_A_HAND = 1.3  # card widths
+_PART, _PART_ON_TOP = 0.72, 0.05  # an outline with less of a picture card's usual area is most likely of a panel on it
 _FAINT = 0.03  # the least confidence of the object detector that is passed on from a crop
 
 
@@ -41,7 +44,7 @@ class CardDetection:
     """One card in one frame."""
 
     outline: Outline
-    probs: ProbGrid
+    probs: Probs
     reading: Reading
     """As the reader gave it, in pixels of the whole picture."""
 
@@ -71,11 +74,16 @@ class CropDetector:
     `size` is that of the working frame, and `card_width` a share of its width to assume until a card is measured.
     """
 
-    def __init__(self, reader: CardReader, size: tuple[int, int], card_width: float | None) -> None:
+    def __init__(
+        self, reader: CardReader, size: tuple[int, int], card_width: float | None, pictures: PictureReader | None = None
+    ) -> None:
         self._reader, self._size = reader, size
         self._outlines: deque[Outline] = deque(maxlen=_CARDS_KEPT)
+        self._areas: deque[float] = deque(maxlen=_CARDS_KEPT)
         self.plane = TablePlane(size, card_width * size[0] if card_width else _USUAL_CARD * max(size))
         """In the working frame: as measured, or else overhead with cards of the given or a usual size."""
+        self.pictures = pictures
+        """What reads a picture deck; None in a game that needs ranks."""
 
     @property
     def card_width(self) -> float:
@@ -87,9 +95,11 @@ class CropDetector:
         """Whether any card has been measured."""
         return bool(self._outlines)
 
-    def measure(self, outline: Outline) -> None:
-        """Counts a card's outline towards the `plane`."""
-        self._outlines.append(outline)
+    def measure(self, outline: Outline, reading: Reading) -> None:
+        """Counts a card's outline towards the `plane`, which would take a square or round card for a slanted one."""
+        squat = reading.is_round or (reading.picture_prob > 0.5 and reading.length < SQUARE)
+        self._areas.append(self._area(outline))
+        self._outlines.append(Outline(lengthened(outline)[0]) if squat else outline)
         self.plane = TablePlane.of(self._outlines, self._size)
 
     def widths_between(self, first: TablePoint, second: TablePoint) -> float:
@@ -134,14 +144,14 @@ class CropDetector:
 
     def read_all(self) -> list[CardDetection]:
         """The top cards of the whole picture, at about the expected size."""
-
-        def read(image: Image) -> list[Reading]:
-            found = self._reader.find(image, self.card_width * self._zoom)
-            return settled([self._reader.name(image, outline) for outline in found])
-
-        readings = read_stretched(self._frame.image, 1 / self.plane.foreshortening, read)
-        detections = (self._detection(reading) for reading in readings if reading.top)
-        return [each for each in detections if self._is_in_frame(each.outline)]
+        read = partial(self._reader.read_table, card_px=self.card_width * self._zoom)
+        tops = [each for each in read_stretched(self._frame.image, 1 / self.plane.foreshortening, read) if each.top]
+        if self.pictures:
+            self.pictures.note_backs(self._frame.image, tops)
+            if not self.pictures.in_use:  # only a card that is played shows the deck to have pictures
+                tops = [each for each in tops if each.card]
+        detections = (self._detection(reading) for reading in tops)
+        return [each for each in detections if each.reading.top and self._is_in_frame(each.outline)]
 
     def objects_near(self, point: TablePoint, radius: float) -> list[TableObject]:
         """What has its middle within so many card widths of a point, however faintly it is detected."""
@@ -177,8 +187,18 @@ class CropDetector:
         return objects
 
     def _detection(self, reading: Reading) -> CardDetection:
-        probs = np.outer(reading.rank_probs, reading.suit_probs).astype(np.float32)
-        return CardDetection(self._registration.to_outline(PicturePixels(reading.outline)), probs, reading)
+        outline = self._registration.to_outline(PicturePixels(reading.outline))
+        if reading.edge_support and self._areas and self._area(outline) < _PART * np.quantile(self._areas, 0.7):
+            reading = replace(reading, top=False, top_prob=reading.top_prob * _PART_ON_TOP)
+        reading, picture = self.pictures.match(self._frame.image, reading) if self.pictures else (reading, None)
+        probs = picture or np.outer(reading.rank_probs, reading.suit_probs).astype(np.float32)
+        return CardDetection(outline, probs, reading)
+
+    def _area(self, outline: Outline) -> float:
+        """As the card would look from above, amid the others."""
+        at = centre_of(outline)
+        nearness = self.plane.width_at(at) / self.card_width
+        return float(cv2.contourArea(outline) * np.linalg.det(self.plane.facing(at)) / nearness**2)
 
     def _is_in_frame(self, outline: Outline) -> bool:
         """A camera that has moved shows cards beyond the working frame, where nothing can be tracked."""

@@ -1,7 +1,6 @@
 """Pictures from a low camera, stretched until their cards look as they would from above."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -22,7 +21,7 @@ def read_stretched(image: Image, stretch: float, read: Callable[[Image], list[Re
         return read(image)
     taller = np.asarray(cv2.resize(image, None, None, 1, stretch), np.uint8)
     back = np.array([[1, 0, 0], [0, 1 / stretch, (1 / stretch - 1) / 2]])
-    return [replace(each, outline=transformed(each.outline, back)) for each in read(taller)]
+    return [each.moved_by(back) for each in read(taller)]
 
 
 class FacingCrop:
@@ -43,4 +42,4 @@ class FacingCrop:
 
     def in_picture(self, reading: Reading) -> Reading:
         """A reading of the crop, as one of the whole picture."""
-        return replace(reading, outline=self.to_picture(reading.outline))
+        return reading.moved_by(self._to_picture)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.cards.classifier import sigmoid
-from vision.cards.probs import rank_is_sure
+from vision.cards.probs import PictureProbs, rank_is_sure
 from vision.geometry import Footprint, Window, filled, width_of, window_round
 from vision.piles.detector import CropDetector
 from vision.piles.track import CardTrack
@@ -57,7 +57,9 @@ def laid_prob(track: CardTrack, covered: Sequence[CardTrack], history: Sequence[
 def on_table_prob(track: CardTrack, now: SceneFrame, detector: CropDetector) -> float:
     """The probability that a track is of a card that lies on the table, and not of a held card or of something else."""
     prob = _CERTAIN
-    if not rank_is_sure(track.probs):
+    if not rank_is_sure(track.probs) and isinstance(track.probs, PictureProbs):
+        prob = min(prob, track.reading.top_prob)  # the object detector knows only ordinary cards
+    elif not rank_is_sure(track.probs):
         faces = [each.confidence for each in detector.objects_near(track.at, _FACE_NEAR) if each.kind == "face"]
         prob = float(np.interp(max(faces, default=0.0), _FACE_CONFIDENCES, _FACE_PROBS))
     gripped = Footprint(track.outline, now.arm_mask.shape, _GRIP).share(now.arm_mask)

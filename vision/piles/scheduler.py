@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, inf
 
-from vision.cards.probs import is_sure, rank_is_sure
+from vision.cards.probs import PictureProbs, is_sure, rank_is_sure
 from vision.evidence import Found, Landing, TablePoint
 from vision.geometry import Footprint, Outline, centre_of
 from vision.piles.change_map import ChangeMap
@@ -65,8 +65,11 @@ class DetectionScheduler:
         }
         for track in self._tracker.confirmed:
             if track.id in reported and rank_is_sure(track.probs):
-                self._detector.measure(track.outline)
-                self._change_map.paper.learn(self._now.levels, track.place)
+                self._detector.measure(track.outline, track.reading)
+                if isinstance(track.probs, PictureProbs):  # the next may be of any colour
+                    self._change_map.paper.forget()
+                else:
+                    self._change_map.paper.learn(self._now.levels, track.place)
         return evidence
 
     @property
@@ -159,7 +162,7 @@ class DetectionScheduler:
         self._searched_at = self._now.t
         for detection in self._detector.read_other_sizes(point):
             if rank_is_sure(detection.probs) and detection.top_prob >= TOP and self._add([detection]):
-                self._detector.measure(detection.outline)
+                self._detector.measure(detection.outline, detection.reading)
                 return
 
     def _add(self, detections: list[CardDetection]) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vision import rounding
-from vision.cards.probs import ProbGrid, could_be_same, is_sure
-from vision.evidence import TablePoint, TopCard
+from vision.cards.probs import PictureProbs, ProbGrid, Probs, could_be_same, is_sure
+from vision.cards.reading import Reading
+from vision.evidence import TablePoint
 from vision.geometry import Footprint, Outline, centre_of, displacement, overlap
 from vision.piles.detector import CardDetection
 from vision.scene.scene_frame import SceneFrame
@@ -33,7 +33,7 @@ class BuriedCard:
     """A card that was on top of a pile until another covered it."""
 
     outline: Outline
-    probs: ProbGrid
+    probs: Probs
 
 
 @dataclass(eq=False)
@@ -69,6 +69,9 @@ class CardTrack:
     """Something that cannot be read rests on it."""
     weak: bool = False
     """It was taken for a top card only because it was new."""
+    reading: Reading = field(init=False)
+    """Of its latest view."""
+    _picture: PictureProbs | None = None
     _log_probs: ProbGrid = field(default_factory=lambda: np.zeros((13, 4), np.float32))
     _weight: float = 0.0
 
@@ -86,8 +89,13 @@ class CardTrack:
         return self.seen_in.t
 
     @property
-    def probs(self) -> ProbGrid:
-        """A weighted mean of the views: they share their faults, so more of them must not mean more certainty."""
+    def probs(self) -> Probs:
+        """A weighted mean of the views: they share their faults, so more of them must not mean more certainty.
+
+        Of a picture card it is the best view's alone, as the pictures that it was held against may have changed since.
+        """
+        if self._picture:
+            return self._picture
         probs = np.exp(self._log_probs / self._weight)
         return np.asarray(probs / probs.sum(), np.float32)
 
@@ -96,19 +104,19 @@ class CardTrack:
         """Whether its rank and suit are known."""
         return is_sure(self.probs)
 
-    @property
-    def top(self) -> TopCard:
-        """The card as it is reported."""
-        return TopCard(self.id, tuple(map(rounding.point, self.outline)), rounding.card_probs(self.probs))
-
     def add(self, scene: SceneFrame, detection: CardDetection, place: Footprint, clear: bool) -> None:
         """Adds a view of the card. A `clear` one, with no hand on it, counts for more."""
-        weight = detection.top_prob * float(detection.probs.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST_PROB
-        self._log_probs += weight * np.log(detection.probs + _LEAST_PROB)
-        self._weight += weight
-        self.views += 1
+        probs, known = detection.probs, self.views > 0 and self.sure
+        if not isinstance(probs, PictureProbs):
+            weight = detection.top_prob * float(probs.max()) * (_CLEAR_VIEW_WEIGHT if clear else 1) + _LEAST_PROB
+            self._log_probs += weight * np.log(probs + _LEAST_PROB)
+            self._weight += weight
+            self._picture = self._picture if known else None
+        elif not known or (self._picture and is_sure(probs) and (clear or not self.clearly_seen)):
+            self._picture = probs
+        self.views, self.reading = self.views + 1, detection.reading
         self.weak = detection.top_prob < TOP
-        if clear or not self.clearly_seen or is_sure(detection.probs):
+        if clear or not self.clearly_seen or (is_sure(probs) and not self._picture):
             self.outline, self.place, self.outlined_in = detection.outline, place, scene
         self.clearly_seen |= clear
         self.mark_found(scene)
@@ -127,6 +135,7 @@ class CardTrack:
     def move_to(self, other: "CardTrack") -> None:
         """Takes the place of a newer track that has turned out to be the same card, nudged."""
         self.outline, self.place, self.outlined_in = other.outline, other.place, other.outlined_in
+        self._picture = other._picture if self._picture and other.sure else self._picture
         self.mark_found(other.seen_in)
 
     def bury(self, other: "CardTrack") -> None:
@@ -138,6 +147,12 @@ class CardTrack:
         """Whether an outline is this card's, but for the finder's error."""
         return displacement(self.outline, outline) < _SAME_PLACE
 
-    def could_be(self, probs: ProbGrid) -> bool:
+    def is_turned_from(self, probs: Probs) -> bool:
+        """Whether a reading is of this card's picture, lying another way round."""
+        if not (self._picture and isinstance(probs, PictureProbs) and self.could_be(probs)):
+            return False
+        return probs.view.is_turned_from(self._picture.view)
+
+    def could_be(self, probs: Probs) -> bool:
         """Whether a reading agrees with what is known of this card."""
         return could_be_same(self.probs, probs)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import dist, inf
 
-from vision.cards.probs import rank_is_sure, same_rank
+from vision.cards.probs import PictureProbs, rank_is_sure, same_rank
 from vision.frame import Image
-from vision.geometry import Footprint, Outline
+from vision.geometry import Footprint, Outline, overlap
 from vision.piles import backdating
 from vision.piles.bare_table import BareTable
 from vision.piles.detector import CardDetection, CropDetector
@@ -21,12 +21,15 @@ PATIENCE_S = 1.2
 
 # These were set on simulated games and real clips. First, shares of a card:
 _CLEAR = 0.12  # under an arm or moving, in a clear view
+_WITHIN = 0.9  # that lies within another outline
+_WHOLE, _WITH_ITS_EDGE = 0.96, 1.1
 _GONE_BACK = 0.7  # of what a card changed, that looks as before once it has gone
 # Probabilities:
 _PLAIN = 0.98  # a card that reads so well is not under a hand, whatever the arm mask says
-_MAYBE_TOP = 0.1
+_SURELY_TOP, _MAYBE_TOP = 0.9, 0.1
 _UNREAD = 0.45  # a reading whose likeliest card has less cannot tell two cards apart
 _OBJECT = 0.35  # the object detector's confidence in a card or a hand
+_LAID_ON_ITS_COPY = 0.4  # from which the arbiter is left to weigh a flip against a move
 
 _PARTLY_SAME = 0.5  # correlation with the bare table, of a thing that has since had something laid across it
 _ON_IT = 1.0  # card widths from a card's middle to that of something on it
@@ -43,13 +46,15 @@ class CardTracker:
         self._history, self._detector = history, detector
         self._first_hands = first_hands
         self.bare_table = BareTable(self._now)
-        self.reporter = PileReporter(history)
+        self.reporter = PileReporter(history, detector.pictures)
         self.next_track = first_track
         self.confirmed: list[CardTrack] = []
         self.tentative: list[CardTrack] = []
         """Seen, but not yet reported."""
         self.clear_view: CardDetection | None = None
         """The last view of a card at rest with no hand on it."""
+        self.taken_for_arms: list[Footprint] = []
+        """Cards in full view that the arm mask holds, as it often does a coloured or a black one."""
 
     @property
     def tracks(self) -> list[CardTrack]:
@@ -78,6 +83,9 @@ class CardTracker:
             return False
         track = next((track for track in there if self._is_same(track, detection)), None)
         track, clear = track or self._begin(detection.outline, place), self.is_clear(place)
+        if not clear and self._shows_whole(detection, place):
+            clear = True
+            self.taken_for_arms.append(Footprint(detection.outline, self._now.arm_mask.shape, _WITH_ITS_EDGE))
         if clear and track.views:  # a first view may be of a card in the air
             self.clear_view = detection
         track.add(self._now, detection, place, clear)
@@ -113,6 +121,11 @@ class CardTracker:
         self.next_track += 1
         return self.next_track - 1
 
+    def _shows_whole(self, detection: CardDetection, place: Footprint) -> bool:
+        """Whether a card lies still, and the reader finds nothing on it."""
+        still = place.share(self._now.moving) < _CLEAR
+        return still and detection.top_prob > _SURELY_TOP and detection.reading.share_shown > _WHOLE
+
     def _is_obstructed(self, track: CardTrack) -> bool:
         if track.place.share(self._now.resting_arms) > _CLEAR:
             return True
@@ -141,6 +154,9 @@ class CardTracker:
         unmoved = track.lies_at(detection.outline)
         if track in self.tentative:
             return unmoved
+        may_be_covered = isinstance(detection.probs, PictureProbs) and track.maybe_occluded and track.clearly_seen
+        if may_be_covered and (not unmoved or track.is_turned_from(detection.probs)):
+            return False  # it may be another copy of the picture
         still_in_hand = not track.clearly_seen and not track.sure and self._now.t - track.landed < PATIENCE_S
         unread = min(track.probs.max(), detection.probs.max()) < _UNREAD
         return track.could_be(detection.probs) or (unmoved and (still_in_hand or unread or not track.maybe_occluded))
@@ -156,12 +172,17 @@ class CardTracker:
 
     def _decide(self, track: CardTrack) -> None:
         now = self._now
-        if track.views >= 2 and (track.sure or (track.clearly_seen and track.views >= 3)):
+        if track.views >= 2 and (
+            (track.sure and not self._needs_clear_view(track)) or (track.clearly_seen and track.views >= 3)
+        ):
             self.tentative.remove(track)
             self._confirm(track)
         elif now.t - track.seen > _LOST_S or now.t - track.landed > PATIENCE_S:
             self.tentative.remove(track)
             passed = track.before is not None and _shows(track, now, track.before.levels)
+            passed |= not track.clearly_seen and any(
+                self._only_hidden(old, track) for old in self._under(track.outline)
+            )
             if not passed and (track.views >= 4 or (track.sure and track.place.share(now.arm_mask) > _CLEAR)):
                 self._confirm(track)
 
@@ -169,12 +190,13 @@ class CardTracker:
         for old in self._under(track.outline):
             self._clear_if_it_left(old, track.landed)
         covered = self._under(track.outline)
-        if nudged := next((old for old in covered if old.could_be(track.probs)), None):
+        if nudged := next((old for old in covered if self._was_nudged(old, track)), None):
             nudged.move_to(track)
             self.reporter.nudged(nudged)
             return
         as_before = 0.0 if covered else correlation(track.place, self._now.levels, self.bare_table.levels)
-        if as_before > _PARTLY_SAME and not rank_is_sure(track.probs):  # a coaster, or the cloth's pattern
+        plainly_a_card = self._has_rank(track) or (track.sure and self._is_picture_deck)
+        if as_before > _PARTLY_SAME and not plainly_a_card:  # a coaster, or the cloth's pattern
             return
         for old in covered:
             track.bury(old)
@@ -189,6 +211,37 @@ class CardTracker:
         else:
             laid = laid_prob(track, covered, self._history)
             self.reporter.landed(track, covered, laid, on_table_prob(track, self._now, self._detector))
+
+    def _needs_clear_view(self, track: CardTrack) -> bool:
+        """A hand can make a picture seem a new one, or the card that it lies on seem another copy."""
+        if track.clearly_seen or not isinstance(probs := track.probs, PictureProbs):
+            return False
+        is_new = probs.likeliest is not None and probs.likeliest.passing
+        return is_new or any(self._only_hidden(old, track) for old in self._under(track.outline))
+
+    @staticmethod
+    def _only_hidden(old: CardTrack, new: CardTrack) -> bool:
+        """Whether a new track may be of an old picture card, whose outline an arm has cut short."""
+        same = isinstance(new.probs, PictureProbs) and old.could_be(new.probs) and not old.is_turned_from(new.probs)
+        return same and overlap(old.outline, new.outline) > _WITHIN
+
+    def _was_nudged(self, old: CardTrack, new: CardTrack) -> bool:
+        """An ordinary deck has each card once. Of two copies of a picture, the old one still shows under the new."""
+        if not old.could_be(new.probs):
+            return False
+        if not isinstance(new.probs, PictureProbs):
+            return True
+        if old.is_turned_from(new.probs):
+            return False
+        return old.lies_at(new.outline) or laid_prob(new, [old], self._history) < _LAID_ON_ITS_COPY
+
+    @staticmethod
+    def _has_rank(track: CardTrack) -> bool:
+        return rank_is_sure(track.probs) and not isinstance(track.probs, PictureProbs)
+
+    @property
+    def _is_picture_deck(self) -> bool:
+        return self._detector.pictures is not None and self._detector.pictures.in_use
 
     def _under(self, outline: Outline) -> list[CardTrack]:
         return [track for track in self.confirmed if same_pile(track.outline, outline)]

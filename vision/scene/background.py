@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Frame, Image
-from vision.geometry import Mask
+from vision.geometry import Footprint, Mask
 from vision.hands.segmentation import ArmSegmenter
 from vision.scene import log_image
 from vision.scene.exposure import sample
@@ -65,6 +65,13 @@ class BackgroundModel:
         if learn and not self.normaliser.stabiliser.lost and frame.t - self._updated_at >= _UPDATE_EVERY_S:
             self._update_background(scene)
         return scene
+
+    def take_in(self, card: Footprint) -> None:
+        """Makes a card that is known to lie there in full view part of the table, whatever it was taken for."""
+        self._exact_background[card.window][card.inside] = card.pixels(self.history[-1].levels)
+        self._background = np.asarray(cv2.convertScaleAbs(self._exact_background), np.uint8)
+        self._segmenter.arm_mask, self._examined = self._segmenter.arm_mask.copy(), None
+        self._segmenter.arm_mask[card.window][card.inside] = 0
 
     def _is_unchanged(self, thumbnail: Image) -> bool:
         """Whether nothing has changed since the last frame that was examined, so that its findings stand."""

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from snapref.errors import BadInput
-from snapref.rules import Card, Id, Observation, Ruling
+from snapref.rules import Card, Id, Observation, Pack, Ruling
 from snapref.screen.game.seek_controller import SeekController
 from snapref.screen.screens.base import View, command
 from snapref.screen.views import scoreboard
@@ -76,9 +76,18 @@ class CorrectionController:
         self._session.give(standing(self._session.snapshot(), key), player, self._at)
 
     @command
-    def name_card(self, flip: Id, card: str) -> None:
+    def name_card(self, flip: Id, card: str | None) -> None:
         """Says which card a flip was."""
-        self._session.name_card(flip, Card.parse(card), self._at)
+        self._session.name_card(flip, _card(card), self._at)
+
+    @command
+    def describe_deck(self, size: Annotated[int, Field(le=1000)] | None = None, slap: str | None = None) -> None:
+        """Says how many cards a picture deck has, or which of its pictures is slapped."""
+        if size is not None and size < max(2, len(self._game.players)):
+            raise BadInput("That is too few cards for everybody to have one.")
+        if slap is not None and all(each.name != slap for each in self._session.snapshot().pictures):
+            raise BadInput("I have not seen that picture.")
+        self._tap(lambda view: (Pack(view.t, size=size, slap=_card(slap)),))
 
     @command
     def change_counts(
@@ -107,10 +116,10 @@ class CorrectionController:
             self._session.resume(CHECKING)
 
     @command
-    def add_flip(self, t: float, player: str, card: str) -> None:
+    def add_flip(self, t: float, player: str, card: str | None) -> None:
         """Adds a flip that was missed."""
         self._game.check_player(player)
-        self._tap(lambda view: additions.add_flip(view, _within(t, view.t), player, Card.parse(card)))
+        self._tap(lambda view: additions.add_flip(view, _within(t, view.t), player, _card(card)))
 
     @command
     def add_claim(self, t: float, player: str) -> None:
@@ -142,6 +151,10 @@ def standing(now: Snapshot, key: str) -> Ruling:
     if (ruling := next((ruling for ruling in now.rulings if ruling.key == key), None)) is None:
         raise BadInput("That ruling no longer stands.")
     return ruling
+
+
+def _card(name: str | None) -> Card | None:
+    return None if name is None else Card.parse(name)
 
 
 def _within(t: float, now: float) -> float:

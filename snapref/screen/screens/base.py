@@ -72,6 +72,10 @@ class Screen:
         """The highlights of the game on this screen, if there is one."""
         return None
 
+    def card_picture(self, card: str) -> bytes | None:
+        """A JPEG of the picture deck's card that has this name, if there is one."""
+        return None
+
     def sample_calls(self, player: str) -> Block | None:
         """The player's sample calls, end to end, if this screen can play them back."""
         return None

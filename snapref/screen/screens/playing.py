@@ -15,6 +15,7 @@ from snapref.screen.game.seek_controller import SeekController
 from snapref.screen.game.viewmodel import GameViewModel
 from snapref.screen.screens.base import Screen, View, command
 from snapref.screen.views import scoreboard
+from snapref.screen.views.picture_deck import card_jpeg, deck_view
 from snapref.screen.views.pictures import Picture, picture_of, shape_of
 from snapref.screen.views.results import results_view
 from snapref.screen.views.wording import ruling_view, speech_view
@@ -82,6 +83,7 @@ class Playing(Screen):
             **scoreboard.announcement_view(log, shown),
             **self._from_log,
             **self._corrections.view(now),
+            "deck": deck_view(self._game, shown),
             "live": self._session.live,
             "kept": self._session.folder is not None,
             "way_back": self._way_back and self._way_back.label,
@@ -113,6 +115,9 @@ class Playing(Screen):
     def highlights(self) -> Highlights:
         observations, table = [line for line in self._now.lines if isinstance(line, Observation)], self._now.table
         return Highlights.of(self._game, observations, self._session.photo_finish, table.centre if table else None)
+
+    def card_picture(self, card: str) -> bytes | None:
+        return card_jpeg(self._session.snapshot().pictures, card)
 
     def buzz(self, player: str) -> None:
         """Called on the server's thread, as a wait for the screen's would make the press seem later than it was."""

@@ -184,10 +184,19 @@ class SettingUp(Screen):
         self._wizard.learn_deck(suits)
 
     @command
-    def ask_for_card(self, card: Literal["next", "last"]) -> None:
-        """Skips the card that is asked for, or goes back to the last one."""
+    def ask_for_card(self, card: str) -> None:
+        """Skips the card that is asked for, or goes back to the last one or to the one named."""
         if isinstance(step := self._wizard.step, DeckStep):
-            (step.skip if card == "next" else step.go_back)()
+            if card == "next":
+                step.skip()
+            else:
+                step.ask_again(None if card == "last" else card)
+
+    @command
+    def insist_on_card(self) -> None:
+        """Says that the card that was questioned is the one asked for."""
+        if isinstance(step := self._wizard.step, DeckStep):
+            step.insist()
 
     @command
     def forget_deck(self) -> None:

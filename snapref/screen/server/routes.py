@@ -44,6 +44,7 @@ def build_app(ui: UiLoop, address: Address | None = None) -> ASGIApp:
         Route("/_/do/{name}", _do, methods=["POST"]),
         Route("/_/video", _video, methods=["POST"]),
         Route("/_/picture", _picture),
+        Route("/_/card", _card),
         Route("/_/samples", _samples),
         Route("/_/finish", _finish),
         Route("/_/clip", _clip, methods=["GET", "POST"]),
@@ -112,6 +113,12 @@ async def _picture(request: Request) -> Response:
         return Response(status_code=204)
     jpeg = await run_in_threadpool(picture.jpeg)
     return Response(jpeg, 200 if jpeg else 204, {"X-Picture": str(picture.t)}, "image/jpeg")
+
+
+def _card(request: Request) -> Response:
+    game, card = request.query_params.get("game"), request.query_params.get("card", "")
+    jpeg = past_games.card_picture(game, card) if game else _ui(request).screen.card_picture(card)
+    return Response(jpeg, 200 if jpeg else 404, media_type="image/jpeg")
 
 
 def _samples(request: Request) -> Response:

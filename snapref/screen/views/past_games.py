@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from snapref.formats.gallery_file import IN_RECORDING, load_pictures
 from snapref.recording import PhotoFinish, Recording, family_records
 from snapref.recording.family_stats import superseded, usual_names
 from snapref.recording.folder import folder_named
@@ -10,6 +11,7 @@ from snapref.recording.rivalries import head_to_head, reactions_over_time
 from snapref.recording.summary import Damaged, GameSummary, summaries, summarise
 from snapref.rules import MAX_PLAYERS
 from snapref.screen.screens.base import View
+from snapref.screen.views.picture_deck import card_jpeg
 from snapref.screen.views.results import results_view
 from snapref.screen.views.wording import ruling_view
 
@@ -73,6 +75,11 @@ def _looks(games: list[GameSummary]) -> list[View]:
         for seat, (name, animal) in enumerate(zip(game.players, game.animals, strict=True)):
             looks[names[name]] = {"seat": seat, "animal": animal}
     return [{"name": name, **look} for name, look in looks.items()]
+
+
+def card_picture(name: str, card: str) -> bytes | None:
+    """A JPEG of a picture deck's card in a kept game, if there is one."""
+    return card_jpeg(load_pictures(folder_named(name) / IN_RECORDING), card)
 
 
 def _row(game: GameSummary | Damaged) -> View:

@@ -1,6 +1,10 @@
 """Set-up as the page shows it."""
 
+from base64 import b64encode
+from functools import lru_cache
 from typing import Literal, TypedDict
+
+import cv2
 
 from calibration.table import PicturePoint, Seat
 from snapref.capture import public_name, without_password
@@ -17,6 +21,8 @@ from snapref.setup.steps.seats import SeatsStep
 from snapref.setup.steps.voices import VoiceStep
 from snapref.setup.table_cards import CardInPicture
 from snapref.setup.wizard import StepName, Wizard
+from vision.cards import Shown
+from vision.cards.appearance import Appearance
 
 METER_DB = 60
 """The level meter's range, below full scale."""
@@ -67,6 +73,10 @@ class _Progress(TypedDict, total=False):
     learning: bool
     asked: str | None
     shown: int
+    taken: list[dict[str, str]]
+    """Each card that was taken, with its picture as a data address."""
+    doubt: dict[str, object] | None
+    failed: tuple[str, ...]
     problem: str | None
 
 
@@ -212,12 +222,22 @@ def _progress(wizard: Wizard) -> _Progress:
                 "delay_ms": table.sound_delay_ms,
             }
         case DeckStep():
+            doubt = step.doubt
             return {
                 "learning": True,
                 "ready": step.ready,
                 "asked": step.asked,
-                "shown": len(step.shown),
+                "shown": len(step.taken),
+                "taken": [{"card": each.card, "src": _thumbnail(each)} for each in step.shown],
+                "doubt": {"why": doubt.why, "like": doubt.like, "may_insist": bool(doubt.card)} if doubt else None,
+                "failed": tuple(card for card in step.failed if card not in step.taken),
                 "of": len(step.wanted),
                 "problem": step.problem,
             }
     return {}
+
+
+@lru_cache(maxsize=64)
+def _thumbnail(card: Shown) -> str:
+    portrait = cv2.resize(Appearance.within(card.image, card.outline).portrait, None, None, 0.5, 0.5, cv2.INTER_AREA)
+    return f"data:image/jpeg;base64,{b64encode(cv2.imencode('.jpg', portrait)[1].tobytes()).decode()}"

@@ -35,8 +35,9 @@ def headline(ruling: Ruling) -> str:
 
 def ruling_view(ruling: Ruling) -> View:
     """A ruling with its words, and what the page may offer to do with it."""
-    ruling = in_english(ruling)
+    match, ruling = ruling.why.match if ruling.why else None, in_english(ruling)
     return {
+        "cards": [str(card) for card in match.cards] if match else [],
         "key": ruling.key,
         "t": ruling.t,
         "kind": ruling.kind,

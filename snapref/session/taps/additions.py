@@ -11,7 +11,7 @@ SAME_FLIP_S = 1.5
 """An unread flip by the same player this near is the one that is meant: about one turn of play."""
 
 
-def add_flip(view: Viewpoint, t: float, player: str, card: Card) -> Tap:
+def add_flip(view: Viewpoint, t: float, player: str, card: Card | None) -> Tap:
     """Says that a player flipped this card at `t`."""
     near = (each for each in view.referee.since(t - SAME_FLIP_S) if each.t <= t + SAME_FLIP_S)
     unread = [each for each in near if isinstance(each, Flip) and each.player == player and each.card is None]

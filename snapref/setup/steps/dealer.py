@@ -4,7 +4,7 @@ from calibration.table import Table
 from snapref.rules import Card, draw_for_dealer
 from snapref.setup.device_loop import SeeingStep
 from snapref.setup.laid_cards import LaidCard, LaidCards
-from snapref.setup.table_cards import CardInPicture, LoadReader, TableCards
+from snapref.setup.table_cards import PICTURE, CardInPicture, LoadReader, TableCards
 from vision.frame import Frame
 
 
@@ -36,7 +36,7 @@ class DealerStep(SeeingStep):
 
     def _count(self, cards: list[LaidCard]) -> None:
         for laid in cards:
-            if laid.card.name and self.waiting:
+            if laid.card.name and laid.card.name != PICTURE and self.waiting:
                 self._draw(self._owner(laid.card), Card.parse(laid.card.name))
 
     def _owner(self, card: CardInPicture) -> str:

@@ -3,7 +3,7 @@ import numpy as np
 
 from training.scenes.frames import load_scenes
 from vision.cards import CardReader, advice
-from vision.cards.advice import NO_RANK, TOO_DARK, TOO_SMALL
+from vision.cards.advice import NO_RANK, NO_RANKS, TOO_DARK, TOO_SMALL
 
 
 def advice_on(image):
@@ -24,4 +24,6 @@ def test_small_cards_are_named():
 
 
 def test_card_with_a_picture_and_no_rank_is_named_at_once():
-    assert [advice_on(image) for image, _, _ in load_scenes("joker")].count((NO_RANK,)) >= 5
+    given = [advice_on(image) for image, _, _ in load_scenes("joker")]
+    assert given.count((NO_RANK,)) >= 4
+    assert given.count((NO_RANK,)) + given.count((NO_RANKS,)) >= 5

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { command, page, request, set } from "../link.js";
-import { cardFace, rankButtons } from "../ui/cards.js";
+import { cardButtons, cardFace } from "../ui/cards.js";
 import { button, choice, closeDialog, dialog, iconButton, openDialog } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { playerButton, tag } from "../ui/players.js";
@@ -100,7 +100,7 @@ function steps(view, form) {
     ];
   return [
     h("p", "Which card did ", tag(view.players, form.player), " flip?"),
-    rankButtons(`The card of ${form.player}`, null, (card) => send("add_flip", { t, player: form.player, card })),
+    cardButtons(`The card of ${form.player}`, null, (card) => send("add_flip", { t, player: form.player, card })),
     button("Somebody else", () => change(form, { player: null }), { icon: "back", kind: "quiet" }),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { command, page, set } from "../link.js";
-import { cardFace, rankButtons } from "../ui/cards.js";
+import { cardButtons, cardFace } from "../ui/cards.js";
 import { button, dialog, iconButton, openDialog, thenClose } from "../ui/controls.js";
 import { playerButton, tag } from "../ui/players.js";
 import { clock } from "../ui/words.js";
@@ -88,7 +88,7 @@ export function nameCard(pile) {
     h(
       "li.naming",
       h(".row", cardFace(flip.card), tag(players, flip.player)),
-      rankButtons(`The card of ${flip.player}`, flip.card, (card) => thenClose("name_card", { flip: flip.id, card })),
+      cardButtons(`The card of ${flip.player}`, flip.card, (card) => thenClose("name_card", { flip: flip.id, card })),
     );
   const lead = !offered.length
     ? "No card has been flipped yet."

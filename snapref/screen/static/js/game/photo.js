@@ -6,6 +6,7 @@ import { button, dialog, iconButton, showModal } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { seatClass, seatOf, tag } from "../ui/players.js";
 import { saveClip } from "./films.js";
+import { matchedPictures } from "./picture_deck.js";
 import { margin, waveform } from "./waveform.js";
 
 const SLOWER = 4;
@@ -42,6 +43,7 @@ export function photoFinish({ ruling, players, animals, handicaps, game = "", cl
       h(
         ".stack.side",
         h("h2", ruling.headline),
+        matchedPictures(ruling, game),
         shown && margin(players, reel.finish, handicaps, ruling.kind === "tie" || ruling.kind === "ask"),
         extra || h("p.soft", ruling.reason),
         h(".spring"),

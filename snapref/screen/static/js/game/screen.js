@@ -16,6 +16,7 @@ import { corrections, nameCard, openAsk } from "./corrections.js";
 import { highlightsButton } from "./films.js";
 import { isPaused } from "./keys.js";
 import { photoFinish } from "./photo.js";
+import { deckPanel } from "./picture_deck.js";
 import { results } from "./results.js";
 import { seats } from "./seats.js";
 import { timeline } from "./timeline.js";
@@ -113,6 +114,7 @@ function table(view) {
 }
 
 const remarks = (view) => [
+  deckPanel(view),
   view.live &&
     !view.started &&
     view.engine === "builtin" &&

@@ -1,6 +1,6 @@
 """Fits the matcher: a tiny net that takes the measures of two aligned views of picture cards.
 
-It needs the shipped reader, which outlines the cards as it will in play, but no torch.
+It needs the shipped reader, which outlines the cards as it will in play.
 """
 
 import json

@@ -20,6 +20,8 @@ ANY_TIME = 0.2
 """The density, for each second, of a claim that no recent flip has set off."""
 TOO_LATE = 0.3
 """Of matches that are covered unclaimed: somebody claims it all the same."""
+NEW_PICTURE = 0.8
+"""Of named pictures that are none of those in their reading: it is one not seen before, which can match nothing."""
 NEGLIGIBLE = 1e-5
 """A reason for a claim that is less probable than this is not worked out."""
 
@@ -100,6 +102,8 @@ def _misread(context: Context, account: Account, t: float, claims: float) -> Ite
         if played.flip and account.ledger.as_corrected(played.flip) != played.flip:
             continue  # the players have named it
         known = 1.0 if played.card and not played.ranks else sum(played.ranks.values())
+        if played.card and played.card.is_picture:
+            known += NEW_PICTURE * (1 - known)
         unlisted += max(0.0, 1 - known) * (1 / len(RANKS) if place else MATCH_CHANCE)
         for rank, p in played.ranks.items():
             if played.flip and p >= NEGLIGIBLE and not (played.card and played.card.rank == rank):

@@ -24,7 +24,7 @@ from snapref.rules.outputs import RulingKind
 
 VERSION = 1
 EVIDENCE, LOG, VERSIONS = "evidence.jsonl", "game.jsonl", "versions.json"
-_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless", "pocketsphinx", "pydantic", "vosk")
+_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless", "pydantic", "vosk")
 _NO_DATE = (1980, 1, 1, 0, 0, 0)
 _WHAT = "a bug report"
 _READ_ME = """\

@@ -1,4 +1,4 @@
-"""A Listener in a process of its own, as the recognisers would hold up the picture's work."""
+"""A Listener in a process of its own, as the models would hold up the picture's work."""
 
 import os
 import pickle

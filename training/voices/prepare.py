@@ -1,4 +1,4 @@
-"""Makes the takes that training mixes, once. It needs about 17 minutes of one core, and 1.6 GB in .cache/."""
+"""Makes the takes that training mixes, once. It needs about 21 minutes of one core, and 1.6 GB in .cache/."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import numpy as np
 from training.voices.excite import excited
 from training.voices.synthetic import speak_all
 from training.voices.takes import note_measured_speakers, read_corpus, store, stored
-from training.words.speech import espeak_takes, piper_takes
+from training.words.speech import espeak_takes, kokoro_takes, piper_takes
 
 
 def prepare_takes(corpus: Path) -> None:
@@ -18,6 +18,6 @@ def prepare_takes(corpus: Path) -> None:
         store([excited(take, rng) for take in read_corpus(corpus)], "recorded")
     if not stored("synthetic"):
         store([excited(take, rng) for take in speak_all()], "synthetic")
-    for name, source in ("piper", piper_takes), ("espeak", espeak_takes):
+    for name, source in ("piper", piper_takes), ("espeak", espeak_takes), ("kokoro", kokoro_takes):
         if not stored(name):
             store([excited(take, rng) for take in source(rng)], name)

@@ -24,27 +24,41 @@ AUDIBLE_DB = -36.0
 """Below a take's loudest 5 ms, where its word is taken to start and end."""
 
 
+class Kokoro:
+    """The synthesiser, and its makers' voices."""
+
+    def __init__(self) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._model = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, "onnx/model.onnx"), options)
+        tokenizer = Path(hf_hub_download(REPOSITORY, "tokenizer.json"))
+        self._tokens = json.loads(tokenizer.read_text("utf-8"))["model"]["vocab"]
+        self._voices = _voices()
+
+    def blend(self, number: int, rng: np.random.Generator) -> Floats:
+        """A new voice: mostly the English one that the number picks, and partly any other."""
+        english, share = [name for name in self._voices if name[0] in "ab"], rng.uniform(0.5, 1)
+        main, other = english[number % len(english)], rng.choice(list(self._voices))
+        return share * self._voices[main] + (1 - share) * self._voices[other]
+
+    def speak(self, phonemes: str, voice: Floats, rng: np.random.Generator) -> Floats:
+        """One take, at a random speed."""
+        inputs = {
+            "input_ids": np.array([[0, *(self._tokens[each] for each in phonemes if each in self._tokens), 0]]),
+            "style": voice[rng.integers(4, 14)][None].astype(np.float32),  # Each row suits a length of text.
+            "speed": np.array([rng.uniform(0.9, 1.25)], np.float32),
+        }
+        return trimmed(resample_poly(self._model.run(None, inputs)[0].ravel(), 2, 3))
+
+
 def speak_all() -> list[Take]:
     """Four takes of "snap" and two other words from each speaker, who is a blend of two of Kokoro's voices."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    model = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, "onnx/model.onnx"), options)
-    tokens = json.loads(Path(hf_hub_download(REPOSITORY, "tokenizer.json")).read_text("utf-8"))["model"]["vocab"]
-    voices, rng, takes = _voices(), np.random.default_rng(0), []
-    english = [name for name in voices if name[0] in "ab"]
+    kokoro, rng, takes = Kokoro(), np.random.default_rng(0), []
     for number in range(SPEAKERS):
-        share = rng.uniform(0.5, 1)
-        voice = share * voices[english[number % len(english)]] + (1 - share) * voices[rng.choice(list(voices))]
+        voice = kokoro.blend(number, rng)
         script = [("snap", SNAP + ending) for ending in ENDINGS]
         script += [(str(word), NEAR_WORDS[word] + "!") for word in rng.choice(list(NEAR_WORDS), 2, replace=False)]
-        for word, phonemes in script:
-            inputs = {
-                "input_ids": np.array([[0, *(tokens[each] for each in phonemes), 0]]),
-                "style": voice[rng.integers(4, 14)][None].astype(np.float32),  # Each row suits a length of text.
-                "speed": np.array([rng.uniform(0.9, 1.25)], np.float32),
-            }
-            sound = resample_poly(model.run(None, inputs)[0].ravel(), 2, 3)
-            takes.append(Take(f"ko-{number}", word, (trimmed(sound),)))
+        takes += [Take(f"ko-{number}", word, (kokoro.speak(phonemes, voice, rng),)) for word, phonemes in script]
     return takes
 
 

@@ -10,7 +10,10 @@ from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.hearing.words.keywords import SAME_SHOUT_DB, STANDS_OUT_DB, Phrase
 
 PAUSE_S = 0.24
-"""With no voice for this long, a shout is over. The words of a sentence follow one another sooner."""
+"""With no voice for this long, a shout is over. The words of a sentence follow one another sooner.
+
+At 0.2 s, the consonants in the middle of "snapback" passed for a pause.
+"""
 DIP_S = 0.06
 """The least break between two vowels."""
 NEW_VOWEL_DB = 6.0

@@ -1,124 +1,133 @@
-"""PocketSphinx, whose model comes inside its wheel, held to a short list of words."""
+"""The keyword model (models/keyword.md), which hears phones, held to a short list of words."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
-from pocketsphinx import Decoder, get_model_path
 
-from snapref.hearing.frontend.endpoints import has_hiss
-from snapref.hearing.frontend.ring_buffer import RATE
-from snapref.hearing.frontend.spectra import cosines, mel_matrix, power_spectra
+from snapref.hearing.nets import shipped_net
 from snapref.hearing.reports import DOUBTFUL
-from snapref.hearing.words.dictionary import pronunciations
-from snapref.hearing.words.engine import Word
-from snapref.hearing.words.vocabulary import Vocabulary, is_hissed, unknown_word
+from snapref.hearing.words.decoder import Decoder, Entry, Found
+from snapref.hearing.words.dictionary import PHONES, is_vowel, pronunciations
+from snapref.hearing.words.engine import UNKNOWN, Word
+from snapref.hearing.words.features import HOP, MODEL_STEP_S, MOST_STEPS, log_mel
+from snapref.hearing.words.vocabulary import Vocabulary, unknown_word
 from snapref.sound import Samples
 
-# The model takes each 10 ms for fresh evidence, so its odds are far too steep, and these have to match them.
-NEAR_WORD_ODDS = 1e-10
-TALK_ODDS = 1e-11
-LENIENT_TALK_ODDS = 1e-25
-NEXT_WORD_ODDS = 1e-16
-EVEN_ODDS = 1e-4
+# Costs are natural logarithms of odds against. They were chosen on half of the recorded clips (docs/figures.md).
+CALL_COST = 0.5
+OTHER_WORD_COST = 3.0
+PHONE_COST = 4.0
+"""For each phone of speech that is no listed word."""
+LENIENT_PHONE_COST = 5.5
+UNLISTED = 0.003
+"""The weight of all the words that are not listed, against the probabilities of those that are."""
 SURE = 0.9
-"""The decoder gives no confidence. A word is sure if it is still heard when the odds hardly favour it."""
-DEPTH_DB = 42.0
-"""Below the loudest sound, where the spectrum is cut off, so that every room has the same silence."""
-MEAN_REMOVED = 0.5
-"""The mean spectrum of one word is the microphone's colour, but also its vowel, so only part of it is taken away."""
+"""A call word with a smaller share of those probabilities is doubtful."""
+SILENCE_WEIGHT = 0.3
+"""How much a step that seems to lie outside any word counts against a word that would span it."""
+OTHERS_SLACK_S = 0.04
+"""The error of another recogniser's times."""
+WORD_GAP_STEPS = 8
+"""Unlisted phones that are further apart than this are two words."""
 
-_HOP = RATE // 100
-_WINDOW = 432
-_MEL = mel_matrix(_WINDOW, 25, 130, 6800, emphasis=0.97)
-_MEL /= mel_matrix(_WINDOW, 25, 130, 6800, emphasis=0).sum(axis=0)
-_CEPSTRUM = cosines(25, 13) * np.r_[np.sqrt(1 / 25), np.sqrt(2 / 25) * (1 + 11 * np.sin(np.pi * np.arange(1, 13) / 22))]
-"""The bands, transform and lifter that the model was trained with."""
-_START, _END = 0, 1
+_VOWELS = [1 + place for place, phone in enumerate(PHONES) if is_vowel(phone)]
 
 
 class BuiltinRecogniser:
-    """Chooses among the calls, their near words and everyday talk with PocketSphinx."""
+    """Chooses among the calls, their near words, everyday talk and any other run of phones."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         if missing := [word for word in vocabulary.words if not pronunciations(word)]:
             raise unknown_word(missing[0])
-        beams = {"beam": 1e-60, "pbeam": 1e-60, "wbeam": 1e-45, "maxhmmpf": 500}
-        weights = {"lw": 1.0, "wip": 1.0, "silprob": 0.1, "fillprob": 1e-8}
-        self._decoder = Decoder(
-            hmm=get_model_path("en-us/en-us"), lm=None, dict=None, bestpath=False, loglevel="FATAL", **beams, **weights
-        )
-        self._decoder.config["cmn"] = "none"
-        self._decoder.reinit_feat()
-        talk, near = vocabulary.table_talk(), vocabulary.near_words()
-        for word in dict.fromkeys([*vocabulary.words, *talk, *near]):
-            for number, sound in enumerate(pronunciations(word), start=1):
-                self._decoder.add_word(word if number == 1 else f"{word}({number})", _held_hiss(sound), False)
-        self._add_grammar("lenient", vocabulary, dict.fromkeys(talk, LENIENT_TALK_ODDS))
-        self._call_words = set(vocabulary.words)
-        self._add_grammar("even", vocabulary, dict.fromkeys([*talk, *near], EVEN_ODDS))
-        self._add_grammar("strict", vocabulary, dict.fromkeys(talk, TALK_ODDS) | dict.fromkeys(near, NEAR_WORD_ODDS))
+        self._net = shipped_net("keyword")
+        self._call_words = vocabulary.words
+        listed = _entries(vocabulary.words, CALL_COST) + _entries(vocabulary.table_talk(), OTHER_WORD_COST)
+        near = _entries(vocabulary.near_words(), OTHER_WORD_COST)
+        self._listed = Decoder(list(dict.fromkeys(listed + near)))
+        self._decoders = {
+            False: Decoder(listed + near + _lone_phones(PHONE_COST)),
+            True: Decoder(listed + _lone_phones(LENIENT_PHONE_COST)),
+        }
+        self._latest = np.zeros(0, np.float32), np.zeros(0, np.float32)
 
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
         """See `Recogniser`."""
-        cepstra = _cepstra(samples)
-        words = self._decode(cepstra, "lenient" if lenient else "strict")
-        if lenient:
-            return words
-        words = [
-            word if _hiss_is_there(word, samples) else replace(word, text=_without_hiss(word.text)) for word in words
-        ]
-        if self._call_words.isdisjoint(word.text for word in words):
-            return words
-        sure = {word.text for word in self._decode(cepstra, "even")}
-        return [replace(word, confidence=SURE) if word.text in sure else word for word in words]
+        logits = self._logits(samples)
+        logs = _phone_logs(logits)
+        path = self._decoders[lenient].best_path(logs, -SILENCE_WEIGHT * np.logaddexp(0, -logits[:, -1]))
+        found = _with_unknown_words(path)
+        bounds = [0, *((one.end + other.start) // 2 for one, other in pairwise(found)), len(logs)]
+        spoken, vowel, words = logits[:, -1] > 0, np.exp(logs[:, _VOWELS]).sum(axis=1) > 0.5, []
+        for each, (earliest, latest) in zip(found, pairwise(bounds), strict=False):
+            start, end = _widened(each, spoken, earliest, latest)
+            share = self._share(each.entry.text, logs[start:end]) if each.entry.text in self._call_words else 0.0
+            if (
+                each.entry.text != UNKNOWN and each.entry.phones[-1] not in _VOWELS
+            ):  # Any further vowel is other speech.
+                end = _widened(each, spoken & ~vowel, earliest, latest)[1]
+            word = Word(each.entry.text, start * MODEL_STEP_S, end * MODEL_STEP_S, DOUBTFUL)
+            words.append(replace(word, confidence=share) if share >= SURE else word)
+        return words
 
-    def _decode(self, cepstra: Samples, grammar: str) -> list[Word]:
-        self._decoder.activate_search(grammar)
-        self._decoder.start_utt()
-        self._decoder.process_cep(cepstra.tobytes(), full_utt=True)
-        self._decoder.end_utt()
-        return [
-            Word(found.word.partition("(")[0], _middle(found.start_frame), _middle(found.end_frame + 1), DOUBTFUL)
-            for found in self._decoder.seg() or ()
-            if found.word[0] not in "<[("
-        ]
+    def agreement(self, samples: Samples, word: Word) -> float:
+        """The share of the listed words' probability that goes to a word which another recogniser has heard."""
+        start, end = (
+            max(0, round(at / MODEL_STEP_S)) for at in (word.start - OTHERS_SLACK_S, word.end + OTHERS_SLACK_S)
+        )
+        return self._share(word.text, _phone_logs(self._logits(samples))[start:end])
 
-    def _add_grammar(self, name: str, vocabulary: Vocabulary, others: dict[str, float]) -> None:
-        """Any number of calls and other words, in any order."""
-        arcs: list[tuple[int, int, float] | tuple[int, int, float, str]] = [(_END, _START, NEXT_WORD_ODDS)]
-        arcs += [(_START, _END, odds, word) for word, odds in others.items()]
-        states: dict[tuple[str, ...], int] = {(): _START}
-        for phrase in vocabulary.spoken:
-            for length, word in enumerate(phrase, start=1):
-                after = _END if length == len(phrase) else states.setdefault(phrase[:length], len(states) + 1)
-                arcs.append((states[phrase[: length - 1]], after, 1.0, word))
-        self._decoder.add_fsg(name, self._decoder.create_fsg(name, _START, _END, arcs))
+    def _logits(self, samples: Samples) -> Samples:
+        """A lenient hearing often follows a strict one of the same sound, and need not run the net again."""
+        if not np.array_equal(samples, self._latest[0]) or not samples.size:
+            self._latest = (
+                samples,
+                self._net.run(None, {"spectra": log_mel(samples[: MOST_STEPS * 2 * HOP])[None]})[0][0],
+            )
+        return self._latest[1]
 
-
-def _held_hiss(sound: str) -> str:
-    """The model lets an "s" last only 30 ms, and so finds one in the silence before "nap". This doubles it."""
-    return f"S {sound}" if sound.startswith("S ") else sound
-
-
-def _hiss_is_there(word: Word, samples: Samples) -> bool:
-    """The model will find "snap" in a laugh, which has nothing like an "s" in it."""
-    return not is_hissed(word.text) or has_hiss(samples, word.start - 0.1, (word.start + word.end) / 2)
+    def _share(self, word: str, logs: Samples) -> float:
+        odds = self._listed.probabilities(logs)
+        own = odds[[entry.text == word for entry in self._listed.entries]]
+        return float(own.sum() / (odds.sum() + UNLISTED))
 
 
-def _without_hiss(word: str) -> str:
-    return word.removeprefix("sh").removeprefix("s")
+def _phone_logs(logits: Samples) -> Samples:
+    return np.asarray(logits[:, :-1] - np.logaddexp.reduce(logits[:, :-1], axis=1, keepdims=True), np.float32)
 
 
-def _middle(frame: int) -> float:
-    return (frame * _HOP + _WINDOW / 2) / RATE
+def _entries(words: Iterable[str], cost: float) -> list[Entry]:
+    return [
+        Entry(word, tuple(1 + PHONES.index(phone) for phone in sound.split()), cost)
+        for word in words
+        for sound in pronunciations(word)
+    ]
 
 
-def _cepstra(samples: Samples) -> Samples:
-    """PocketSphinx's own front end is made for whole sentences, and loses half of all single words in an echo."""
-    power = power_spectra(samples, _WINDOW, _HOP) @ _MEL
-    power /= np.sort(power.mean(axis=1))[-10:].mean() + 1e-20
-    noise = np.percentile(power, 10, axis=0)
-    cepstra = np.log(np.maximum(power - 1.5 * noise, 0.1 * noise) + 10 ** (-DEPTH_DB / 10)) @ _CEPSTRUM
-    loud = np.flatnonzero(power.mean(axis=1) >= 0.003 * power.mean(axis=1).max())
-    mean = cepstra[max(0, loud[0] - 5) : loud[-1] + 8].mean(axis=0)
-    return np.asarray(cepstra - np.r_[mean[0], MEAN_REMOVED * mean[1:]], np.float32)
+def _lone_phones(cost: float) -> list[Entry]:
+    return [Entry(UNKNOWN, (1 + place,), cost) for place in range(len(PHONES))]
+
+
+def _with_unknown_words(path: list[Found]) -> list[Found]:
+    """Joins each run of lone phones into one word. A run with no vowel is a breath, a slap or a word's last sound."""
+    joined: list[Found] = []
+    for found in path:
+        last = joined[-1] if joined else None
+        if last and last.entry.text == found.entry.text == UNKNOWN and found.start - last.end <= WORD_GAP_STEPS:
+            joined[-1] = Found(
+                last.entry._replace(phones=last.entry.phones + found.entry.phones), last.start, found.end
+            )
+        else:
+            joined.append(found)
+    return [each for each in joined if not set(each.entry.phones).isdisjoint(_VOWELS)]
+
+
+def _widened(found: Found, spoken: np.ndarray, earliest: int, latest: int) -> tuple[int, int]:
+    """The model marks a phone for only a step or two, so a word is taken to last for as long as the speech round it."""
+    start, end = found.start, found.end
+    while start > earliest and spoken[start - 1]:
+        start -= 1
+    while end < latest and spoken[end]:
+        end += 1
+    return start, end

@@ -9,7 +9,7 @@ from snapref.hearing.frontend.spectra import is_chime
 from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.words.engine import Word
 from snapref.hearing.words.transcriber import Transcriber
-from snapref.hearing.words.vocabulary import rhymes
+from snapref.hearing.words.vocabulary import is_one_syllable, rhymes
 from snapref.sound import Samples
 
 STANDS_OUT_DB = 10.0
@@ -33,6 +33,8 @@ SECOND_WORD_DB = 12.0
 LONGEST_WORD_S = 1.3
 RUN_ON_S = 0.26
 """The vowel of "shot" has swelled this long after the "p" of "snapshot"."""
+CONSONANT_S = 0.07
+"""A break in the voice that is this long divides two syllables."""
 HIDDEN_WORD_S = 0.12
 """A call that starts this soon after a word covers the place of any next word."""
 
@@ -109,6 +111,10 @@ class KeywordSpotter:
             return True
         later, activity = phrase.end + RUN_ON_S, self._activity
         faintest = activity.peak(phrase.start, phrase.end) - SAME_SHOUT_DB
+        voiced = activity.louder_than(faintest, phrase.start, phrase.first_end)
+        breaks = [at for before, at in pairwise(voiced) if at - before > CONSONANT_S + STEP_S]
+        if breaks and is_one_syllable(phrase.call[0]) and voiced[-1] - breaks[-1] > STRAY_VOICE_S:
+            return not self._impacts.slaps(phrase.start - THUD_S, later)
         voiced_s = len(activity.louder_than(faintest, phrase.end + WORD_SLACK_S, later)) * STEP_S
         extra_vowel = activity.vowels(SAME_SHOUT_DB, phrase.start, later) > len(phrase.call)
         return voiced_s > STRAY_VOICE_S and extra_vowel and not self._impacts.slaps(phrase.start, later)
@@ -135,7 +141,8 @@ class KeywordSpotter:
             call = self.vocabulary.longest_call([word.text for word in run])
             used = run[: len(call)]
             if call and all(word.end - word.start <= LONGEST_WORD_S for word in used):
-                phrases.append(Phrase(call, used[0].start, used[0].end, used[-1].end, used[0].confidence))
+                confidence = min(word.confidence for word in used)
+                phrases.append(Phrase(call, used[0].start, used[0].end, used[-1].end, confidence))
             place += max(1, len(call))
         return phrases
 

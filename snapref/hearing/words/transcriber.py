@@ -20,12 +20,14 @@ class Transcriber:
         known = tuple(call for call in vocabulary.phrases if all(map(engine.knows, call)))
         self.unknown_calls = tuple(call for call in vocabulary.phrases if call not in known)
         """These can be heard only by their likeness to sample calls."""
+        self._slows = engine.name == "vosk"  # The keyword model has heard children.
         self._recogniser = engine.load(Vocabulary(known)) if known else None
 
     def words(self, sound: Samples, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
         """The words in sound that begins at `start`. Slowing it makes a child's voice more like an adult's."""
         if not self._recogniser:
             return []
+        slowed = slowed if self._slows else 1.0
         found = self._recogniser.transcribe(levelled(resample(sound, RATE, round(RATE * slowed))), lenient=lenient)
         return [replace(word, start=start + word.start / slowed, end=start + word.end / slowed) for word in found]
 

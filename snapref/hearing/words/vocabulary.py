@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from snapref.errors import BadInput
-from snapref.hearing.words.dictionary import near_words, pronunciations
+from snapref.hearing.words.dictionary import is_vowel, near_words, pronunciations
 
 SAME_CALL = {"pool": "pot"}
 """Some families say "snap pool"."""
@@ -88,6 +88,11 @@ class Vocabulary:
 def is_hissed(word: str) -> bool:
     """Whether the word starts with an "s" or "sh"."""
     return any(sound.startswith(("S ", "SH ")) for sound in pronunciations(word))
+
+
+def is_one_syllable(word: str) -> bool:
+    """Whether the word has one vowel, however it is said."""
+    return all(sum(map(is_vowel, sound.split())) == 1 for sound in pronunciations(word))
 
 
 def rhymes(word: str, other: str) -> bool:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import chdir
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import vosk
 from snapref.errors import BadInput
 from snapref.hearing.frontend.ring_buffer import RATE
 from snapref.hearing.reports import DOUBTFUL
+from snapref.hearing.words.builtin_engine import BuiltinRecogniser
 from snapref.hearing.words.dictionary import homophones
 from snapref.hearing.words.engine import UNKNOWN, Word
 from snapref.hearing.words.vocabulary import Vocabulary, unknown_word
@@ -21,6 +23,8 @@ CALL_WEIGHT = 30
 TALK_WEIGHT = 2
 SURE = 0.85
 """A word with less of Vosk's own confidence is doubtful: CALL_WEIGHT lifts a "snack" to 0.6 or 0.8 as "snap"."""
+AGREED = 0.3
+"""In an echo even Vosk's sure "snap" may be "snack", so it is doubtful if the keyword model gives it less than this."""
 
 
 class VoskRecogniser:
@@ -35,6 +39,7 @@ class VoskRecogniser:
         calls = [" ".join(spelt[word] for word in phrase) for phrase in vocabulary.spoken]
         lenient = calls * CALL_WEIGHT + [*_known(self._model, vocabulary.table_talk()), UNKNOWN] * TALK_WEIGHT
         self._grammars = {True: lenient, False: lenient + _known(self._model, vocabulary.near_words())}
+        self._second_opinion = BuiltinRecogniser(Vocabulary.of(["snap"])) if "snap" in vocabulary.words else None
 
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
         """See `Recogniser`."""
@@ -43,11 +48,17 @@ class VoskRecogniser:
         recogniser.SetWords(True)
         results = [recogniser.Result()] if recogniser.AcceptWaveform(to_pcm(samples)) else []
         results.append(recogniser.FinalResult())
-        return [
+        words = [
             Word(self._meaning.get(found["word"], found["word"]), found["start"], found["end"], _confidence(found))
             for result in results
             for found in json.loads(result).get("result", ())
         ]
+        return [replace(word, confidence=DOUBTFUL) if self._is_disputed(word, samples) else word for word in words]
+
+    def _is_disputed(self, word: Word, samples: Samples) -> bool:
+        if not self._second_opinion or word.text != "snap" or word.confidence <= DOUBTFUL:
+            return False
+        return self._second_opinion.agreement(samples, word) < AGREED
 
 
 def _confidence(found: dict[str, float]) -> float:

@@ -17,7 +17,7 @@ SYSTEMS = {
     "Windows": "x86_64-pc-windows-msvc",
     "64-bit Raspberry Pi OS": "aarch64-manylinux_2_36",
 }
-PYTHONS = ("3.11", "3.13")
+PYTHONS = ("3.11", "3.12", "3.13")
 WHEELS_ONLY = ("--only-binary", ":all:", "--no-binary", "srt")
 """Vosk needs srt, which has no wheel but is pure Python."""
 

@@ -92,7 +92,7 @@ class CallBuilder:
             again = self._keywords.first_call(self._words(start, lenient=lenient), self._done)
             if again and again.start < phrase.first_end and (len(again.call) > len(phrase.call) or again.next_call):
                 return again if again.call[0] == phrase.call[0] else phrase
-            if again is None or (again.start < phrase.first_end and again.doubtful):  # It has run on into talk.
+            if (complete and again is None) or (again and again.start < phrase.first_end and again.doubtful):
                 phrase = replace(phrase, doubtful=True)
         return phrase
 

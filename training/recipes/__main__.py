@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from training.recipes import matcher
-from training.recipes.loop import train, trained
+from training.recipes.loop import Optimiser, train, trained
 from training.scenes.art import ROOT, gather
 from training.scenes.clip_art import gather_clip_art
 from training.scenes.shards import render_shard
@@ -21,6 +21,7 @@ SHARDS = 12
 # Each model's scenes, and its minutes of CPU time on one core with bfloat16.
 MODELS = {"finder": ("table", 64), "reader": ("close", 60), "survey": ("table", 15), "arms": ("none", 13)}
 MODELS["speaker"] = ("none", 47)
+MODELS["keyword"] = ("none", 14)
 STAGES = ["art", "scenes", "takes", *MODELS, "export", "matcher"]
 
 
@@ -49,7 +50,8 @@ def main() -> None:
         if name in options.only:
             recipe = import_module(f"training.recipes.{name}")
             start = ROOT / "models" / f"{name}.onnx" if options.from_shipped and name in ("finder", "reader") else None
-            train(name, recipe.build(), recipe.step, scenes, minutes * options.longer, start=start)
+            optimising = getattr(recipe, "Optimiser", Optimiser)
+            train(name, recipe.build(), recipe.step, scenes, minutes * options.longer, optimising, start=start)
         if "export" in options.only:
             export(name)
     if "matcher" in options.only:

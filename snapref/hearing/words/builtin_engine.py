@@ -56,7 +56,8 @@ class BuiltinRecogniser:
         """See `Recogniser`."""
         logits = self._logits(samples)
         logs = _phone_logs(logits)
-        path = self._decoders[lenient].best_path(logs, -SILENCE_WEIGHT * np.logaddexp(0, -logits[:, -1]))
+        inside = np.asarray(-SILENCE_WEIGHT * np.logaddexp(0, -logits[:, -1]), np.float32)
+        path = self._decoders[lenient].best_path(logs, inside)
         found = _with_unknown_words(path)
         bounds = [0, *((one.end + other.start) // 2 for one, other in pairwise(found)), len(logs)]
         spoken, vowel, words = logits[:, -1] > 0, np.exp(logs[:, _VOWELS]).sum(axis=1) > 0.5, []

@@ -21,6 +21,7 @@ from vision.hands.entry_point import arm_on
 from vision.hands.touch_detector import TouchDetector
 from vision.hands.verification import HandVerifier
 from vision.object_detector import ObjectDetector
+from vision.plane import TablePlane
 from vision.scene.background import BackgroundModel
 from vision.scene.scene_frame import SceneFrame
 
@@ -28,8 +29,8 @@ CARD_WIDTHS = {"chess": 0.085, "dice": 0.2, "blackjack": 0.1}
 """63 mm as a share of the picture's width, going by the palms in each scene."""
 FRAMES_TRACED = 8
 SLACK_S = 0.3
-SLAP_SPEED, SLAP_COVER = 20.0, 0.4
-"""A touch of so many card widths a second, which hides this share of the card, looks like a slap."""
+LIKELY = 0.5
+"""A touch is taken for a slap when it is likelier than this to be a hand, and to be slapping."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def traced_hands(
 def touches_on(pile: Outline, scenes: Sequence[SceneFrame]) -> list[Touch]:
     detector, found = TouchDetector(HandVerifier(lambda *_: ())), []
     for scene in scenes:
-        found += detector.update(scene, pile, width_of(pile))
+        found += detector.update(scene, pile, TablePlane((scene.levels.shape[1], len(scene.levels)), width_of(pile)))
     return [touch for touch in found if isinstance(touch, Touch)]
 
 
@@ -87,7 +88,7 @@ def measure(folder: Path) -> Iterator[Reach]:
             around = [scene for _, scene in seen if start - SLACK_S <= scene.t <= end + SLACK_S]
             touches = touches_on(furthest[0], around) if furthest else []
             fastest = max((touch.speed for touch in touches), default=0.0)
-            slap = any(touch.speed >= SLAP_SPEED and touch.cover >= SLAP_COVER for touch in touches)
+            slap = any(min(touch.hand, touch.slap or 0) > LIKELY for touch in touches)
             yield Reach(name, start, label["side"], max(sides, key=sides.__getitem__, default=None), fastest, slap)
 
 

@@ -57,7 +57,8 @@ def test_a_simulated_game_is_ruled_rightly_and_its_log_says_the_same(name):
 
 
 def test_seats_are_learned_in_a_mirrored_picture():
-    film = Film(replace(BRISK, seed=107, players=3, seconds=16, brisk=False, silent=True))
+    # Nobody miscalls, as no penalty is given while a seat is still in doubt.
+    film = Film(replace(BRISK, seed=107, players=3, seconds=16, brisk=False, silent=True, miscall_rate=0))
     end = watch(film.game, None, altered(film, lambda image: np.ascontiguousarray(image[:, ::-1])))
     assert score_log(film.truth, end.lines).mistakes == []
     for learned, true in zip(end.table.seats, film.table().seats, strict=True):

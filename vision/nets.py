@@ -1,7 +1,9 @@
 """Loads the shipped networks and prepares pictures for them."""
 
+import os
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -11,6 +13,8 @@ from numpy.typing import NDArray
 from vision.frame import Image
 from vision.onnx_runtime import import_onnxruntime
 
+MODELS_VARIABLE = "SNAPREF_MODELS"
+"""Names a folder whose models are used in place of the shipped ones."""
 # A dim picture is brightened until its brightest parts reach this level, by no more than this gain.
 BRIGHT_LEVEL, MOST_GAIN = 220, 4.0
 
@@ -25,14 +29,21 @@ class Net:
         # Pictures come in many sizes, and the arena would keep the memory of the largest for ever.
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        self._input = self._session.get_inputs()[0].name
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
-    def __call__(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:
-        return list(self._session.run(None, {self._input: batch}))
+    @property
+    def signature(self) -> tuple[tuple[str, ...], int]:
+        """The types of its inputs, and the number of its outputs."""
+        return tuple(each.type for each in self._session.get_inputs()), len(self._session.get_outputs())
+
+    def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[np.float32]]:
+        return list(self._session.run(None, dict(zip(self._inputs, inputs, strict=True))))
 
 
 def weights(name: str) -> bytes:
-    """The contents of a shipped model, such as "reader"."""
+    """The contents of a model, such as "reader": from the user's own folder if it is there, or else as shipped."""
+    if (folder := os.environ.get(MODELS_VARIABLE)) and (own := Path(folder) / f"{name}.onnx").is_file():
+        return own.read_bytes()
     return (files("vision.weights") / f"{name}.onnx").read_bytes()
 
 

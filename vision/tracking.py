@@ -1,9 +1,10 @@
 """Tracks cards and hands for as long as the table can be seen without a break."""
 
+from dataclasses import replace
 from math import dist, inf
 
 from vision.cards import Reading
-from vision.evidence import Evidence
+from vision.evidence import Clearing, Evidence, Landing
 from vision.geometry import Outline, upright_card
 from vision.hands.centre_pile import CentrePile
 from vision.hands.touch_detector import TouchDetector
@@ -44,16 +45,12 @@ class TableTracking:
 
     def update(self, readable: bool) -> list[Evidence]:
         """Takes in the background's newest frame. Unless it is `readable`, cards wait for a better one."""
-        now, width = self.background.history[-1], self._detector.card_width
+        now = self.background.history[-1]
         evidence: list[Evidence] = [*self._scheduler.update(readable)]
         while self.tracker.taken_for_arms:
             self.background.take_in(self.tracker.taken_for_arms.pop())
         if self._centre:
-            self._centre.follow(evidence, width)
-            top = self._centre_top(self._centre, width)
-            evidence += self._touches.update(
-                now, upright_card(self._centre.at, width) if top is None else top, width, top is not None
-            )
+            evidence = self._with_hands(self._centre, evidence)
         if places := self.tracker.reporter.take_changed_places():
             self._surveys.request(now.t, places)
         if readable:
@@ -64,6 +61,20 @@ class TableTracking:
         """The reading of a card that has been in clear view since the last call."""
         view, self.tracker.clear_view = self.tracker.clear_view, None
         return view.reading if view else None
+
+    def _with_hands(self, centre: CentrePile, evidence: list[Evidence]) -> list[Evidence]:
+        """Adds touches. At the centre pile the hand model also knows better than the arm mask whose a hand is."""
+        width, old_top = self._detector.card_width, centre.track
+        centre.follow(evidence, width)
+        top, now = self._centre_top(centre, width), self.background.history[-1]
+        pile = upright_card(centre.at, width) if top is None else top
+        touches = self._touches.update(now, pile, self._detector.plane, top is not None)
+        for index, each in enumerate(evidence):
+            if isinstance(each, Landing) and each.top.track == centre.track:
+                evidence[index] = replace(each, arm=self._touches.arm_that_laid(each.t) or each.arm)
+            elif isinstance(each, Clearing) and each.track == old_top:
+                evidence[index] = replace(each, arm=self._touches.arm_that_took(each.t) or each.arm)
+        return [*evidence, *touches]
 
     def _centre_top(self, centre: CentrePile, card_width: float) -> Outline | None:
         tracks = (*self.tracker.confirmed, *self.tracker.tentative)

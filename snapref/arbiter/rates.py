@@ -21,6 +21,8 @@ COVER_STEPS = (0.2, 0.4, 0.7)
 """Shares of the top card. They divide `TouchModel.cover`."""
 HAND_STEPS = (0.2, 0.5, 0.85)
 """Probabilities of being a hand. They divide `TouchModel.hand`."""
+ANY_SPEED = 0.25
+"""Stands for `TouchModel.speed` where the hand model has judged the gesture, as that allows for the speed already."""
 SLOWEST_CLAIMS = 0.05
 """The least density of a reaction time, for each second. Small children take their time."""
 
@@ -39,7 +41,8 @@ class TouchModel(NamedTuple):
         """`hearing` is the probability that the microphone hears this table, without which silence says nothing."""
         speed, cover = bisect_right(SPEED_STEPS, touch.speed), bisect_right(COVER_STEPS, touch.cover)
         sound = self.heard if heard else 1 - hearing * self.heard
-        return self.speed[speed] * self.cover[cover] * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
+        motion = self.speed[speed] if touch.slap is None else ANY_SPEED
+        return motion * self.cover[cover] * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -58,8 +59,16 @@ def _print_version(wanted: bool) -> None:
 
 def _snapref(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    models: Annotated[
+        Path | None,
+        typer.Option(envvar="SNAPREF_MODELS", metavar="FOLDER", help="Use the vision models in this folder."),
+    ] = None,
 ) -> None:
     """A camera referee for Snap, Slapjack, Egyptian Ratscrew and Beggar-My-Neighbour.
 
     With no command, it opens in the browser.
     """
+    if models:
+        from snapref.cli.own_models import use_models
+
+        use_models(models)

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import cv2
@@ -7,9 +8,11 @@ import pytest
 from snapref.cli import main
 from snapref.formats.pictures import load_picture, save_picture
 from training.scenes.frames import load_scenes
+from vision import nets
 
 SCENE, _, TOP = load_scenes("tall")[0]
 DECK = Path(__file__).resolve().parents[2] / "fixtures" / "formats" / "deck-1.json"
+MODELS = Path(__file__).resolve().parents[2] / "models"
 
 
 @pytest.fixture
@@ -60,3 +63,29 @@ def test_table_brings_its_learned_deck(picture, tmp_path, capsys):
     (tmp_path / "deck.json").write_text(json.dumps(json.loads(DECK.read_text()) | {"version": 9}))
     assert main(["read", "--table", str(tmp_path / "table.toml"), picture]) == 2
     assert "newer snapref" in capsys.readouterr().err
+
+
+@pytest.fixture
+def own_models(tmp_path, monkeypatch):
+    monkeypatch.setenv(nets.MODELS_VARIABLE, "")
+    (folder := tmp_path / "models").mkdir()
+    yield folder
+    nets.shipped.cache_clear()
+
+
+def test_a_folder_of_models_replaces_only_those_that_it_holds(own_models, picture, capsys):
+    marked = nets.weights("reader") + b"\x32\x04mine"  # sets the model's description, which is field 6
+    (own_models / "reader.onnx").write_bytes(marked)
+    assert main(["--models", str(own_models), "read", "--json", picture]) == 0
+    assert TOP in capsys.readouterr().out
+    assert nets.weights("reader") == marked and nets.weights("finder") == (MODELS / "finder.onnx").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"), [(None, "holds no model"), ("reader.md", "does not load"), ("survey.onnx", "other inputs")]
+)
+def test_a_folder_without_a_usable_model_is_refused(own_models, picture, capsys, source, cause):
+    if source:
+        shutil.copy(MODELS / source, own_models / "reader.onnx")
+    assert main(["--models", str(own_models), "read", picture]) == 2
+    assert cause in " ".join(capsys.readouterr().err.split())

@@ -41,19 +41,20 @@ _ANGLES = {
 JITTER_DEGREES = 2.2
 
 
-def joints(pose: Pose, rng: np.random.Generator) -> Floats:
-    """The 21 landmarks, a little different each time."""
+def joints(pose: Pose, rng: np.random.Generator, depth: float = 0.45) -> Floats:
+    """The 21 landmarks, a little different each time. Bent fingers go down by `depth` times as much as they should."""
     headings, bends, thumb = _ANGLES[pose]
-    points = [floats((0, 0, 14)), *_chain(THUMB_ROOT, THUMB_BONES_MM, thumb + rng.normal(0, 4, 3), np.full(3, 5.0))]
+    points = [floats((0, 0, 14))]
+    points += _chain(THUMB_ROOT, THUMB_BONES_MM, thumb + rng.normal(0, 4, 3), np.full(3, 5.0), depth)
     for knuckle, length, heading, bend in zip(KNUCKLES, FINGER_MM, headings, bends, strict=True):
         bones = [length * share * rng.uniform(0.96, 1.04) for share in BONE_SHARES]
         towards_middle = np.arange(3) * -0.06 * knuckle[0]
         heading_of_bones = heading + rng.normal(0, JITTER_DEGREES) + towards_middle
-        points += _chain(knuckle, bones, heading_of_bones, np.cumsum(bend * rng.uniform(0.8, 1.15, 3)))
+        points += _chain(knuckle, bones, heading_of_bones, np.cumsum(bend * rng.uniform(0.8, 1.15, 3)), depth)
     return floats(points)
 
 
-def _chain(root: ArrayLike, bones: ArrayLike, headings: ArrayLike, dips: ArrayLike) -> list[Floats]:
+def _chain(root: ArrayLike, bones: ArrayLike, headings: ArrayLike, dips: ArrayLike, depth: float) -> list[Floats]:
     heading, dip = np.radians(floats(headings)), np.radians(floats(dips))
-    steps = np.stack([np.sin(heading) * np.cos(dip), -np.cos(heading) * np.cos(dip), -0.45 * np.sin(dip)], axis=1)
+    steps = np.stack([np.sin(heading) * np.cos(dip), -np.cos(heading) * np.cos(dip), -depth * np.sin(dip)], axis=1)
     return list(floats(root) + np.cumsum([np.zeros(3), *(steps * floats(bones)[:, None])], axis=0))

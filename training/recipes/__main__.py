@@ -13,6 +13,7 @@ from training.recipes import matcher
 from training.recipes.loop import Optimiser, train, trained
 from training.scenes.art import ROOT, gather
 from training.scenes.clip_art import gather_clip_art
+from training.scenes.clips import render_clips
 from training.scenes.shards import render_shard
 from training.scenes.stock import training_stock
 from training.voices.prepare import prepare_takes
@@ -22,6 +23,8 @@ SHARDS = 12
 MODELS = {"finder": ("table", 64), "reader": ("close", 60), "survey": ("table", 15), "arms": ("none", 13)}
 MODELS["speaker"] = ("none", 47)
 MODELS["keyword"] = ("none", 14)
+MODELS["hands"] = ("clips", 9)
+CLIP_SHARDS = 4
 STAGES = ["art", "scenes", "takes", *MODELS, "export", "matcher"]
 
 
@@ -44,6 +47,8 @@ def main() -> None:
     if "scenes" in options.only:
         for number in range(SHARDS):
             render_shard(number)
+        for number in range(CLIP_SHARDS):
+            render_clips(number)
     if "takes" in options.only:
         prepare_takes(options.data / "voices")
     for name, (scenes, minutes) in MODELS.items():

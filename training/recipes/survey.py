@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from copy import deepcopy
 from pathlib import Path
 
 import cv2
@@ -64,7 +65,15 @@ def step(net: nn.Module, rng: Random, library: Library) -> Losses:
     return {"box": box / 2, "class": kind * 3, "edges": edges / 2}
 
 
+def write_trainable(net: nn.Module, path: Path) -> None:
+    """Weights that `YOLO(path)` loads and trains on, in half precision as ultralytics keeps them."""
+    copy = deepcopy(net).half().to(memory_format=torch.contiguous_format)
+    copy.criterion, copy.yaml["yaml_file"] = None, LAYOUT.name
+    torch.save({"model": copy, "train_args": {"task": "detect"}}, path)
+
+
 def write(net: nn.Module, path: Path) -> None:
+    write_trainable(net, path.with_name("survey.pt"))
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder) / "survey.pt"
         torch.save({"model": net, "train_args": {"task": "detect"}}, saved)

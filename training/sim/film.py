@@ -1,8 +1,9 @@
 """A simulated game as frames, sound and a true log. Nothing is painted until it is looked at."""
 
 import heapq
-import math
+import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -10,17 +11,20 @@ import numpy as np
 
 from calibration.table import PicturePoint, Seat, Table
 from snapref.sound import Block, save_sound
+from training.drawn.hands import Pose
 from training.drawn.sounds import RATE
+from training.sim.anatomy import Anatomy
 from training.sim.camera import Camera
 from training.sim.lighting import Lighting
 from training.sim.material import Material
 from training.sim.options import Options
 from training.sim.painter import Painter
 from training.sim.real import RealMaterial
+from training.sim.room import Room, clutter
 from training.sim.script import Script
-from training.sim.seating import seat_players
+from training.sim.seating import Chair, seat_players, table_shape
 from training.sim.soundtrack import Soundtrack
-from training.sim.sprites import Originals, Sprite, Sprites
+from training.sim.sprites import Originals, Sprites
 from training.sim.stage import Showing
 from vision.frame import Frame, Image
 
@@ -43,6 +47,7 @@ class Film:
         self._lighting = Lighting(options, self.script.stage, self.duration)
         self._originals = Originals(self._material, self.chairs, self._px_per_mm(options.height))
         self._painter = cache(self._make_painter)
+        self._painting = threading.Lock()  # a painter draws in buffers of its own, and a replay asks from two threads
 
     def __iter__(self) -> Iterator[Frame | Block]:
         """Frames and sound in the order in which a camera and a microphone would deliver them."""
@@ -61,9 +66,23 @@ class Film:
 
     def picture(self, t: float, size: tuple[int, int] | None = None, grain: bool = True) -> Image:
         """The picture at any time, painted directly at this width and height."""
-        showings = [each for each in self._showings_by_second[int(t)] if each.start_t <= t < each.end_t]
+        return self.labelled(t, size, grain)[0]
+
+    def labelled(self, t: float, size: tuple[int, int] | None = None, grain: bool = True) -> tuple[Image, Image]:
+        """The picture, and at each pixel the player who is seen there, counted from 1, before any shake or drift."""
         painter = self._painter(size or (self.options.width, self.options.height))
-        return self._lighting.develop(painter.paint(t, showings, self.script.stage.limbs), t, grain)
+        with self._painting:
+            painting = painter.paint(t, self.showings_at(t), self.bodies)
+        return self._lighting.develop(painting.canvas, t, grain), painting.owners
+
+    def showings_at(self, t: float) -> list[Showing]:
+        return [each for each in self._showings_by_second[int(t)] if each.start_t <= t < each.end_t]
+
+    @cached_property
+    def bodies(self) -> list[Anatomy]:
+        """In the order of the chairs. Each gives its joints at any time."""
+        players = self.script.players
+        return [Anatomy(self._matched(p.chair), (p.hand, p.other_hand), p.head, self.options) for p in players]
 
     def table(self, voices_folder: Path | None = None) -> Table:
         """What set-up would have learned. Where calls count, the sample calls are written into `voices_folder`."""
@@ -82,20 +101,24 @@ class Film:
         x, y = self.camera.to_picture(at)
         return PicturePoint(round(x, 2), round(y, 2))
 
+    def _matched(self, chair: Chair) -> Chair:
+        """The arms of a player with photographed hands have those hands' colour."""
+        if (hand := self._material.hand(chair.person, Pose.FLAT)) is None:
+            return chair
+        blue, green, red = (1.1 * np.median(hand[hand[..., 3] > 200][:, :3], axis=0)).tolist()
+        return replace(chair, person=replace(chair.person, skin=(blue, green, red)))
+
     def _px_per_mm(self, height: int) -> float:
-        return SPRITE_SHARPNESS * height / self.camera.view_mm
+        return SPRITE_SHARPNESS * height * self.camera.focal / self.camera.distance_mm
 
     def _make_painter(self, size: tuple[int, int]) -> Painter:
-        scale = self._px_per_mm(size[1])
-        table = self._table_top if scale >= 1 else self._table_top.shrunk(scale)
-        return Painter(size, self.camera, self._lighting, Sprites(self._originals, scale), table)
+        things = clutter(self.script.tabletop.things, self.options.rng("things"))
+        sprites = Sprites(self._originals, self._px_per_mm(size[1]))
+        return Painter(size, self.camera, self._lighting, sprites, self._room, things)
 
     @cached_property
-    def _table_top(self) -> Sprite:
-        corners = [self.camera.to_table((x, y)) for x in (-0.01, 1.01) for y in (-0.01, 1.01)]
-        left, top = min(corner.real for corner in corners), min(corner.imag for corner in corners)
-        size = math.ceil(max(each.imag for each in corners) - top), math.ceil(max(each.real for each in corners) - left)
-        return Sprite(np.dstack([self._material.table(size), np.full(size, 255, np.uint8)]), -complex(left, top), 1.0)
+    def _room(self) -> Room:
+        return Room(self._material, self.camera, table_shape(self.options, self.camera))
 
     @cached_property
     def _soundtrack(self) -> Soundtrack:

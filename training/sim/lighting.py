@@ -28,6 +28,8 @@ class Lighting:
         """How far a shadow falls for each millimetre of height."""
         self.shadow_darkness = 0.5 if options.shadows else 0.22
         self.shadow_softness_mm = 8.0 if options.shadows else 20.0
+        self.ambient = 0.45 if options.shadows else 0.6
+        """The share of the light that comes from all round."""
         self.shutter_s = min(1 / 30 if options.blur else 1 / 120, 1 / options.fps)
         self._switch_t = rng.uniform(0.2, 0.7) * duration if options.light_switch else math.inf
         self._tint = (0.4, 0.53, 0.62) if options.dim else tuple(rng.uniform(0.92, 1.0, 3))

@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 
 from training.drawn import sounds
 from training.drawn.deck import draw_card, random_brand
-from training.drawn.hands import Hand, Person, Pose, draw_hand
+from training.drawn.hands import Person, Pose
 from training.drawn.paint import Floats
 from training.drawn.tables import TOPS, Size, draw_table
 from training.drawn.voices import VOICES, Voice, load_voice
 from training.sim.options import Options
 from training.sim.stage import Noise
 
-ARM_MM = 460.0
 TAKES_OF_A_NOISE = 6
 
 
@@ -27,8 +26,9 @@ class Material:
     def card(self, name: str) -> NDArray[np.uint8]:
         return draw_card(name, self._brand)
 
-    def hand(self, person: Person, pose: Pose, px_per_mm: float) -> Hand:
-        return draw_hand(person, pose, px_per_mm, arm_mm=ARM_MM)
+    def hand(self, person: Person, pose: Pose) -> NDArray[np.uint8] | None:
+        """A cut-out hand to use in place of the modelled one: fingers up, with its wrist at the bottom edge."""
+        return None
 
     def table(self, size: Size) -> NDArray[np.uint8]:
         rng = self.options.rng("table")

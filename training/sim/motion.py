@@ -24,6 +24,8 @@ class Move:
     swerve_mm: float = 0.0
     impact: float | None = None
     """For a move that stops dead: its last speed as a multiple of its mean speed. None: it slows smoothly."""
+    drop: float | None = None
+    """For a move that comes down from above: from 1, which is highest half way, to 2, which falls late and hard."""
 
     def at(self, t: float) -> Place:
         if t >= self.end_t:
@@ -31,10 +33,11 @@ class Move:
         u = max(0.0, (t - self.start_t) / (self.end_t - self.start_t))
         done = _least_jerk(u) if self.impact is None else _strike(u, self.impact)
         bow = math.sin(math.pi * done)
+        rise = bow if self.drop is None else math.sin(math.pi * u**self.drop)
         way = self.end.at - self.start.at
         return Place(
             self.start.at + way * done + 1j * unit(way) * self.swerve_mm * bow,
-            self.start.z + (self.end.z - self.start.z) * done + self.lift_mm * bow,
+            self.start.z + (self.end.z - self.start.z) * done + self.lift_mm * rise,
             self.start.angle + (self.end.angle - self.start.angle) * done,
         )
 
@@ -76,7 +79,8 @@ class Track:
         lift_mm: float = 0,
         swerve_mm: float = 0,
         impact: float | None = None,
+        drop: float | None = None,
     ) -> None:
-        move = Move(start_t, end_t, self.at(start_t), to, lift_mm, swerve_mm, impact)
+        move = Move(start_t, end_t, self.at(start_t), to, lift_mm, swerve_mm, impact, drop)
         kept = bisect_right(self._starts, start_t)
         self._moves[kept:], self._starts[kept:] = [move], [start_t]

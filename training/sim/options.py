@@ -15,6 +15,8 @@ class Nuisances:
 
     slant: bool = False
     """The camera looks 15 to 30 degrees off the vertical."""
+    low: bool = False
+    """The camera stands at an empty seat, 55 to 70 degrees off the vertical. This brings `close_seats` with it."""
     blur: bool = False
     """The shutter is open for 1/30 s, not 1/120 s."""
     shadows: bool = False
@@ -28,14 +30,24 @@ class Nuisances:
     """Slaps shake the camera."""
     drift: bool = False
     """The camera is held in the hand."""
+    close_seats: bool = False
+    """Players sit anywhere round a table whose edge is in the picture, and not just outside the picture's sides."""
+    straight_arms: bool = False
+    """Elbows stay in, and slaps skim over the table."""
     heads: bool = False
     """Heads lean over piles."""
     resting_arms: bool = False
     """Both arms rest in the picture, and fidget."""
     decks_in_hand: bool = False
-    """Some players keep their draw deck out of the picture."""
+    """Some players keep their draw deck out of the picture, or with `close_seats` in their other hand."""
     joker: bool = False
     """A Joker lies face up to one side."""
+    clutter: bool = False
+    """Mugs, fruit and pens stand on the table."""
+    worn_cards: bool = False
+    """Cards are bent, and the lamp shines in them."""
+    scattering: bool = False
+    """A slap knocks the top cards askew."""
     untidy: bool = False
     """Cards land askew, and piles wander."""
     tidying: bool = False
@@ -53,6 +65,10 @@ class Nuisances:
     hovering: bool = False
     near_misses: bool = False
     """Slaps land beside the pile."""
+    feints: bool = False
+    """Slaps are pulled back before they land."""
+    two_hands: bool = False
+    """Some players slap with both hands."""
     dead_heats: bool = False
     """Slaps land side by side at one instant, and whoever takes the cards settles it."""
     out_of_turn: bool = False
@@ -93,6 +109,8 @@ class Options(Nuisances):
     """Of races in Snap."""
     gap_ms: float | None = None
     """Makes every race one of two claims this far apart."""
+    tilt: float | None = None
+    """The camera's degrees off the vertical, in place of what `slant` and `low` say."""
     top: str | None = None
     """One of `training.drawn.tables.TOPS`. None: any."""
     real: Path | None = None

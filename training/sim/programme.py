@@ -30,7 +30,7 @@ SEEDED = tuple(VARIATIONS)[:14]
 PLAYER_COUNTS = (2, 3, 4, 2, 3, 5, 4, 6, 2, 3, 8, 4, 7)
 """Small tables are the usual ones. The length shares no factor with the number of variations."""
 NUISANCE_CHANCE = 0.15
-"""About four to a game."""
+"""About five to a game."""
 
 
 def variation_of(seed: int) -> str:

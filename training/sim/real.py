@@ -5,7 +5,6 @@ docs/simulator.md says.
 """
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from training.drawn.deck import cut_card
-from training.drawn.hands import Hand, Person, Pose
+from training.drawn.hands import Person, Pose
 from training.drawn.paint import Floats, floats, to_bytes
 from training.drawn.pen import CARD_MM, PX_PER_MM
-from training.drawn.skeleton import WRIST
 from training.drawn.sounds import RATE, read_sound, to_peak
 from training.drawn.tables import Size
 from training.drawn.voices import Voice
@@ -34,7 +32,6 @@ NOISE_FILES = {
     Noise.TAP: "card_place_*",
     Noise.SLIDE: "card_slide*",
 }
-WRIST_BLEND_MM = 22.0
 
 
 class RealMaterial(Material):
@@ -50,23 +47,9 @@ class RealMaterial(Material):
             return super().card(name)
         return cut_card(_flattened_card(_read(self._folder / "cards" / self._photographs[name])))
 
-    def hand(self, person: Person, pose: Pose, px_per_mm: float) -> Hand:
-        """A photographed hand on a drawn arm. It has one pose, but is foreshortened when it would be bent."""
-        photograph = _read(
-            self._folder / "hands/cutouts" / f"back_{UPRIGHT_HANDS[person.seed % len(UPRIGHT_HANDS)]}.png"
-        )
-        blue, green, red = np.median(photograph[photograph[..., 3] > 200][:, :3], axis=0).tolist()
-        arm = super().hand(replace(person, skin=(blue, green, red), wristband=None), Pose.SPREAD, px_per_mm)
-        length = person.hand_mm * px_per_mm
-        bent = 1.0 if pose in (Pose.FLAT, Pose.SPREAD) else 0.9
-        hand = cv2.resize(
-            photograph,
-            None,
-            fx=length / len(photograph),
-            fy=bent * length / len(photograph),
-            interpolation=cv2.INTER_AREA,
-        )
-        return _grafted(np.asarray(hand, np.uint8), arm)
+    def hand(self, person: Person, pose: Pose) -> NDArray[np.uint8] | None:
+        """A photographed hand, which has only one pose."""
+        return _read(self._folder / "hands/cutouts" / f"back_{UPRIGHT_HANDS[person.seed % len(UPRIGHT_HANDS)]}.png")
 
     def table(self, size: Size) -> NDArray[np.uint8]:
         if self.options.top:
@@ -123,23 +106,3 @@ def _flattened_card(photograph: NDArray[np.uint8]) -> NDArray[np.uint8]:
     square_on = floats([(-3, -3), (width + 3, -3), (width + 3, height + 3), (-3, height + 3)])
     card = floats(cv2.warpPerspective(photograph, cv2.getPerspectiveTransform(corners, square_on), (width, height)))
     return to_bytes(card * 238 / np.percentile(card[::4, ::4], 80, axis=(0, 1)))
-
-
-def _grafted(hand: NDArray[np.uint8], arm: Hand) -> Hand:
-    """Puts a hand in place of the drawn one, narrowing it to the wrist and fading it into the arm."""
-    blend = int(WRIST_BLEND_MM * arm.px_per_mm)
-    wrist_x, wrist_y = (int(part) for part in arm.landmarks[WRIST])
-    middle = int(np.flatnonzero(hand[-blend, :, 3] > 128).mean())
-    half = max(middle, hand.shape[1] - middle, wrist_x, arm.image.shape[1] - wrist_x)
-    forearm = arm.image[wrist_y - blend :]
-    under = floats(
-        np.pad(forearm, ((len(hand) - blend, 0), (half - wrist_x, half + wrist_x - forearm.shape[1]), (0, 0)))
-    )
-    over = floats(np.pad(hand, ((0, len(forearm) - blend), (half - middle, half + middle - hand.shape[1]), (0, 0))))
-    share = floats(np.clip((len(hand) - np.arange(len(under))) / blend, 0, 1))[:, None, None]
-    weights = over[..., 3:] * share, under[..., 3:] * (1 - share)
-    alpha = weights[0] + weights[1]
-    colour = (over[..., :3] * weights[0] + under[..., :3] * weights[1]) / np.maximum(alpha, 1e-3)
-    landmarks = floats(arm.landmarks - arm.landmarks[WRIST] + (half, len(hand)))
-    box = (half - middle, 0, half - middle + hand.shape[1], len(hand))
-    return Hand(to_bytes(np.dstack([colour, alpha])), landmarks, box, arm.px_per_mm)

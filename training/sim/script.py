@@ -52,6 +52,7 @@ class Script:
         self._pack, self._claims = Pack(game, options.rng("pack")), Claims(options, game, self.stage)
         self.game = self._deal(game)
         self._referee = Referee(self.game)
+        self.players = list(self._players.values())
         self._now = OPENING_S
         """When the last thing happened. Nothing is told to the referee that happened before it."""
         self._calm_t = OPENING_S
@@ -160,6 +161,10 @@ class Script:
                 t = self._now + self._claims.reaction_s()
                 self.tabletop.let_go(t - 0.4)
                 self._wait_until(self._claims.miss(t, self._any(state.players_in), self.tabletop.centre.top_at))
+            elif self._chance(0.15, self._options.feints and self._options.centre_game):
+                t = self._now + self._claims.reaction_s()
+                self.tabletop.let_go(t - 0.4)
+                self._wait_until(self._any(state.players_in).feint(t, self.tabletop.centre.top_at))
         elif not self._chance(self._options.missed_rate, bool(state.turn or state.earned_by)):
             while (state := self._state).matches and not state.over:
                 if state.ends_at and self._now > state.ends_at - LONGEST_RACE_S:
@@ -172,6 +177,8 @@ class Script:
         if self._options.centre_game:
             self.tabletop.let_go(t - 0.4)
             race = self._claims.slap(t, players, match, self.tabletop.centre.top_at)
+            if self._options.scattering:
+                self.tabletop.knock_askew(t)
         else:
             race = self._claims.shout(t, players, match)
         rulings = self._tell(*race.claims)

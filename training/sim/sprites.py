@@ -1,4 +1,4 @@
-"""Cut-out pictures of heaps, arms and heads, made once for each size of film."""
+"""Cut-out pictures of heaps and of photographed hands, made once for each size of film."""
 
 import cmath
 import math
@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 
 from training.drawn.deck import BACK
 from training.drawn.hands import Pose
-from training.drawn.paint import blur, to_bytes
+from training.drawn.paint import blur, floats, to_bytes
 from training.drawn.pen import CARD_MM, PX_PER_MM
-from training.drawn.skeleton import WRIST
-from training.drawn.tables import HEAD_MM, draw_head
 from training.sim.camera import Matrix
 from training.sim.material import Material
 from training.sim.seating import Chair
@@ -23,9 +21,8 @@ from training.sim.stage import Heap
 
 Pixels = NDArray[np.uint8]
 
-FINGERTIPS = 0.88
-"""How far from the wrist an arm is held by its track, in hand lengths."""
-LONGEST_ARM_MM = 2600
+WRIST_BLEND = 0.12
+"""The share of a cut-out hand's length over which it fades into the arm."""
 BORDER_MM = 4.0
 """Round a card, for the thin shadow that it casts on what lies beneath."""
 
@@ -70,46 +67,53 @@ class Originals:
 
     def __init__(self, material: Material, chairs: Sequence[Chair], px_per_mm: float) -> None:
         self._material, self._chairs, self._px_per_mm = material, chairs, px_per_mm
-        self.card, self.arm, self.head = cache(self._card), cache(self._arm), cache(self._head)
+        self.card, self.hand = cache(self._card), cache(self._hand)
 
     def _card(self, name: str) -> Sprite:
         border = int(BORDER_MM * PX_PER_MM)
-        pixels = bordered(premultiplied(self._material.card(name)), border)
+        face, options = self._material.card(name), self._material.options
+        pixels = bordered(premultiplied(_worn(face, options.rng(name)) if options.worn_cards else face), border)
         card = Sprite(pixels, complex(pixels.shape[1], pixels.shape[0]) / 2, PX_PER_MM).shrunk(1.5 * self._px_per_mm)
         alpha = card.pixels[..., 3]
         alpha[:] = to_bytes(alpha + (255 - alpha) * blur(alpha, 1.1 * card.px_per_mm) * (0.6 / 255))
         return card
 
-    def _arm(self, player: int, pose: Pose) -> Sprite:
+    def _hand(self, player: int, pose: Pose) -> Sprite | None:
         person = self._chairs[player].person
-        hand = self._material.hand(person, pose, self._px_per_mm)
-        fingertips = complex(*hand.landmarks[WRIST]) - 1j * FINGERTIPS * person.hand_mm * hand.px_per_mm
-        return Sprite(premultiplied(hand.image), fingertips, hand.px_per_mm)
+        if (picture := self._material.hand(person, pose)) is None:
+            return None
+        rows, faded = len(picture), picture.copy()
+        faded[..., 3] = picture[..., 3] * np.clip(np.arange(rows, 0, -1) / (WRIST_BLEND * rows), 0, 1)[:, None]
+        middle = np.flatnonzero(picture[-int(WRIST_BLEND * rows), :, 3] > 128).mean()
+        return Sprite(premultiplied(faded), complex(middle, rows * (1 - WRIST_BLEND / 2)), rows / person.hand_mm)
 
-    def _head(self, player: int) -> Sprite:
-        person = self._chairs[player].person
-        pixels = draw_head(person.sleeve or (150, 110, 60), np.random.default_rng(person.seed))
-        return Sprite(premultiplied(pixels), complex(pixels.shape[1], HEAD_MM[0]) / 2, 1.0)
+
+def _worn(face: Pixels, rng: np.random.Generator) -> Pixels:
+    """A card that is bowed along its length, with a streak of the lamp across the bow."""
+    rows, columns = face.shape[:2]
+    y, x = floats(np.mgrid[:rows, :columns])
+    along = 2 * y / rows - 1
+    bowed = cv2.remap(face, floats(x + rng.normal(0, 0.02) * columns * (along**2 - 0.5)), y, cv2.INTER_LINEAR)
+    streak = along - rng.uniform(-1, 1) + rng.normal(0, 0.4) * (x / columns - 0.5)
+    glare = (rng.uniform(0, 0.65) * np.exp(-((streak / rng.uniform(0.15, 0.5)) ** 2)))[..., None]
+    lit = bowed[..., :3] * (0.94 + rng.normal(0, 0.05) * along)[..., None]
+    return np.dstack([to_bytes(lit + (255 - lit) * glare), bowed[..., 3]])
 
 
 class Sprites:
     def __init__(self, originals: Originals, px_per_mm: float) -> None:
-        self._originals, self._px_per_mm = originals, px_per_mm
+        self._originals, self.px_per_mm = originals, px_per_mm
         self._card = cache(lambda name: originals.card(name).shrunk(px_per_mm))
-        self.limb = cache(self._limb)
+        self.hand = cache(self._hand)
         self.heap = lru_cache(maxsize=512)(self._heap)
 
-    def _limb(self, player: int, pose: Pose | None) -> Sprite:
-        """An arm, or with no pose a head, drawn out so that it reaches the picture's edge from anywhere."""
-        original = self._originals.head(player) if pose is None else self._originals.arm(player, pose)
-        short = original.shrunk(min(self._px_per_mm, original.px_per_mm))
-        end = short.pixels[-int(110 * short.px_per_mm) : -1]
-        more = np.pad(end, ((0, int(LONGEST_ARM_MM * short.px_per_mm)), (0, 0), (0, 0)), "symmetric")[len(end) :]
-        return Sprite(np.vstack([short.pixels[:-1], more]), short.anchor, short.px_per_mm)
+    def _hand(self, player: int, pose: Pose) -> Sprite | None:
+        original = self._originals.hand(player, pose)
+        return original and original.shrunk(min(self.px_per_mm, original.px_per_mm))
 
     def _heap(self, heap: Heap) -> Sprite:
         """Built on the heap without its top card, which has usually been drawn already."""
-        scale, top = self._px_per_mm, heap[-1]
+        scale, top = self.px_per_mm, heap[-1]
         reach_mm = max(abs(laid.offset) for laid in heap) + math.hypot(*CARD_MM) / 2 + BORDER_MM
         half = math.ceil(reach_mm * scale)
         card = self._card(top.card if top.face_up else BACK)

@@ -7,6 +7,9 @@ from enum import Enum
 
 from training.drawn.hands import Pose
 from training.sim.motion import Place, Track
+from vision.evidence import Gesture
+
+POSE_CHANGE_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -52,17 +55,31 @@ class Showing:
 class Limb:
     """An arm, whose track is that of the fingertips, or a head."""
 
-    def __init__(self, player: int, shoulder: complex, rest: Place, left: bool = False, head: bool = False) -> None:
-        self.player, self.shoulder, self.rest, self.left, self.head = player, shoulder, rest, left, head
+    def __init__(self, player: int, shoulder: complex, rest: Place, left: bool = False) -> None:
+        self.player, self.shoulder, self.rest, self.left = player, shoulder, rest, left
         self.track = Track(rest)
         self._pose_times, self._poses = [-math.inf], [Pose.RELAXED]
 
-    def pose_at(self, t: float) -> Pose:
-        return self._poses[bisect_right(self._pose_times, t) - 1]
+    def changing_pose(self, t: float) -> tuple[Pose, Pose, float]:
+        """The last pose, the present one, and how far the hand has got from one to the other."""
+        index = bisect_right(self._pose_times, t) - 1
+        changed = min((t - self._pose_times[index]) / POSE_CHANGE_S, 1.0)
+        return self._poses[max(index - 1, 0)], self._poses[index], changed
 
     def take_pose(self, t: float, pose: Pose) -> None:
         kept = bisect_right(self._pose_times, t)
         self._pose_times[kept:], self._poses[kept:] = [t], [pose]
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A hand comes down on the table or on cards."""
+
+    t: float
+    limb: Limb
+    gesture: Gesture
+    at: complex
+    hands_beneath: int = 0
 
 
 class Noise(Enum):
@@ -84,6 +101,7 @@ class Speech:
 class Stage:
     showings: list[Showing] = field(default_factory=list)
     limbs: list[Limb] = field(default_factory=list)
+    contacts: list[Contact] = field(default_factory=list)
     noises: list[tuple[float, Noise]] = field(default_factory=list)
     speeches: list[Speech] = field(default_factory=list)
 
@@ -95,8 +113,9 @@ class Stage:
 class Pile:
     """A place on the table and the cards that lie there. It must be changed in order of time."""
 
-    def __init__(self, stage: Stage, home: complex) -> None:
+    def __init__(self, stage: Stage, home: complex, z: float = 0.0) -> None:
         self.home = self.at = home
+        self.z = z
         self.heap: Heap = ()
         self.changed_t = 0.0
         self._stage = stage
@@ -109,7 +128,7 @@ class Pile:
             self._showing.end_t = t
         self.heap, self.changed_t = heap, t
         self.at = self.at if at is None else at
-        self._showing = self._stage.show(Showing(heap, Place(self.at), t)) if heap else None
+        self._showing = self._stage.show(Showing(heap, Place(self.at, self.z), t)) if heap else None
 
     @property
     def top_at(self) -> complex:

@@ -11,10 +11,12 @@ from training.sim.camera import Camera
 from training.sim.motion import Place, unit
 from training.sim.options import Options
 from training.sim.pack import Deck
-from training.sim.player import GRASP_S, Player
+from training.sim.player import GRASP_S, HELD_DECK_MM, Player
 from training.sim.stage import Heap, Laid, Noise, Pile, Stage
 
 POT_CLEARANCE_MM = 125.0
+CARD_DOWN_S = 0.1
+"""Before a flipped card comes to rest, its hand has arrived over the pile."""
 CARDS_IN_A_VISIBLE_LAYER = 7
 ONE_BACK = (Laid(None, face_up=False),)
 
@@ -27,13 +29,29 @@ class Tabletop:
         self.piles = {player: Pile(stage, player.chair.pile) for player in players}
         self.pots: list[Pile] = []
         self.centre = Pile(stage, self._scatter(12))
-        self._deck_piles = {player: Pile(stage, player.chair.deck) for player in players}
+        self._deck_piles = {
+            each: Pile(stage, each.chair.deck, HELD_DECK_MM * each.chair.holds_deck) for each in players
+        }
         self._backs = {player: self._deck_of_backs(player) for player in players}
         self._lingering: tuple[Player, float] | None = None
         self._clutter: list[complex] = []
         if options.joker:
-            self._clutter.append(camera.to_table((float(self._rng.choice((0.07, 0.93))), 0.25)))
+            self._clutter.append(self._spot(float(self._rng.choice((0.07, 0.93))), 0.25))
             Pile(stage, self._clutter[0]).set(0, (Laid(JOKER, angle=self._rng.uniform(0, math.pi)),))
+
+        self.things = self._free_places(4) if options.clutter else []
+        """Where things other than cards stand."""
+        self._clutter += self.things
+
+    def _spot(self, x: float, y: float) -> complex:
+        """A place by fractions of the picture, or of the table where a low camera sees beyond it."""
+        camera = self._camera
+        return complex(x - 0.5, y - 0.5) * 1.3 * camera.rim_mm if camera.is_low else camera.to_table((x, y))
+
+    def _free_places(self, most: int) -> list[complex]:
+        taken = [pile.at for pile in (self.centre, *self.piles.values(), *self._deck_piles.values())]
+        spots = (self._spot(x, y) for x, y in self._options.rng("clutter").uniform(0.1, 0.9, (30, 2)))
+        return [at for at in spots if at.imag < 0 and min(abs(at - other) for other in taken) > 190][:most]
 
     def _scatter(self, spread_mm: float) -> complex:
         return complex(*self._rng.normal(0, spread_mm, 2).clip(-2 * spread_mm, 2 * spread_mm))
@@ -71,9 +89,13 @@ class Tabletop:
         grip = deck.at - player.way_to(deck.at) * (CARD_MM[1] / 2 - held_mm)
         player.reach(land_t - turn_s - GRASP_S - reach_s, grip, Pose.PINCH, seconds=reach_s)
         self.show_deck(land_t - turn_s, player)
-        start, end = Place(deck.at, 1, self._backs[player][0].angle), Place(pile.at + laid.offset, 1, laid.angle)
+        start, end = (
+            Place(deck.at, 1 + deck.z, self._backs[player][0].angle),
+            Place(pile.at + laid.offset, 1, laid.angle),
+        )
         player.convey(land_t - turn_s, turn_s, ONE_BACK, start, end, turned=(Laid(card),))
         pile.set(land_t, (*pile.heap, laid))
+        player.touch(land_t - CARD_DOWN_S, "flip", end.at)
         self._stage.noises.append((land_t, Noise.TAP))
         self._lingering = (
             player,
@@ -81,6 +103,15 @@ class Tabletop:
         )
         player.withdraw(self._lingering[1])
         return land_t
+
+    def knock_askew(self, t: float) -> None:
+        """A slap shifts the top cards of the centre pile."""
+        heap = self.centre.heap
+        knocked = (
+            replace(laid, offset=laid.offset + self._scatter(9), angle=laid.angle + self._rng.normal(0, 0.2))
+            for laid in heap[-4:]
+        )
+        self.centre.set(t, (*heap[:-4], *knocked))
 
     def let_go(self, t: float) -> None:
         """Makes the fingers on the last card leave by this time."""
@@ -181,7 +212,7 @@ class Tabletop:
     def new_pot(self) -> Pile:
         """At a free place: the nearest to the middle, or anywhere. On a full table, where there is most room."""
         taken = [pile.at for pile in (*self.piles.values(), *self._deck_piles.values(), *self.pots)] + self._clutter
-        spots = [self._camera.to_table((x, y)) for x, y in self._rng.uniform((0.1, 0.16), (0.9, 0.84), (150, 2))]
+        spots = [self._spot(x, y) for x, y in self._rng.uniform((0.1, 0.16), (0.9, 0.84), (150, 2))]
         if not self._options.stray_pots:
             spots.sort(key=abs)
         at = max(spots, key=lambda spot: min(POT_CLEARANCE_MM, *(abs(spot - other) for other in taken)))
@@ -191,7 +222,9 @@ class Tabletop:
     def _grasp(self, t: float, player: Player, at: complex, not_before: float) -> float:
         pose = Pose.RELAXED if self._rng.random() < 0.6 else Pose.PINCH
         fingertips = at + player.way_to(at) * self._rng.uniform(-15, 30)
-        return max(player.reach(max(t, player.free_t), fingertips, pose) + GRASP_S, not_before)
+        there_t = player.reach(max(t, player.free_t), fingertips, pose)
+        player.touch(there_t - GRASP_S, "reach", at)
+        return max(there_t + GRASP_S, not_before)
 
     def _slide(
         self,

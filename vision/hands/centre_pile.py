@@ -29,6 +29,11 @@ class CentrePile:
         """The middle of its top card, or with no card there the place where one is expected."""
         return self._top.at if self._top else self._home
 
+    @property
+    def track(self) -> int | None:
+        """Of its top card."""
+        return self._top.track if self._top else None
+
     def forget_top(self) -> None:
         """Its top card's track has ended without a word, as when the camera could not see."""
         self._top = None
@@ -36,7 +41,7 @@ class CentrePile:
     def follow(self, evidence: Iterable[Evidence], card_width: float) -> None:
         """Takes what has just been seen of the piles."""
         for each in evidence:
-            own = self._top.track if self._top else None
+            own = self.track
             match each:
                 case Clearing(track=track) if track == own:
                     self._top = None

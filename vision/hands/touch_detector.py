@@ -1,180 +1,162 @@
-"""Reports each hand that arrives on the centre pile: when, from where, how fast, and how much it hides."""
+"""Reports each hand that comes down on the centre pile: when, whose it is, what for, and whether it lies on another."""
 
 from collections import deque
 from dataclasses import dataclass, field
-from itertools import pairwise
-from math import dist
+from math import dist, inf, radians
 
 import cv2
 import numpy as np
 
 from vision import rounding
 from vision.evidence import Hovering, TablePoint, Touch
-from vision.geometry import Footprint, Outline, centre_of
-from vision.hands.arm_path import seen_speed, without_flecks, without_repeats
-from vision.hands.arrival_time import USUAL_REST, time_arrival
+from vision.geometry import Outline, centre_of, window_round
+from vision.hands.entry_point import to_edge
+from vision.hands.hand_model import REMEMBERS_S, HandModel, SeenHand
 from vision.hands.hovering import HoverTimer
-from vision.hands.polar_profile import PolarProfiler, turn_between
+from vision.hands.pile_view import PileView, arm_colours, heading, model_input, turn_between
 from vision.hands.verification import HandVerifier
+from vision.plane import TablePlane
+from vision.scene.background import MEMORY_S
 from vision.scene.scene_frame import SceneFrame
 
-# These were set on simulated slaps and on real clips of ordinary reaches.
-_SAME_ARM = 0.35  # radians that an arm turns between frames; less than half the gap between eight seats
-_SWUNG = (
-    1.1  # radians; an arm that vanishes as another appears this near has swung round, as it does close to the camera
-)
-_GRAZE, _NEAR_MISS = 0.1, 10.0  # share of the card and card widths a second, below both of which a hand only passed by
-_STAYED = 0.4  # share of the card; a slap whose arm is lost from the mask still hides more
-_ON_PILE = 0.5  # card widths from the middle that fingertips reach
-_OFF_PILE = 0.9  # and from which they have left it
-_THRUST = 0.8  # card widths that a hand already at the pile's edge goes on to slap it
-_THRUST_S = 0.15
-_PAST_THE_PILE = -2.7  # a hand that goes this far is reaching for something else
-_STOPPED = 3.0  # card widths a second: 0.2 m/s
-_SETTLE_S = 0.045  # after the expected impact, until a frame shows the hand at rest and sharp
-_EARLY_S = 0.12  # before it is due to be measured, the soonest that a hand can have landed
-_LONGEST_ARRIVAL_S = 0.3
-_PATH_S = 0.17  # how much of the way in is measured
-_FINGER_GAP = 0.3  # card widths between spread fingers, which still cover a card
-_HISTORY_S = 0.6
-_GONE_S = 0.12  # for which an arm may go unseen
+# These were set on simulated games.
+_SAME_ARM = radians(20)  # that a forearm turns between frames
+_SAME_CONTACT_S = 0.12  # by which two frames may date one contact differently
+_NO_SECOND_S = 0.3  # no hand comes down twice within this
+_SETTLED_S = 0.07  # after a contact, until frames have shown that the hand stopped
+_LIKELY = 0.5  # the probability that a contact must reach in some frame
+_LEAST_STEP_S = 0.024  # the model knows 15 to 30 frames a second, so a faster camera's are thinned
+_NOTICE_S = 0.04  # from a contact to its first sighting
+_STIR_WITHIN, _STIR_PIXELS = 6.0, 4  # card widths from the pile, and how much must move there to wake the model
+_AWAKE_S = 0.25
+_LAYING_S, _TAKING_S = 0.25, 0.6  # how long before a landing or a clearing its hand is sought
 
 
 @dataclass
-class _Reach:
-    angle: float
-    seen: float
-    fronts: list[tuple[float, float]] = field(default_factory=list)
-    """The time and the place of its fingertips in the last frames."""
-    on_pile: bool = False
-    arriving: float | None = None
-    """The last frame before it came onto the pile, until that touch has been reported."""
-    entry: TablePoint = field(default=TablePoint(0.0, 0.0))
-    """Traced as it comes onto the pile, before a neighbour's arm can run into it."""
-    due: float = 0.0
-    reported: float = -np.inf
-    hover: HoverTimer = field(default_factory=HoverTimer)
+class _Contact:
+    """One contact, as each frame has seen it."""
+
+    views: list[tuple[float, SeenHand]] = field(default_factory=list)
+    reported: bool = False
+
+    @property
+    def t(self) -> float:
+        return self.mean([t - hand.age_s for t, hand in self.views])
+
+    def mean(self, values: list[float]) -> float:
+        """Views count for more the surer they are."""
+        return float(np.average(values, weights=[(hand.contact / hand.sigma_s) ** 2 for _, hand in self.views]))
+
+    def mismatch(self, t: float, hand: SeenHand) -> float:
+        """Below 1 if a hand in a later frame may be this one."""
+        seen, last = self.views[-1]
+        turn, shift = turn_between(last.forearm, hand.forearm), t - hand.age_s - self.t
+        within_s = _NO_SECOND_S if self.reported else _SAME_CONTACT_S
+        return inf if seen == t else max(abs(turn) / _SAME_ARM, abs(shift) / within_s)
 
 
 class TouchDetector:
-    """Follows each arm that points at the pile from frame to frame."""
+    """Shows the hand model the surroundings of the pile while anything stirs there, and joins its sightings up."""
 
     def __init__(self, verifier: HandVerifier) -> None:
-        self._verifier = verifier
-        self._history: deque[SceneFrame] = deque()
-        self._profiler: PolarProfiler | None = None
-        self._reaches: list[_Reach] = []
+        self._verifier, self._model, self._hover = verifier, HandModel(), HoverTimer()
+        self._view: PileView | None = None
+        self._last: SceneFrame | None = None
+        self._contacts: list[_Contact] = []
+        self._sightings: deque[tuple[float, SeenHand]] = deque()
+        self._stirred = -inf
 
     @property
     def until(self) -> float:
         """No touch before this is still to be reported."""
-        soonest = (max(each.arriving, each.due - _EARLY_S) for each in self._reaches if each.arriving is not None)
-        return min([self._history[-1].t, *soonest])
+        pending = (each.t - _NOTICE_S / 2 for each in self._contacts if not each.reported)
+        return min([self._last.t - _NOTICE_S if self._last else -inf, *pending])
 
     def update(
-        self, scene: SceneFrame, pile: Outline, card_width: float, has_card: bool = True
+        self, now: SceneFrame, pile: Outline, plane: TablePlane, has_card: bool = True
     ) -> list[Touch | Hovering]:
         """Takes the next frame, with the top card's outline or where one is expected."""
-        now = without_flecks(scene, card_width)
-        self._history.append(now)
-        while self._history[0].t < now.t - _HISTORY_S:
-            self._history.popleft()
-        profiler = self._profiler_round(pile, card_width)
-        for reach in self._match(profiler.angles(now)):
-            self._follow(reach, profiler)
-        self._reaches = [each for each in self._reaches if now.t - each.seen <= _GONE_S or each.arriving is not None]
-        found: list[Touch | Hovering] = []
-        for reach in self._reaches:
-            if reach.arriving is not None and self._has_arrived(reach):
-                found += self._measure(reach, reach.arriving, profiler, pile)
-                reach.arriving, reach.reported = None, now.t
-            if reach.seen == now.t and reach.fronts and reach.hover.update(now.t, reach.fronts[-1][1]) and has_card:
-                entry, hand = profiler.entry(now, reach.angle), self._verifier.waiting(now, pile)
-                found.append(Hovering(rounding.seconds(now.t), rounding.point(entry), rounding.probability(hand)))
+        view, last = self._view_of(centre_of(pile), plane, now.levels.shape), self._last or now
+        near = window_round(view.centre, _STIR_WITHIN * view.card_width, now.moving.shape)
+        if cv2.countNonZero(now.moving[near]) >= _STIR_PIXELS:
+            self._stirred = now.t
+        if last is not now and now.t - last.t < _LEAST_STEP_S:
+            return []
+        self._last, hands = now, []
+        if now.t - max(self._stirred, self._sightings[-1][0] if self._sightings else -inf) <= _AWAKE_S:
+            views = np.stack([view.sample(each) for each in (now.background, last.levels, now.levels)])
+            hands = self._model.see(model_input(views, view.in_picture, plane.tilt, now.t - last.t))
+        self._note(now.t, hands)
+        found: list[Touch | Hovering] = [*self._touches(now, pile, view)]
+        if (waiting := self._hover.update(now.t, hands)) and has_card:
+            hand = rounding.probability(self._verifier.waiting(now, pile))
+            found.append(Hovering(rounding.seconds(now.t), self._arm(waiting), hand))
         return found
 
-    def _profiler_round(self, pile: Outline, card_width: float) -> PolarProfiler:
-        profiler, centre = self._profiler, centre_of(pile)
-        stale = not profiler or dist(profiler.centre, centre) + abs(profiler.card_width - card_width) > 0.1 * card_width
-        if not profiler or (stale and not any(reach.arriving is not None for reach in self._reaches)):
-            profiler = self._profiler = PolarProfiler(centre, card_width, self._history[-1].arm_mask.shape)
-            for reach in self._reaches:
-                reach.fronts.clear()
-        return profiler
+    def arm_that_laid(self, t: float) -> TablePoint | None:
+        """The side of the picture where the player sits whose card landed on the pile at this time."""
+        near = [hand for seen, hand in self._sightings if abs(seen - t) <= _LAYING_S and hand.hand >= _LIKELY]
+        best = max(near, key=lambda hand: (0.2 + hand.contact * hand.gestures[1]) / hand.owner_sigma, default=None)
+        return self._arm(best) if best else None
 
-    def _match(self, angles: list[float]) -> list[_Reach]:
-        """The reach of each arm in the newest frame: the nearest that is free, or else a new one."""
-        now, free = self._history[-1].t, list(self._reaches)
-        previous = self._history[max(-2, -len(self._history))].t
-        matched: dict[float, _Reach] = {}
-        for turn, angle, index in sorted(
-            (turn_between(reach.angle, angle), angle, index) for index, reach in enumerate(free) for angle in angles
-        ):
-            reach = free[index]
-            near = turn <= _SAME_ARM or (turn <= _SWUNG and reach.seen == previous)
-            if near and angle not in matched and reach.seen < now:
-                matched[angle], reach.angle, reach.seen = reach, angle, now
-        new = [_Reach(angle, now) for angle in angles if angle not in matched]
-        self._reaches += new
-        return [*matched.values(), *new]
+    def arm_that_took(self, t: float) -> TablePoint | None:
+        """The same for the player whose hand was the last at the pile before this time."""
+        near = [hand for seen, hand in self._sightings if 0 <= t - seen <= _TAKING_S and hand.hand >= _LIKELY]
+        same = [hand for hand in near if abs(turn_between(hand.forearm, near[-1].forearm)) <= _SAME_ARM]
+        return self._arm(min(same, key=lambda hand: hand.owner_sigma)) if same else None
 
-    def _follow(self, reach: _Reach, profiler: PolarProfiler) -> None:
-        now = self._history[-1]
-        front = profiler.front(now, reach.angle)
-        recent = [(t, place) for t, place in reach.fronts if now.t - t <= _THRUST_S and t >= reach.reported]
-        thrust = len(self._reaches) == 1 and any(place - front >= _THRUST for _, place in recent)
-        if front <= _ON_PILE and reach.arriving is None and (not reach.on_pile or thrust):
-            reach.arriving = self._history[max(-2, -len(self._history))].t
-            reach.entry = profiler.entry(now, reach.angle)
-            reach.due = self._expected(reach, now.t) + _SETTLE_S
-        reach.on_pile = front <= (_OFF_PILE if reach.on_pile else _ON_PILE)
-        reach.fronts = [*reach.fronts[-8:], (now.t, front)]
+    def _view_of(self, centre: TablePoint, plane: TablePlane, shape: tuple[int, ...]) -> PileView:
+        """It keeps still while a contact is being timed."""
+        view, width = self._view, plane.width_at(centre)
+        stale = not view or dist(view.centre, centre) + 3 * abs(view.card_width - width) > 0.15 * width
+        if not view or (stale and all(each.reported for each in self._contacts)):
+            view = self._view = PileView(centre, width, shape)
+        return view
 
-    @staticmethod
-    def _expected(reach: _Reach, now: float) -> float:
-        """When a hand that is lost among others will stop, at the speed that it had."""
-        if len(reach.fronts) < 2:
-            return now + 2 * _SETTLE_S
-        (earlier, further), (last, place) = reach.fronts[-2:]
-        speed = max((further - place) / (last - earlier), _STOPPED)
-        return last + min((place - USUAL_REST) / speed, _LONGEST_ARRIVAL_S / 2)
+    def _note(self, t: float, hands: list[SeenHand]) -> None:
+        self._sightings += [(t, hand) for hand in hands]
+        while self._sightings and self._sightings[0][0] < t - MEMORY_S:
+            self._sightings.popleft()
+        self._contacts = [each for each in self._contacts if t - each.t <= REMEMBERS_S + _NO_SECOND_S * each.reported]
+        for hand in sorted((hand for hand in hands if hand.contact >= _LIKELY / 2), key=lambda hand: -hand.contact):
+            contact = min(self._contacts, key=lambda each: each.mismatch(t, hand), default=None)
+            if contact is None or contact.mismatch(t, hand) > 1:
+                self._contacts.append(contact := _Contact())
+            if not contact.reported:
+                contact.views.append((t, hand))
 
-    def _has_arrived(self, reach: _Reach) -> bool:
-        now = self._history[-1].t
-        if reach.seen < now or len(reach.fronts) < 2:
-            return now >= reach.due
-        if any(other.on_pile for other in self._reaches if other is not reach):
-            return now >= reach.due
-        stopped = [was - place < _STOPPED * (t - before) for (before, was), (t, place) in pairwise(reach.fronts[-3:])]
-        # One frame is not enough: some cameras send a frame twice, and a card in the hand can pass for fingers.
-        return (len(stopped) == 2 and all(stopped)) or now - (reach.arriving or now) >= _LONGEST_ARRIVAL_S
+    def _touches(self, now: SceneFrame, pile: Outline, view: PileView) -> list[Touch]:
+        touches = []
+        for contact in self._contacts:
+            if contact.reported or now.t - contact.t < _SETTLED_S:
+                continue
+            sure = sorted(hand.contact for _, hand in contact.views)[-2:]
+            if sure[-1] >= _LIKELY and (len(sure) == 2 or now.t - contact.t >= REMEMBERS_S / 2):
+                contact.reported = True
+                touches.append(self._touch(contact, sum(sure) / 2, now, pile, view))
+        return sorted(touches, key=lambda touch: touch.t)
 
-    def _measure(self, reach: _Reach, since: float, profiler: PolarProfiler, pile: Outline) -> list[Touch]:
-        now = self._history[-1]
-        others = [other.angle for other in self._reaches if other is not reach and other.on_pile]
-        start = min(since - _PATH_S / 2, now.t - _PATH_S)
-        path = [scene for scene in self._history if scene.t >= start]
-        path = without_repeats(path if len(path) >= 4 else list(self._history)[-4:])
-        profiles = [profiler.profile(scene, reach.angle, others) for scene in path]
-        if reach.seen < now.t - _GONE_S or profiles[-1].front < _PAST_THE_PILE:
-            return []
-        arrival = time_arrival([scene.t for scene in path], profiles)
-        fronts = [profiler.front(each, reach.angle) for each in path] if others else [each.front for each in profiles]
-        speed = min(arrival.speed, seen_speed(path, fronts))
-        fingers = np.ones((round(_FINGER_GAP * profiler.card_width) | 1,) * 2, np.uint8)
-        hand = np.asarray(cv2.morphologyEx(now.arm_mask, cv2.MORPH_CLOSE, fingers), np.uint8)
-        cover = Footprint(pile, hand.shape).share(hand)
-        gone = not reach.on_pile or reach.seen < now.t
-        if (gone and cover < _STAYED) or (speed < _NEAR_MISS and (gone or cover < _GRAZE)):
-            return []
-        touch = Touch(
-            t=rounding.seconds(arrival.t),
-            sigma_s=rounding.seconds(arrival.sigma_s),
-            at=rounding.point(profiler.centre),
-            arm=rounding.point(reach.entry),
-            speed=round(speed, 1),
-            cover=rounding.probability(cover),
-            on_hands=bool(others),
-            hand=rounding.probability(self._verifier.touching(now, pile)),
+    def _touch(self, contact: _Contact, confidence: float, now: SceneFrame, pile: Outline, view: PileView) -> Touch:
+        hands = [hand for _, hand in contact.views]
+        best = max(hands, key=lambda hand: hand.contact / hand.owner_sigma)
+        on_top = contact.mean([hand.on_hands for hand in hands])
+        others = (each for each in self._contacts if each is not contact and each.views[-1][1].contact >= _LIKELY)
+        return Touch(
+            t=rounding.seconds(contact.t),
+            sigma_s=rounding.seconds(min(hand.sigma_s for hand in hands)),
+            at=rounding.point(view.centre),
+            arm=self._arm(best),
+            speed=round(contact.mean([hand.speed for hand in hands]), 1),
+            cover=rounding.probability(hands[-1].cover),
+            on_hands=on_top >= _LIKELY or any(abs(each.t - contact.t) <= _SETTLED_S for each in others),
+            hand=rounding.probability(self._verifier.touching(now, pile, confidence)),
+            slap=rounding.probability(contact.mean([hand.gestures[0] for hand in hands])),
+            flip=rounding.probability(contact.mean([hand.gestures[1] for hand in hands])),
+            on_top=rounding.probability(on_top),
+            arm_sigma=round(best.owner_sigma, 3),
+            colours=arm_colours(view.sample(now.levels), view.in_picture, hands[-1].forearm),
         )
-        return [touch]
+
+    def _arm(self, hand: SeenHand) -> TablePoint:
+        assert self._view and self._last
+        return rounding.point(to_edge(self._view.centre, heading(hand.owner), self._last.levels.shape))

@@ -8,6 +8,7 @@ import numpy as np
 from vision.evidence import TablePoint
 from vision.geometry import Footprint, Outline, centre_of, overlap
 from vision.piles.detector import TableObject
+from vision.scene.log_image import MOVED, differs
 from vision.scene.scene_frame import SceneFrame
 
 _HAND_NEAR = 1.8  # card widths from the pile to the middle of a hand on it
@@ -20,7 +21,7 @@ _SURROUNDINGS = 2.0  # times the card's size
 _SEEN_THROUGH = (0.6, 0.85)  # correlation with the background's detail, from a solid thing to a shadow or a band
 _LEAST_PIXELS = 20
 _HELD_DECK = 0.35  # the object detector's confidence
-_UNLIKELY = 0.03
+_UNLIKELY, _SUREST = 0.03, 0.98
 
 
 class HandVerifier:
@@ -30,9 +31,11 @@ class HandVerifier:
         self._objects_near = objects_near
         self._cached: tuple[float, Sequence[TableObject]] | None = None
 
-    def touching(self, scene: SceneFrame, pile: Outline) -> float:
-        """The probability that a hand is at the pile."""
-        return _prob(scene, pile, self._hands(scene, pile))
+    def touching(self, scene: SceneFrame, pile: Outline, confidence: float) -> float:
+        """The probability that a hand is at the pile, where the hand model has this `confidence` of one."""
+        chances = min(confidence, _SUREST), _boxed(self._hands(scene, pile))
+        odds = float(np.prod([each / (1 - each) for each in chances]))
+        return min(odds / (1 + odds), _SUREST) * _solid(scene, pile)
 
     def waiting(self, scene: SceneFrame, pile: Outline) -> float:
         """The probability that an empty hand is over the pile, and not one beside it or one that holds a deck."""
@@ -40,7 +43,7 @@ class HandVerifier:
         decks = [each for each in self._objects(scene, pile) if each.kind == "back" and each.confidence >= _HELD_DECK]
         if hands and any(overlap(deck.box, hands[0].box) > 0.5 for deck in decks):
             return _UNLIKELY
-        return _prob(scene, pile, hands) ** 2  # a hand that keeps still is sharp, so less doubt is allowed
+        return (_boxed(hands) * _solid(scene, pile)) ** 2  # a still hand is sharp, so less doubt is allowed
 
     def _hands(self, scene: SceneFrame, pile: Outline) -> list[TableObject]:
         hands = (each for each in self._objects(scene, pile) if each.kind == "hand")
@@ -54,15 +57,20 @@ class HandVerifier:
         return self._cached[1]
 
 
-def _prob(scene: SceneFrame, pile: Outline, hands: Sequence[TableObject]) -> float:
-    boxed = np.interp(max((hand.confidence for hand in hands), default=0.0), _CONFIDENCES, _HAND_PROBS)
-    return float(boxed * np.interp(_seen_through(scene, pile), _SEEN_THROUGH, (1.0, _UNLIKELY)))
+def _boxed(hands: Sequence[TableObject]) -> float:
+    return float(np.interp(max((hand.confidence for hand in hands), default=0.0), _CONFIDENCES, _HAND_PROBS))
+
+
+def _solid(scene: SceneFrame, pile: Outline) -> float:
+    return float(np.interp(_seen_through(scene, pile), _SEEN_THROUGH, (1.0, _UNLIKELY)))
 
 
 def _seen_through(scene: SceneFrame, pile: Outline) -> float:
     """How well the fine detail of what is marked as arm round the pile matches the background's there."""
     near = Footprint(pile, scene.arm_mask.shape, _SURROUNDINGS)
     marked = near.inside & (scene.arm_mask[near.window] > 0)
+    if marked.sum() < _LEAST_PIXELS:  # then whatever has changed stands in for the arm
+        marked = near.inside & (differs(scene.levels[near.window], scene.background[near.window], 2 * MOVED) > 0)
     if marked.sum() < _LEAST_PIXELS:
         return 0.0
     greens = (levels[near.window][..., 1].astype(np.float32) for levels in (scene.levels, scene.background))

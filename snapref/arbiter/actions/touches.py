@@ -50,7 +50,7 @@ SWOOPS = 0.3
 """Of hands that come for a pile which they have earned: it is as fast as a slap."""
 BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
-ODD_LOOKING = {"slap": 0.05, "flip": 0.15, "reach": 0.15}
+ODD_LOOKING = {"slap": 0.02, "flip": 0.15, "reach": 0.15}
 """Of each gesture: the hand model, which has seen only simulated ones, takes it for another."""
 
 

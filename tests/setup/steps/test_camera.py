@@ -1,8 +1,10 @@
 import cv2
 import pytest
 
-from snapref.setup.steps.camera import CameraStep, judge_camera
+from snapref.setup.steps.camera import CameraStep, judge_angle, judge_camera
 from tests.screen.puppet import CARD_PX, HEIGHT, WIDTH
+from training.sim.film import Film
+from training.sim.options import Options
 from vision.frame import Frame
 
 
@@ -41,6 +43,18 @@ def test_the_card_is_measured_again_wherever_the_camera_is_moved_to(puppet, perf
         )
         assert [card.name for card in step.report.cards] == ["KC"]
         assert step.report.card_px == pytest.approx(CARD_PX * zoom, rel=0.08)
+
+
+@pytest.mark.parametrize(
+    ("tilt", "said", "grade"), [(0, "From above", "ok"), (62, "Low", "ok"), (75, "Very low", "warning")]
+)
+def test_the_angle_is_measured_from_one_card(reader, tilt, said, grade):
+    film, step = Film(Options(tilt=tilt, players=3, seconds=0, top="baize")), CameraStep(reader)
+    assert judge_angle(step.report).status == "skipped"
+    step.look(film.frame_at(0.1))  # the card that is left over from the deal lies in the middle
+    angle = judge_angle(step.report)
+    assert angle.message.startswith(said) and angle.status == grade
+    assert step.report.tilt == pytest.approx(tilt, abs=6)
 
 
 def test_a_card_that_was_taken_away_is_no_longer_shown(puppet, perform, reader):

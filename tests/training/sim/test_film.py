@@ -60,13 +60,49 @@ def test_a_picture_does_not_depend_on_what_was_painted_before(film):
 
 @pytest.mark.parametrize(
     "nuisance",
-    ["slant", "blur", "shadows", "dim", "exposure_swings", "light_switch", "shake", "drift", "resting_arms", "joker"],
+    [
+        "slant",
+        "blur",
+        "shadows",
+        "dim",
+        "exposure_swings",
+        "light_switch",
+        "shake",
+        "drift",
+        "resting_arms",
+        "joker",
+        "low",
+        "close_seats",
+        "clutter",
+        "worn_cards",
+        "straight_arms",
+        "scattering",
+    ],
 )
 def test_each_nuisance_of_the_picture_shows(nuisance):
     plain = replace(SLAPJACK, height=144)
     clean, troubled = Film(plain), Film(plain.troubled_by(nuisance))
     t = first(clean, Slap).t
     assert max(cv2.absdiff(clean.picture(at), troubled.picture(at)).max() for at in (t - 0.04, t + 0.03)) > 12
+
+
+def test_a_frame_says_whose_hand_is_on_top():
+    film = Film(replace(SLAPJACK, gap_ms=200, close_seats=True))
+    x, y = np.multiply(film.camera.to_picture(film.script.tabletop.centre.at), (320, 180)).astype(int)
+    slaps = [line for line in film.truth if isinstance(line, Slap)][:2]
+    assert film.labelled(0.1, (320, 180))[1][y, x] == 0
+    for slap in slaps:
+        assert film.labelled(slap.t + 0.02, (320, 180))[1][y, x] == 1 + film.game.players.index(slap.player)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_arms_keep_their_length_and_stay_above_the_table_however_far_they_reach(seed):
+    film = Film(Options(players=8, seed=seed, brisk=True, seconds=10, close_seats=bool(seed), two_hands=True))
+    for body in film.bodies:
+        arms = [arm for contact in film.script.stage.contacts for arm in body.at(contact.t).arms]
+        forearms = [np.linalg.norm(arm.elbow - arm.wrist) / body.chair.person.hand_mm for arm in arms]
+        assert min(forearms) > 1.1 and max(forearms) < 1.6
+        assert min(min(arm.elbow[2], arm.wrist[2]) for arm in arms) > 0
 
 
 def test_slaps_and_calls_are_heard_when_the_log_says(film):

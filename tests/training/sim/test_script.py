@@ -74,7 +74,7 @@ def test_quick_flips_come_half_a_second_apart():
     assert min(later.t - flip.t for flip, later in pairwise(of_type(film, Flip))) < 0.6
 
 
-def test_slaps_come_at_the_chosen_gap_and_stop_dead_on_the_pile():
+def test_slaps_come_at_the_chosen_gap_and_come_down_on_the_pile():
     film = Film(Options(gap_ms=40, brisk=True, miscall_rate=0, seconds=40))
     slaps = of_type(film, Slap)
     assert len(slaps) >= 10
@@ -83,8 +83,8 @@ def test_slaps_come_at_the_chosen_gap_and_stop_dead_on_the_pile():
     for slap in slaps:
         arms = [limb for limb in film.script.stage.limbs if film.game.players[limb.player] == slap.player]
         track = min(arms, key=lambda limb: abs(limb.track.at(slap.t).at)).track
-        way = [track.at(slap.t - 0.001 - ms / 1000).at for ms in range(130)]
-        speeds = [1000 * abs(a - b) for a, b in pairwise(way)]
-        assert speeds[0] > 300 and max(speeds) < 1.1 * SLAP_SPEEDS[1]
-        assert track.at(slap.t + 0.001) == track.at(slap.t + 0.2)
+        way = [track.at(slap.t - 0.001 - ms / 1000) for ms in range(130)]
+        speeds = [1000 * abs(a.at - b.at) for a, b in pairwise(way)]
+        assert 1000 * (way[1].z - way[0].z) > 300 and max(speeds) < 1.1 * SLAP_SPEEDS[1]
+        assert track.at(slap.t + 0.1) == track.at(slap.t + 0.2)
         assert abs(track.at(slap.t).at - film.script.tabletop.centre.at) < 110

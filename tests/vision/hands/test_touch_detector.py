@@ -1,8 +1,15 @@
+from dataclasses import replace
+from math import dist
+
 import pytest
 
-from tests.vision.drawn_table import EAST, MIDDLE, NORTH, SOUTH, WEST, DrawnTable, only, towards
+from snapref.rules import Slap
+from tests.vision.drawn_table import EAST, MIDDLE, NORTH, SOUTH, WEST, DrawnTable, only, towards, watch
 from training.drawn.deck import BACK
-from vision.evidence import Hovering, Touch
+from training.sim.film import Film
+from training.sim.options import Options
+from vision.evidence import Hovering, Landing, Touch
+from vision.hands.pile_view import bearing, turn_between
 
 
 def with_a_jack(top="pine"):
@@ -18,8 +25,8 @@ def test_a_slap_has_its_time_speed_cover_arm_and_hand(side, entry):
     (touch,) = only(table.watch(0.9), Touch)
     assert touch.t == pytest.approx(0.51, abs=0.015)
     assert touch.speed == pytest.approx(32, rel=0.25)
-    assert touch.arm == pytest.approx(entry, abs=12)
-    assert touch.cover > 0.8 and touch.hand > 0.9 and not touch.on_hands
+    assert abs(turn_between(bearing(touch.at, touch.arm), bearing(touch.at, entry))) < 0.4  # a body is beside its arm
+    assert touch.cover > 0.7 and min(touch.hand, touch.slap) > 0.9 and not touch.on_hands
 
 
 def test_a_hand_that_lands_on_another_comes_second():
@@ -28,6 +35,7 @@ def test_a_hand_that_lands_on_another_comes_second():
     table.slap(0.58, NORTH)
     first, second = sorted(only(table.watch(1), Touch), key=lambda touch: touch.t)
     assert first.arm.x < 5 and second.arm.y < 5
+    assert first.on_top < 0.2 and second.on_top > 0.8
     assert second.t == pytest.approx(0.58, abs=0.03)
     assert second.on_hands and min(first.hand, second.hand) > 0.9
 
@@ -38,6 +46,26 @@ def test_a_shadow_is_never_a_likely_hand(top):
     table.slap(0.5, shadow_only=True)
     table.slap(1.9, NORTH)
     assert [round(touch.t, 1) for touch in only(table.watch(2.2), Touch) if touch.hand >= 0.2] == [1.9]
+
+
+def test_laying_a_card_is_no_slap_and_names_the_same_arm_as_its_landing():
+    table = with_a_jack()
+    table.flip(0.6, "4H", side=WEST, turn=20)
+    evidence = table.watch(1.2)
+    (touch,), (landing,) = only(evidence, Touch), only(evidence, Landing)
+    assert touch.slap < 0.5 and touch.arm.x == landing.arm.x == 0
+
+
+@pytest.mark.parametrize("tilt", [0, 65])
+def test_slaps_from_above_by_people_with_elbows_are_timed_and_given_to_their_seats(tilt):
+    options = Options(players=3, seed=7, seconds=2, height=480, tilt=tilt, close_seats=True, gap_ms=70, match_rate=1)
+    film = Film(replace(options, missed_rate=0, top="baize"))
+    slaps, seats = only(film.truth, Slap), {chair.name: chair.at for chair in film.chairs}
+    frames = (frame for frame in film.frames() if frame.t < slaps[1].t + 0.3)
+    touches = [each for each in only(watch(frames, card_width=None), Touch) if each.slap > 0.5]
+    assert [each.t for each in touches] == pytest.approx([each.t for each in slaps[:2]], abs=0.025)
+    owners = [min(seats, key=lambda name: dist(seats[name], (each.arm.x / 320, each.arm.y / 180))) for each in touches]
+    assert owners == [each.player for each in slaps[:2]]
 
 
 def test_a_hand_beside_the_pile_does_not_touch_it():

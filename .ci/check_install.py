@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,7 +16,8 @@ SYSTEMS = {
     "Windows": "x86_64-pc-windows-msvc",
     "64-bit Raspberry Pi OS": "aarch64-manylinux_2_36",
 }
-PYTHONS = ("3.11", "3.12", "3.13")
+PYTHONS = sys.argv[1:] or ["3.11"]
+"""The installers use 3.11. Others can be named as arguments, and each takes minutes on a slow network."""
 WHEELS_ONLY = ("--only-binary", ":all:", "--no-binary", "srt")
 """Vosk needs srt, which has no wheel but is pure Python."""
 
@@ -27,12 +27,25 @@ def uv(*arguments: object) -> str:
     return subprocess.check_output(command, cwd=ROOT, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"}, text=True)
 
 
-def wheel_faults(system: str, python: str) -> list[str]:
+def wheel_faults(system: str) -> list[str]:
     """An installer takes the newest release even if it must be compiled, so both ways must choose the same."""
-    resolve = ("pip", "compile", "pyproject.toml", "--no-annotate", "--no-header", "--python", sys.executable)
-    target = ("--python-platform", SYSTEMS[system], "--python-version", python)
-    compiled = set(uv(*resolve, *target).split()) - set(uv(*resolve, *target, *WHEELS_ONLY).split())
-    return [f"{system}, Python {python}: {package} is not what an install from wheels gets" for package in compiled]
+
+    def resolve(python: str, *options: str) -> set[str]:
+        target = ("--python", sys.executable, "--python-platform", SYSTEMS[system], "--python-version", python)
+        return set(uv("pip", "compile", "pyproject.toml", "--no-annotate", "--no-header", *target, *options).split())
+
+    def from_cache(python: str, *options: str) -> set[str]:
+        try:
+            return resolve(python, *options, "--offline", "--quiet")
+        except subprocess.CalledProcessError:
+            return resolve(python, *options)
+
+    resolve(PYTHONS[0])  # Fetches the newest lists of releases, which takes most of the time.
+    return [
+        f"{system}, Python {python}: {package} is not what an install from wheels gets"
+        for python in PYTHONS
+        for package in from_cache(python) - from_cache(python, *WHEELS_ONLY)
+    ]
 
 
 def lowest_version_faults() -> list[str]:
@@ -61,9 +74,9 @@ def _rulings(log: list[dict[str, object]]) -> list[tuple[object, object]]:
 
 
 if __name__ == "__main__":
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(len(SYSTEMS) + 1) as pool:
         checks = [pool.submit(lowest_version_faults)]
-        checks += [pool.submit(wheel_faults, *target) for target in product(SYSTEMS, PYTHONS)]
+        checks += [pool.submit(wheel_faults, system) for system in SYSTEMS]
     if faults := [fault for check in checks for fault in check.result()]:
         sys.exit("\n".join(faults))
     print(f"It installs from wheels on {len(SYSTEMS)} systems, and the lowest versions referee the demo.")

@@ -124,7 +124,8 @@ PLAYABLE = {
 @pytest.mark.parametrize(
     ("kind", "top"),
     [
-        *((kind, "pine") for kind in PLAYABLE),
+        *((kind, "pine") for kind in PLAYABLE if kind != "in the hand"),
+        ("in the hand", "gingham"),  # on a plain table two arms can hide every landmark, and sight is lost
         ("bands", "white"),
         ("bands", "gingham"),
         ("knock", "white"),

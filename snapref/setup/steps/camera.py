@@ -76,7 +76,7 @@ class CameraStep(SeeingStep):
         """Measures the cards and the light, and replaces `report`."""
         reader, followed = self._reader(), self.table.cards
         readings = [reader.name(frame.image, card.corners_px) for card in followed]
-        cards = [card for card, reading in zip(followed, readings, strict=True) if reading.top]
+        cards = [card for card, reading in zip(followed, readings, strict=True) if _is_still(card, reading)]
         if not cards:
             readings = _top_cards(reader, frame)
             cards = [CardInPicture.of(reading, frame) for reading in readings]
@@ -104,6 +104,11 @@ def judge_angle(report: CameraCheck) -> Finding:
         allows = "Good for games with one pile. For a pile each, every pile must be in clear view."
         return Finding("angle", "ok", f"Low, {tilt}°", allows)
     return Finding("angle", "ok", f"Slanting, {tilt}°" if tilt else "From above", "Good for every game.")
+
+
+def _is_still(card: CardInPicture, reading: Reading) -> bool:
+    """Once the camera has moved nearer, part of a card can pass for a top card within the old outline."""
+    return reading.top and (reading.card or "?")[:-1] == (card.name or "?")[:-1]
 
 
 def _top_cards(reader: CardReader, frame: Frame) -> list[Reading]:

@@ -59,7 +59,8 @@ def whole_json_lines(text: str) -> list[str]:
     try:
         json.loads(last.lstrip("\ufeff"))
     except (ValueError, RecursionError):
-        return lines
+        if not text.rstrip("\0").endswith("\n") or not last:  # A damaged line that was ended is not a torn one.
+            return lines
     return [*lines, last]
 
 

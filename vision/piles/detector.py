@@ -11,11 +11,11 @@ import numpy as np
 
 from vision.cards import CardReader, PictureReader, Reading
 from vision.cards.picture_outlines import SQUARE, lengthened
-from vision.cards.probs import Probs
+from vision.cards.probs import PictureProbs, Probs
 from vision.cards.reader import PILE_CROP
 from vision.evidence import TablePoint
 from vision.frame import Frame, Image
-from vision.geometry import Outline, PicturePixels, Registration, centre_of, window_round
+from vision.geometry import Outline, PicturePixels, Registration, centre_of, width_of, window_round
 from vision.object_detector import Kind, ObjectDetector
 from vision.piles.facing_crop import GUESSED_STRETCH, FacingCrop, read_stretched
 from vision.plane import CARD_WIDTH_MM, TablePlane
@@ -34,6 +34,7 @@ _OTHER_VIEWS = (
 )
 _SMALLEST_PX = 28  # card width in the whole picture below which nothing can be read
 _LARGEST = 0.7  # card width as a share of the picture's short side; a larger card does not fit
+_SAME_DECK = 1.8  # times by which a picture card's width may differ from the one expected: children's decks run large
 _HALF_A_HAND = 1.3  # card widths
 _PART, _PART_ON_TOP = 0.72, 0.05  # an outline with less of a picture card's usual area is most likely of a panel on it
 _FAINT = 0.03  # the least confidence of the object detector that is passed on from a crop
@@ -82,6 +83,7 @@ class CropDetector:
         self._areas: deque[float] = deque(maxlen=_CARDS_KEPT)
         self.plane = TablePlane(size, card_width * size[0] if card_width else _USUAL_CARD * max(size))
         """In the working frame: as measured, or else overhead with cards of the given or a usual size."""
+        self._width_given = card_width is not None
         self.pictures = pictures
         """What reads a picture deck; None in a game that needs ranks."""
 
@@ -101,6 +103,16 @@ class CropDetector:
         self._areas.append(self._area(outline))
         self._outlines.append(Outline(lengthened(outline)[0]) if squat else outline)
         self.plane = TablePlane.of(self._outlines, self._size)
+
+    def is_of_a_likely_size(self, detection: CardDetection) -> bool:
+        """A rank proves a card of any size, but any print on a cloth or a card can pass for a picture."""
+        if not isinstance(detection.probs, PictureProbs) or not (self._width_given or self.measured):
+            return True
+        return (
+            1 / _SAME_DECK
+            < width_of(detection.outline) / self.plane.width_at(centre_of(detection.outline))
+            < _SAME_DECK
+        )
 
     def widths_between(self, first: TablePoint, second: TablePoint) -> float:
         """The distance on the table, in card widths."""

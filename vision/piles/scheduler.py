@@ -161,7 +161,8 @@ class DetectionScheduler:
     def _search_other_sizes(self, point: TablePoint) -> None:
         self._searched_at = self._now.t
         for detection in self._detector.read_other_sizes(point):
-            if rank_is_sure(detection.probs) and detection.top_prob >= TOP and self._add([detection]):
+            is_a_card = rank_is_sure(detection.probs) and self._detector.is_of_a_likely_size(detection)
+            if is_a_card and detection.top_prob >= TOP and self._add([detection]):
                 self._detector.measure(detection.outline, detection.reading)
                 return
 

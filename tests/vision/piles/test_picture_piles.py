@@ -1,6 +1,11 @@
+import numpy as np
+import pytest
+
 from tests.vision.drawn_table import MIDDLE, NORTH, DrawnTable, card_of, only
 from vision.cards import PictureReader
+from vision.cards.probs import PictureProbs
 from vision.evidence import Found, Landing
+from vision.piles.detector import CardDetection, CropDetector
 
 
 def landings(table, seconds):
@@ -38,3 +43,11 @@ def test_an_ordinary_deck_keeps_its_ranks_after_a_joker():
     table.flip(1.6, "KH", turn=20)
     cards = list(map(card_of, landings(table, 2.4)))
     assert (cards[-1], [card for card in cards if card.startswith("P")]) == ("KH", [])
+
+
+@pytest.mark.parametrize(("given", "width", "likely"), [(0.1, 32, True), (0.1, 14, False), (None, 14, True)])
+def test_a_print_of_another_size_than_the_table_file_says_is_no_picture_card(given, width, likely):
+    detector = CropDetector(None, (320, 180), given)
+    outline = np.float32([(0, 0), (1, 0), (1, 1.4), (0, 1.4)]) * width + 100
+    assert detector.is_of_a_likely_size(CardDetection(outline, PictureProbs({}, None), None)) == likely
+    assert detector.is_of_a_likely_size(CardDetection(outline, np.ones((13, 4)), None))

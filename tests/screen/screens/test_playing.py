@@ -124,7 +124,7 @@ def test_a_match_is_kept_from_the_page_unless_hints_are_on(page, start):
     press(page, "Menu")
     page.get_by_role("switch", name="Show matches").click()
     page.keyboard.press("Escape")
-    expect_verdict(page, "Shout “snap!”")
+    expect_verdict(page, "Buzz!")
     expect(page.get_by_role("button", name="Menu")).to_be_focused()
 
 

@@ -42,7 +42,7 @@ def _models(folder: Traversable) -> Iterator[tuple[str, Traversable]]:
     """Each model's name and weights. A model card stands for its model too, so that lost weights are noticed."""
     for file in folder.iterdir():
         name, _, suffix = file.name.rpartition(".")
-        if suffix in ("onnx", "md") and name != "dictionary":
+        if suffix in ("onnx", "md") and name not in ("dictionary", "matcher"):  # These two cards are of no ONNX file.
             yield name, folder / f"{name}.onnx"
 
 

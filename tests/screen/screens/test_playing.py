@@ -8,6 +8,7 @@ from calibration.table import Seat, Table
 from snapref.recording import recordings
 from snapref.rules import Answer, Call, Card, Correction, Flip, Pause, Recount, Resume, Slap, judge
 from tests.screen.browser import expect_counts, expect_verdict, press
+from tests.session.rig import until
 
 BUZZERS = Table((Seat("north", (0.5, 0.0), (0.5, 0.2), key="a"), Seat("south", (0.5, 1.0), (0.5, 0.8), key="l")))
 SPEECH = """
@@ -199,6 +200,7 @@ def test_a_fault_a_resumed_game_its_end_and_the_records(page, start, open_app, p
     expect(page.get_by_role("img", name="At the end: north 0, south 4")).to_be_visible()
     expect(page.get_by_role("row", name="south")).to_contain_text("south10")
 
+    until(lambda: (kept := recordings()[0]).photo_finish(kept.log.ruled[0]))
     press(page, "Past games")
     expect(page.locator(".standings li")).to_have_text(["south1 of 1", "north0 of 1"])
     page.locator(".past-game", has_text="south won").get_by_role("button", name="Open").click()

@@ -108,7 +108,7 @@ def test_judging_loads_none_of_the_senses():
     assert not {"numpy", "cv2", "av", "onnxruntime"} & set(done.stderr.split())
 
 
-def test_with_no_command_it_lists_them_all(snapref):
-    status, out, _ = snapref()
+def test_the_help_lists_every_command(snapref):
+    status, out, _ = snapref("--help")
     assert status == 0
     assert all(command in out for command in COMMANDS)

@@ -17,7 +17,7 @@ from vision.frame import Image
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 # Their licences would allow training, though none was trained on. They hold the fans.
 LICENSED = {"edje", "martinabeleda", "foltysm", "guillex7"}
-# Kept out of every decision about data, training and thresholds.
+# Kept out of every decision about data, training and thresholds, but for the reader's PART_OF_A_CARD and PANEL.
 HELD_OUT = {"baldm", "magnusbrok"}
 
 

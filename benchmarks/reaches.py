@@ -41,6 +41,7 @@ class Reach:
     given_to: str | None
     fastest: float
     slap: bool
+    touches: tuple[Touch, ...]
 
 
 def side_of(entry: TablePoint, shape: tuple[int, ...]) -> str:
@@ -89,7 +90,8 @@ def measure(folder: Path) -> Iterator[Reach]:
             touches = touches_on(furthest[0], around) if furthest else []
             fastest = max((touch.speed for touch in touches), default=0.0)
             slap = any(min(touch.hand, touch.slap or 0) > LIKELY for touch in touches)
-            yield Reach(name, start, label["side"], max(sides, key=sides.__getitem__, default=None), fastest, slap)
+            given_to = max(sides, key=sides.__getitem__, default=None)
+            yield Reach(name, start, label["side"], given_to, fastest, slap, tuple(touches))
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Finds the top cards in a picture or on one pile, and names them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import cv2
@@ -40,6 +41,9 @@ MOST_PIXELS_ENLARGED = 1280 * 720
 # Cards in one picture are of a size. Far below the surest card's width, an "Ace" is one pip of another card.
 # Far above an ordinary card's, a "picture card" is a mat.
 LEAST_RELATIVE_WIDTH = 0.45
+# A doubtful outline with less of the clear cards' area than this is of the part of a buried card that shows.
+PART_OF_A_CARD = 0.65
+PANEL = 0.4  # the same for any outline; the panel of a card with giant indices has about a quarter
 # Summed logits; one card gives at most MIRROR_VOTE, so that no one odd card decides.
 MIRROR_VOTE, MIRROR_PROOF = 4.0, 7.0
 MIRROR_RARITY = 1.2  # few cards are mirrored in training, so the net leans this far against it on an ace or an 8
@@ -125,12 +129,19 @@ class CardReader:
         if not clear:
             return readings
         least, most = clear[0].width * LEAST_RELATIVE_WIDTH, clear[0].width / LEAST_RELATIVE_WIDTH
-        return [
+        usual_area = float(np.median([cv2.contourArea(each.outline) for each in clear]))
+        if any(each.top and cv2.contourArea(each.outline) < PANEL * usual_area for each in readings):
+            # A panel that is printed on a card seems to lie on it, so the cards are read again at their own size.
+            again = self._read_at(image, _card_widths(image), PANEL * usual_area)
+            readings = [each for each in again if cv2.contourArea(each.outline) >= PANEL * usual_area]
+        sized = (
             each for each in readings if each.width >= least and (each.card or not clear[0].card or each.width < most)
-        ]
+        )
+        return [replace(each, top=False) if _is_a_part(each, usual_area) else each for each in sized]
 
-    def _read_at(self, image: Image, widths: Iterable[float]) -> list[Reading]:
-        outlines = [outline for card_px in widths for outline in self.find(image, card_px)]
+    def _read_at(self, image: Image, widths: Iterable[float], least_area: float = 0) -> list[Reading]:
+        found = (outline for card_px in widths for outline in self.find(image, card_px))
+        outlines = [outline for outline in found if cv2.contourArea(outline.corners) >= least_area]
         return [each for each in self._read_outlines(image, outlines) if each.top_prob > HOPELESS_TOP]
 
     def _read_outlines(self, image: Image, outlines: list[FoundCard]) -> list[Reading]:
@@ -231,6 +242,10 @@ def _mean_outline(given: Floats, classifications: list[Classification]) -> Float
 
 def _is_clear(reading: Reading) -> bool:
     return (reading.card is not None or reading.picture_prob > CLEAR_TOP) and reading.top_prob > CLEAR_TOP
+
+
+def _is_a_part(reading: Reading, usual_area: float) -> bool:
+    return reading.top_prob <= CLEAR_TOP and cv2.contourArea(reading.outline) < PART_OF_A_CARD * usual_area
 
 
 def _card_widths(image: Image) -> Iterator[float]:

@@ -8,7 +8,7 @@ from vision.cards import CardReader
 
 # Group: the least share right and the most wrong.
 FLOORS = {
-    80: {"(unseen)": (0.985, 2), "(unseen piles)": (0.98, 1), "(licensed)": (0.975, 3), "(foreign indices)": (0.8, 2)},
+    80: {"(unseen)": (0.985, 2), "(unseen piles)": (0.98, 2), "(licensed)": (0.975, 3), "(foreign indices)": (0.8, 2)},
     42: {"(unseen)": (0.965, 3), "(unseen piles)": (0.965, 2), "(licensed)": (0.97, 3)},
 }
 

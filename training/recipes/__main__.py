@@ -24,7 +24,8 @@ MODELS = {"finder": ("table", 64), "reader": ("close", 60), "survey": ("table", 
 MODELS["speaker"] = ("none", 47)
 MODELS["keyword"] = ("none", 14)
 MODELS["hands"] = ("clips", 9)
-CLIP_SHARDS = 4
+CLIP_SHARDS = 16
+FROM_SHIPPED = ("finder", "reader", "hands")
 STAGES = ["art", "scenes", "takes", *MODELS, "export", "matcher"]
 
 
@@ -35,7 +36,7 @@ def main() -> None:
         "--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds art/, hands/, voices/"
     )
     parser.add_argument("--longer", type=float, default=1, help="multiplies the training time")
-    parser.add_argument("--from-shipped", action="store_true", help="start the finder and reader from models/")
+    parser.add_argument("--from-shipped", action="store_true", help=f"start {FROM_SHIPPED} from models/")
     options = parser.parse_args()
     os.environ |= {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false"}
     cv2.setNumThreads(1)
@@ -54,7 +55,7 @@ def main() -> None:
     for name, (scenes, minutes) in MODELS.items():
         if name in options.only:
             recipe = import_module(f"training.recipes.{name}")
-            start = ROOT / "models" / f"{name}.onnx" if options.from_shipped and name in ("finder", "reader") else None
+            start = ROOT / "models" / f"{name}.onnx" if options.from_shipped and name in FROM_SHIPPED else None
             optimising = getattr(recipe, "Optimiser", Optimiser)
             train(name, recipe.build(), recipe.step, scenes, minutes * options.longer, optimising, start=start)
         if "export" in options.only:

@@ -72,7 +72,7 @@ class HandNet(nn.Module):  # type: ignore[misc]
         """Takes each clip's frames in a row. Gives clips by outputs by frames by sectors, and the new memory."""
         kept = []
         with half_precision() if self.training else torch.no_grad():
-            pictures = wrapped(channels, 1, FRAME_REACH).permute(0, 3, 1, 2).to(memory.dtype) * (1 / 32)
+            pictures = wrapped(channels, 1, FRAME_REACH).permute(0, 3, 1, 2).float() * (1 / 32)
             sectors = self.frame(pictures).permute(0, 2, 3, 1)
             x = sectors.reshape(memory.shape[0], -1, MEMORY[3], WIDTH).permute(0, 3, 1, 2)
             for moment, before, back in zip(self.moments, memory.split(STEPS_BACK, 2), STEPS_BACK, strict=True):
@@ -120,7 +120,7 @@ def shadows_of(rng: Random, views: Image) -> Image:
 def step(net: nn.Module, rng: Random, library: Library) -> Losses:
     clips: list[Clip] = library.scenes  # type: ignore[assignment]
     channels, targets = zip(*(sample(rng, pick(rng, clips)) for _ in range(BATCH)), strict=True)
-    memory = torch.zeros(BATCH, *MEMORY[1:], dtype=torch.bfloat16)
+    memory = torch.zeros(BATCH, *MEMORY[1:])
     outputs, _ = net(torch.from_numpy(np.concatenate(channels)), memory)
     return losses(outputs, dict(zip(TARGETS, torch.from_numpy(np.stack(targets)).unbind(1), strict=True)))
 

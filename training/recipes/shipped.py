@@ -1,6 +1,7 @@
 """Loads a shipped ONNX model back into its torch net, so that training can carry on without a checkpoint."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import onnx
@@ -22,7 +23,7 @@ def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) ->
         for node in graph.node:
             if node.op_type not in ("Conv", "Gemm", "MatMul", "BatchNormalization"):
                 continue
-            name, values = node.name.split("/")[-2], [arrays[each] for each in node.input[1:]]
+            name, values = _module_name(node.name), [arrays[each] for each in node.input[1:]]
             layer = modules[name]
             if node.op_type == "Conv" and layer.bias is None:
                 folded.append(_unfold(layer, modules[name[:-1] + "1"], *values))
@@ -31,6 +32,12 @@ def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) ->
             for target, value in zip(layer.state_dict().values(), values, strict=False):
                 target.copy_(value)
         _calibrate(net, folded, run_batch)
+
+
+def _module_name(node: str) -> str:
+    """The node "/moments.0/near/near.0/Conv" was made from the module "moments.0.near.0"."""
+    scopes = node.split("/")[1:-1]
+    return ".".join(scope for scope, inner in pairwise([*scopes, ""]) if not inner.startswith(f"{scope}."))
 
 
 def _unfold(conv: nn.Module, norm: nn.Module, weight: torch.Tensor, bias: torch.Tensor) -> nn.Module:

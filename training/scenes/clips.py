@@ -29,10 +29,11 @@ from vision.scene.log_image import lookup_table
 
 FIRST_SEED = 5_000_000
 """Far from any seed that the benchmarks use."""
-GAMES_PER_SHARD, FRAMES = 100, 13
-CLIPS_PER_GAME = {"slap": 7, "flip": 3, "reach": 2, "any": 3}
+GAMES_PER_SHARD, FRAMES = 50, 13
+CLIPS_PER_GAME = {"slap": 7, "flip": 3, "reach": 4, "any": 3}
 CHANCES = {
     **dict.fromkeys(("blur", "close_seats", "resting_arms", "untidy", "fingers", "scattering"), 0.5),
+    "sweeps": 0.6,
     **dict.fromkeys(("shadows", "decks_in_hand", "clutter", "tidying", "grabbing", "hovering", "feints"), 0.3),
     **dict.fromkeys(("near_misses", "dragging", "quick_flips", "straight_arms", "slant"), 0.22),
     **dict.fromkeys(("dim", "heads", "two_hands", "dead_heats", "out_of_turn"), 0.1),
@@ -117,10 +118,21 @@ def cut_clips(film: Film, rng: Random) -> Iterator[Clip]:
     contacts, centre = film.script.stage.contacts, film.script.tabletop.centre.home
     firsts = [each for each in contacts if not each.hands_beneath and abs(each.at - centre) < 2 * labels.ON_PILE_MM]
     for gesture, count in CLIPS_PER_GAME.items():
-        times = [each.t for each in firsts if each.gesture == gesture] or rng.uniform(2, film.duration - 3, count)
+        times = [each.t for each in firsts if each.gesture == gesture] or _busy_times(film, rng, centre, count)
         for t in rng.permutation(times)[:count]:
             step_s = 1 / pick(rng, [30] * 9 + [25, 24, 20, 15])
             yield _clip(film, rng, max(t - step_s * rng.uniform(3, 7), 0.2), step_s)
+
+
+def _busy_times(film: Film, rng: Random, pile: complex, count: int) -> list[float]:
+    """Any times, but mostly ones at which a hand is passing a place with no contact of its own near."""
+    stage, times = film.script.stage, rng.uniform(2, film.duration - 3, 20 * count).tolist()
+
+    def is_passing(t: float) -> bool:
+        there = (limb for limb in stage.limbs if abs(limb.track.at(t).at - pile) < labels.AT_PILE_MM)
+        return any(all(abs(each.t - t) > 0.5 for each in stage.contacts if each.limb is limb) for limb in there)
+
+    return [times[0], *sorted(times[1:], key=is_passing)[1 - count :]]
 
 
 def _clip(film: Film, rng: Random, start: float, step_s: float) -> Clip:

@@ -63,6 +63,8 @@ class Nuisances:
     quick_flips: bool = False
     """Flips come half a second apart."""
     hovering: bool = False
+    sweeps: bool = False
+    """An unhurried hand passes over the centre pile, or comes to rest on it with its palm."""
     near_misses: bool = False
     """Slaps land beside the pile."""
     feints: bool = False

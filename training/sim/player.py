@@ -174,6 +174,22 @@ class Player:
         self.withdraw(t)
         return t
 
+    def sweep(self, t: float, over: complex) -> float:
+        """Brings the palm over a place in no hurry, and rests it there or moves on. Returns when it starts back."""
+        style, way = self._style, self.way_to(over)
+        pose = (Pose.FLAT, Pose.SPREAD, Pose.RELAXED, Pose.FIST, Pose.PINCH)[style.integers(5)]
+        at = over + way * style.uniform(0.1, 0.7) * self.chair.person.hand_mm + complex(*style.normal(0, 15, 2))
+        aside, rests = 1j * way * style.choice([-1, 1]) * style.uniform(70, 200), style.random() < 0.6
+        z = HAND_ON_CARD_MM if rests else style.uniform(15, 90)
+        if not rests or style.random() < 0.4:
+            t = self.reach(t, at + aside, pose, z + style.uniform(0, 40))
+        end = at if rests else at - aside
+        t = self.reach(t, end, pose, z, self.travel_s(self.hand.track.at(t).at, end) * style.uniform(1, 1.8))
+        if rests:
+            self.touch(t - GRASP_S, "reach", over)
+        self.withdraw(t := t + style.uniform(0, 0.5), self.hand)
+        return t
+
     def lean(self, t: float, over: complex) -> float:
         """Puts the head between the camera and a place for a while. Returns when it has gone."""
         camera, height = self._camera, min(PEERING_HEAD_MM, self.head.rest.z)

@@ -282,6 +282,8 @@ class Script:
             self._wait_until(end_t)
         elif self._chance(0.07, options.heads):
             self._wait_until(player.lean(t, pile.top_at) - (0.5 if options.centre_game else 1.5))
+        elif options.sweeps and self._chance(0.3, options.centre_game):
+            self._wait_until(player.sweep(t, pile.top_at))
 
 
 def _cards(pile: Pile) -> tuple[Card | None, ...]:

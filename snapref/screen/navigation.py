@@ -211,7 +211,8 @@ class Navigation:
         if before:
             with suppress(RuleError):  # Not every game can be played by any number.
                 game = _for_players(before, game.players, draft.first_names)
-                tables.keep_usual_game(path, game)
+        game = replace(game, rules=draft.fitted(game.rules))
+        tables.keep_usual_game(path, game)
         self.choose(replace(game, game="slapjack") if slapjack else game)
 
     def _set_up_skipped(self, draft: Draft, slapjack: bool) -> None:

@@ -13,6 +13,7 @@ from calibration.table import PicturePoint, Seat, Table
 from snapref.capture import without_password
 from snapref.errors import BadInput
 from snapref.hearing import is_noise
+from snapref.rules import Rules
 from snapref.rules.names import check_players
 from snapref.setup import tables
 from snapref.setup.steps.voices import WORD
@@ -20,6 +21,13 @@ from snapref.sound import Block, sample_name, sample_word, save_sound
 
 BUZZERS = "alzmqpcu"
 """Far apart on the keyboard, for elbows."""
+BUZZER_TIE_MS = 20
+"""The dead heat at a table of buzzers. Phones' clocks have been measured to differ by up to 10 ms each."""
+
+
+def all_buzz(table: Table) -> bool:
+    """Whether every player has a buzzer."""
+    return bool(table.seats) and all(seat.key for seat in table.seats)
 
 
 def tidy_names(names: Sequence[str]) -> tuple[str, ...]:
@@ -55,6 +63,7 @@ class Draft:
         """Whether a password in the camera's address is to be saved."""
         self.rows: list[NameRow] | None = None
         """The list of names as it is being typed, until it is taken."""
+        self._had_buzzers = all_buzz(table)
         self.first_names = {name: name for name in table.players}
         """What each player who was at the table before set-up was called then."""
         self.table = replace(table, camera=camera or table.camera, mic=mic or table.mic)
@@ -105,12 +114,11 @@ class Draft:
         for name, row in zip(names, self.rows, strict=True):
             if name not in kept and row.was in before:
                 kept[name] = before.pop(row.was)
-        all_buzz = bool(self.table.seats) and all(seat.key for seat in self.table.seats)
         spare_keys = (key for key in BUZZERS if all(seat.key != key for seat in kept.values()))
         seats = [
             replace(kept[name], name=name)
             if name in kept
-            else Seat(name, at, key=next(spare_keys) if all_buzz else None)
+            else Seat(name, at, key=next(spare_keys) if all_buzz(self.table) else None)
             for name, at in zip(names, spread(len(names)), strict=True)
         ]
         self.placed = {name for name, seat in kept.items() if seat.name in self.placed}
@@ -145,6 +153,13 @@ class Draft:
         """Gives every player a key of their own, or takes all keys away."""
         keys = BUZZERS if on else (None,) * len(BUZZERS)
         self.change(seats=tuple(replace(seat, key=key) for seat, key in zip(self.table.seats, keys, strict=False)))
+
+    def fitted(self, rules: Rules) -> Rules:
+        """The rules with the usual dead heat for buzzers or voices, if set-up has changed from one to the other."""
+        old, new = (
+            BUZZER_TIE_MS if buzzers else Rules().tie_ms for buzzers in (self._had_buzzers, all_buzz(self.table))
+        )
+        return replace(rules, tie_ms=new) if rules.tie_ms == old else rules
 
     def set_key(self, name: str, key: str | None) -> None:
         """Sets or clears one player's buzzer. Raises BadInput if the key is somebody else's."""

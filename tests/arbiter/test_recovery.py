@@ -95,6 +95,13 @@ def test_a_dead_heat_as_wide_as_the_family_sets_it_is_not_overruled_by_the_order
     assert [each for each, _ in table.rulings] == [kind]
 
 
+def test_a_narrow_dead_heat_does_not_order_slaps_that_the_camera_timed_badly():
+    table = opened("slapjack", tie_ms=20)
+    play(table, "north", "JS")
+    table.touch(table.hand("south", sigma_s=0.04), table.hand("east", 0.06, sigma_s=0.04, on_hands=True))
+    assert [kind for kind, _ in table.rulings] == ["ask"]
+
+
 def test_nothing_is_ruled_while_the_camera_cannot_see_and_play_goes_on_from_what_it_then_finds():
     table = opened()
     table.give(Visibility(table.now, "dark"))

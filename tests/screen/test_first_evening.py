@@ -21,6 +21,7 @@ from tests.session.commands import started, write_opening
 
 ROOT = Path(__file__).parents[2]
 DEMO = ROOT / "fixtures" / "demo"
+RECORDING = ROOT / "fixtures/formats/recording-1-evidence"
 RUN_ALL = "import json, sys, snapref.cli; sys.exit(max(map(snapref.cli.main, json.loads(sys.argv[1]))))"
 COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => window.clicks++, true)"
 
@@ -110,6 +111,8 @@ def test_snapref_alone_opens_once_and_writes_only_its_data_and_the_shortcut_that
         ["judge", DEMO / "truth.jsonl"],
         ["doctor", "--camera", video],
         ["recordings"],
+        ["explain", RECORDING],
+        ["export", RECORDING, "--as", "report", "-o", home / ".local/share/snapref/report.zip"],
     ]
     listed = json.dumps([[*map(str, command), "--json"] for command in commands])
     subprocess.run([sys.executable, "-c", RUN_ALL, listed], env=environment, cwd=scratch, check=True)

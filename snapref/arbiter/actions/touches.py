@@ -27,7 +27,7 @@ SURE_OWNER = 0.9
 ON_PILE = 2.0
 """Card widths from the centre pile, beyond which a touch was on some other heap."""
 TOGETHER_S = 0.03
-"""Beyond the tie window, slaps so close are still put in order together."""
+"""Slaps this far beyond the tie window are still put in order together."""
 SHOWS_WITHIN_S = 0.6
 """By then a card that a hand came to flip has been seen, unless it goes unseen."""
 LIFTS_WITHIN_S = 1.2
@@ -96,6 +96,11 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
     return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm, None)))))
 
 
+def together_s(rules: Rules) -> float:
+    """Within how long slaps are put in order together. A narrow dead heat makes the camera's times no surer."""
+    return max(rules.tie_ms, Rules().tie_ms) / 1000 + TOGETHER_S
+
+
 def _looks_like(gesture: Gesture, touch: Touch) -> float:
     """How well the hand's shape and motion suit a gesture."""
     if touch.slap is None or touch.flip is None:
@@ -130,7 +135,7 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
 def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dict[str, float]) -> Account:
     """The account with one more slap, put in order with those that came at about the same time."""
     tie_ms, race = context.game.rules.tie_ms, motive.account.race
-    together = race and race.touches and touch.t - race.touches[0].t <= tie_ms / 1000 + TOGETHER_S
+    together = race and race.touches and touch.t - race.touches[0].t <= together_s(context.game.rules)
     by_hand = (claim for claim in (race.claims if race and together else ()) if not context.game.is_robot(claim.player))
     earlier = [claim for claim in by_hand if isinstance(claim, Slap)]
     hands = (*race.touches, touch) if race and together else (touch,)

@@ -20,6 +20,7 @@ from snapref.hearing import choose_engine
 from snapref.rules import Call, Game, Retract
 from snapref.screen.screens.playing import Playing
 from snapref.session import LiveOptions, play_live, replay_video
+from snapref.setup.draft import BUZZER_TIE_MS
 from snapref.sound import Block
 from tests.arbiter import table as scripted
 from tests.capture.rigs import wait_for, wait_for_fault, wait_for_recovery
@@ -96,7 +97,7 @@ def test_a_lead_of_30_ms_wins_on_bad_wifi_and_a_phone_that_drops_out_is_waited_f
     monkeypatch.setattr(scripted, "TABLE", replace(scripted.TABLE, seats=seats))
     clock, bad_wifi = slow_time(slower), BAD_WIFI.replace("SLOWER", str(slower))
     with closing(Rig(monkeypatch)) as rig:
-        table = LiveTable(rig, "snap", players=players, tie_ms=15)
+        table = LiveTable(rig, "snap", players=players, tie_ms=BUZZER_TIE_MS)
         ui = serve(lambda ui: ui.show(Playing(table.session, ui.soon, stops_session=False)))
         ui.screen._photo.automatic = False
         table.flip("north", "7H")

@@ -129,3 +129,17 @@ def test_a_game_carried_on_after_a_rename_leads_to_the_new_names_and_forgetting_
         page.get_by_label(f"Name of player {seat}").fill("Sam")
     press(page, "Next")
     expect(page.locator(".toast")).to_have_text("Two players are called 'Sam'. Give each a name of their own.")
+
+
+@pytest.mark.parametrize(("chosen", "with_buzzers"), [(50, 20), (120, 120)])
+def test_buzzers_narrow_the_dead_heat_unless_the_family_has_set_it(page, open_app, chosen, with_buzzers):
+    path, players = tables.keep(Table(tuple(replace(seat, key=None) for seat in SEATS))), ("north", "south")
+    tables.keep_usual_game(path, Game("snap", players, rules=Rules(tie_ms=chosen)))
+    page.goto(open_app().url)
+    press(page, "Change the table")
+    step(page, "Voices")
+    press(page, "Buzzers")
+    step(page, "Players")
+    press(page, "Skip the rest")
+    expect(page.locator(".how")).to_contain_text("press your buzzer")
+    assert tables.usual_game(path, players).rules.tie_ms == with_buzzers

@@ -1,5 +1,7 @@
 """The arbiter gets over what the camera misses or mistakes, with no help from the players."""
 
+from dataclasses import replace
+
 import pytest
 
 from snapref.arbiter.inputs import Buzz
@@ -152,3 +154,18 @@ def test_a_buzzer_that_is_pressed_before_the_camera_has_the_card_calls_the_right
     table.wait(0.2)
     table.lay("9H", NORTH, "north", laid=0.95, wait=3)
     assert table.rulings == [("win", "south")]
+
+
+def test_a_hand_that_deals_before_the_first_card_flips_nothing():
+    table = ScriptedTable("slapjack")
+    table.touch(replace(table.hand("north", speed=9, cover=0.3), slap=0.0, flip=0.6), wait=4)
+    assert table.flips == []
+    play(table, "north", "KS")
+    assert table.flips == [("north", "KS")]
+
+
+def test_a_card_that_lands_clear_of_the_only_pile_is_the_next_players_while_seats_are_unknown():
+    table = ScriptedTable(seated=False)
+    table.lay("KS", (150, 50), "north", laid=0.9)
+    table.lay("2D", (180, 55), "north", laid=0.9, wait=4)
+    assert table.flips == [("north", "KS"), ("east", "2D")]

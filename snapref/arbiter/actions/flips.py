@@ -14,7 +14,7 @@ from snapref.arbiter.model.heaps import PlayedCard
 from snapref.arbiter.model.ledger import inferred_id
 from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Flip
-from vision.evidence import Landing, TablePoint
+from vision.evidence import Landing
 
 LANDING_SPREAD = 0.6
 """Card widths by which a flipped card lands beside the one before, on an untidy pile."""
@@ -22,6 +22,8 @@ NEW_PILE_SPREAD = 1.0
 """Card widths by which the first card of a pile lands beside the place of the pile before."""
 GUESSED_PILE_SPREAD = 2.0
 """The same where no pile has lain yet."""
+MISSES_PILE = 0.2
+"""The odds of a card landing clear of its player's pile, against another player's as far off. A guess."""
 LAYS_WITHIN_S = 0.35
 """Between a hand's arrival and the landing of its card."""
 LINGERS_S, LINGERING = 1.5, 0.5
@@ -41,7 +43,7 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
     rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
     odds = 2 * landing.laid * landing.on_table**2 * (1.0 if reading.legible else context.illegible)
     arms = context.arm_odds(account, landing.arm, at)
-    fits = {name: arms[name] * _aim(context, account, name if own_piles else None, at) for name in arms}
+    fits = {name: arms[name] * _aim(context, account, name if own_piles else None, landing) for name in arms}
     lingers = bool(account.idle_reaches(landing.t - LINGERS_S))  # so no new touch need come with the card
     untouched = (1.0 if own_piles else LINGERING if lingers else rates.missed_touch) * unfinished(account)
 
@@ -68,12 +70,13 @@ def likely_turn(account: Account, player: str) -> float:
     return max(account.disorder, 0.2) if settled else 1.0
 
 
-def _aim(context: Context, account: Account, owner: str | None, at: TablePoint) -> float:
-    """How likely a card that is flipped onto a player's pile, or the centre, is to land at a point."""
-    pile, known = account.pile(owner), owner in account.seating.piles
+def _aim(context: Context, account: Account, owner: str | None, landing: Landing) -> float:
+    """How likely a card that is flipped onto a player's pile, or the centre, is to land where this one did."""
+    pile, known, at = account.pile(owner), owner in account.seating.piles, landing.top.at
     at_place = context.density(at, account.seating.pile_of(owner), NEW_PILE_SPREAD if known else GUESSED_PILE_SPREAD)
     if pile and pile.at and pile.on_table:
-        return 0.8 * context.density(at, pile.at, LANDING_SPREAD) + 0.2 * at_place
+        missed = owner and account.ruled_pile(owner) and pile.tracked and pile.track not in landing.covers
+        return (0.8 * context.density(at, pile.at, LANDING_SPREAD) + 0.2 * at_place) * (MISSES_PILE if missed else 1)
     return at_place
 
 

@@ -72,7 +72,8 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     due = takers(context, account, pile) if pile and settled else {}
     handling = sum(chance * (arms[name] if name else 1) for name, chance in due.items())
     idle = rates.tidying + FIDGET * account.idle_reaches(touch.t - FIDGET_S)
-    handling += (1.0 if on_its_way else AFTER_RACE if account.race else idle) * fmean(arms.values())
+    is_busy = on_its_way or not account.has_seen_a_card  # before the first card, hands shuffle and deal
+    handling += (1.0 if is_busy else AFTER_RACE if account.race else idle) * fmean(arms.values())
     handling *= (
         rates.missed_match if account.state.matches and touch.t - last_flip_at(account) < CLAIMED_WITHIN_S else 1
     )
@@ -112,7 +113,7 @@ def _looks_like(gesture: Gesture, touch: Touch) -> float:
 def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float]) -> Iterator[Option]:
     rates, race = context.rates, account.race
     in_race = race is not None and touch.t - race.t <= context.game.longest_race_ms / 1000
-    never_seen = context.game.mid_game and not any(heap.top for heap in account.heaps)
+    never_seen = context.game.mid_game and not account.has_seen_a_card
     if never_seen or not (account.state.centre or in_race):
         return
     if touch.speed < SPEED_STEPS[1] and not (account.state.matches or (race and in_race and race.on_match)):

@@ -129,6 +129,11 @@ class Account:
             (self.laying is None, self.deadlines, self.false_decks),
         )
 
+    @property
+    def has_seen_a_card(self) -> bool:
+        """Whether the camera has seen any card face up."""
+        return any(heap.top for heap in self.heaps)
+
     def pile(self, owner: str | None) -> Heap | None:
         """The heap that a player flips onto, or with None the centre pile."""
         return next((heap for heap in self.heaps if heap.kind == "pile" and heap.owner == owner), None)

@@ -14,7 +14,7 @@ from vision.frame import Image
 
 _CARD_PX, _REACH = 56, 7  # the card is flattened to this width, and an edge is sought so many pixels each way
 _ALONG = 20  # places on each side of a card; a round one has four times as many
-_EDGE = 9.0  # the step in levels, across one pixel, that counts as half an edge
+EDGE_STEP = 9.0  # the step in levels, across one pixel, that counts as half an edge
 _MOVE_COST = 0.012  # the share of an edge that it must gain for each pixel that it moves
 _MARGIN = _REACH + 3
 _SHIFTS = np.arange(-_REACH, _REACH + 1)
@@ -39,7 +39,7 @@ def _edge_strength(profiles: np.ndarray) -> np.ndarray:
     across = np.abs(profiles[2:] - profiles[:-2]).max(axis=-1) / 2
     along = np.abs(np.gradient(profiles[1:-1], axis=-2)).max(axis=-1)
     step = np.maximum(across - 0.5 * along, 0) ** 2
-    return np.asarray(step / (step + _EDGE**2))
+    return np.asarray(step / (step + EDGE_STEP**2))
 
 
 def _fit_sides(flat: np.ndarray) -> tuple[np.ndarray, float]:

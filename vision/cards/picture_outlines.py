@@ -12,55 +12,97 @@ from vision.cards.classifier import logit, sigmoid
 from vision.cards.edges import snapped
 from vision.cards.finder import is_card_shaped, quarter_turns
 from vision.cards.reading import GOOD_EDGE, SURE_TOP, Floats, Reading
+from vision.cards.shape_search import CardShape, sought
 from vision.frame import Image
 from vision.geometry import overlap
 
 # All of these were set on real picture decks.
 # How edge support counts towards being on top, and the most that it can either way, in logits.
 _EDGE_WEIGHT, _EDGE_LOGITS = 8.0, (-1.0, 2.8)
-_WORTH_SNAPPING, _PLAIN_EDGE = 0.5, 0.78
+_WORTH_SNAPPING, _PLAIN_EDGE, _LEAST_EDGE = 0.5, 0.78, 0.45
 _WORTH_MENDING = 0.15  # the probability of being a top card
 # Lengths in card widths: the most of a square card, the least of one that is plainly oblong, and the usual one.
-SQUARE, _OBLONG, _USUAL_LENGTH = 1.15, 1.33, 1.4
-_LENGTHS_KEPT, _LENGTHS_NEEDED = 9, 3
+SQUARE, _OBLONG, _USUAL_LENGTH, _LONGEST = 1.15, 1.33, 1.4, 1.7
+_SHAPES_KEPT, _SHAPES_NEEDED = 9, 3
+_WORTH_SEEKING = 0.05  # the probability of being a top card
+_SAME_DECK = 2.3  # the greatest ratio of the widths of a card and of a wrong outline on it
+_SAME_SHAPE = 0.06  # the share by which the sides of right outlines differ from the usual ones
+# An outline of the wrong size may lie well on the edges of a panel or of the whole pile. So one of the right size may
+# have less support: by this much for each unit of that share, up to the most.
+_LEEWAY, _MOST_LEEWAY = 2.0, 0.3
+_SMALLER = (0.92, 0.84, 0.77, 0.7)  # a round card's width, against that of an outline that takes in the cards below
 
 
 def held_to_edges(image: Image, reading: Reading) -> Reading:
     """The reading with its outline on the picture's edges, and those having a say in whether it is on top."""
     outline, support = snapped(image, reading.outline, reading.is_round)
-    top_prob = sigmoid(logit(reading.top_prob) + float(np.clip(_EDGE_WEIGHT * (support - GOOD_EDGE), *_EDGE_LOGITS)))
+    top_prob = _with_edges(reading.top_prob, support)
     outline = outline if support > _WORTH_SNAPPING and is_card_shaped(outline) else reading.outline
     return replace(reading, outline=outline, top_prob=top_prob, top=top_prob >= SURE_TOP, edge_support=support)
 
 
+def _with_edges(top_prob: float, support: float) -> float:
+    return sigmoid(logit(top_prob) + float(np.clip(_EDGE_WEIGHT * (support - GOOD_EDGE), *_EDGE_LOGITS)))
+
+
 class DeckShape:
-    """Remembers whether the last picture cards were oblong or square.
+    """Remembers the size and shape of the last picture cards.
 
     A square outline may be of the painting on an oblong card, and an oblong one of a square card and a strip of the
-    card below. Each is read again the other way, unless the deck is known to have that shape.
+    card below. Each is read again the other way, unless the deck is known to have that shape. Where an outline is
+    still unlike the deck's, or lies badly on the edges, a card like the deck's is sought there.
     """
 
     def __init__(self) -> None:
-        self._lengths: deque[float] = deque(maxlen=_LENGTHS_KEPT)
+        self._shapes: deque[CardShape] = deque(maxlen=_SHAPES_KEPT)
 
     @property
     def known(self) -> bool:
         """Whether the last few cards were picture cards, with plain outlines."""
-        return len(self._lengths) >= _LENGTHS_NEEDED
+        return len(self._shapes) >= _SHAPES_NEEDED
 
     def note(self, reading: Reading) -> None:
         """Takes a top card."""
-        if reading.card and self._lengths:
-            self._lengths.popleft()
-        elif (reading.edge_support or 0) > _PLAIN_EDGE and not reading.is_round:
-            self._lengths.append(reading.length)
+        if reading.card and self._shapes:
+            self._shapes.popleft()
+        elif (reading.edge_support or 0) > _PLAIN_EDGE:
+            self._shapes.append(CardShape(reading.width, reading.length, reading.is_round))
+
+    def _usual(self) -> CardShape:
+        width, length, is_round = map(median, zip(*self._shapes, strict=True))
+        return CardShape(width, 1 if is_round > 0.5 or length < SQUARE else min(length, _LONGEST), is_round > 0.5)
+
+    def found_again(self, image: Image, reading: Reading, look: Callable[[Floats], Reading]) -> Reading:
+        """The reading, or one of a card like the deck's that the edges bear out. `look` keeps its outline."""
+        support, usual = reading.edge_support, self._usual() if self._shapes else None
+        if support is None or reading.top_prob < _WORTH_SEEKING or reading.card:
+            return reading
+        if usual and 1 / _SAME_DECK < reading.width / usual.width < _SAME_DECK:
+            misfit = _misfit(reading, usual)
+            if misfit < _SAME_SHAPE and support > _PLAIN_EDGE:
+                return reading
+            shapes, leeway = [usual], min(_LEEWAY * misfit, _MOST_LEEWAY) if self.known else 0
+        elif reading.is_round and support < _PLAIN_EDGE:
+            shapes, leeway = [CardShape(reading.width * share, 1, True) for share in _SMALLER], 0
+        else:
+            return reading
+        is_round = shapes[0].is_round
+        fits = (snapped(image, sought(image, reading.centre, shape), is_round) for shape in shapes)
+        outline, fit = max(fits, key=lambda each: each[1])
+        if fit < max(_LEAST_EDGE, support - leeway) or not is_card_shaped(outline):
+            return reading
+        seen = look(outline)
+        if (top_prob := _with_edges(seen.top_prob, fit)) < SURE_TOP:
+            return reading
+        found = replace(reading, outline=outline, is_round=is_round, shown=seen.shown, edge_support=fit)
+        return replace(found, top_prob=max(top_prob, reading.top_prob), top=True)
 
     def mended(self, image: Image, reading: Reading, read: Callable[[Floats], Reading]) -> Reading:
         """The reading, or a better one of the same card in the other shape. `read` reads within an outline."""
         support = reading.edge_support
         if support is None or reading.is_round or reading.top_prob < _WORTH_MENDING:
             return reading
-        usual = median(self._lengths) if self.known else None
+        usual = self._usual().length if self.known else None
         if reading.length < _OBLONG and (usual is None or usual > SQUARE):
             least = _WORTH_SNAPPING if usual else GOOD_EDGE
             reading = _best_of(image, reading, lengthened(reading.outline), least, read) or reading
@@ -68,6 +110,12 @@ class DeckShape:
             least = _WORTH_SNAPPING if usual else max(support, GOOD_EDGE)
             reading = _best_of(image, reading, quarter_turns(reading.outline), least, read) or reading
         return reading
+
+
+def _misfit(reading: Reading, usual: CardShape) -> float:
+    """The share by which an outline's width or length is off, whichever is more."""
+    wider = reading.width / usual.width
+    return float(np.abs(np.log([wider, wider * reading.length / usual.length])).max())
 
 
 def _best_of(

@@ -157,6 +157,13 @@ class CardReader:
                 readings = [better, *(each for each in readings if overlap(each.outline, better.outline) < TOUCHING)]
         mended = [self._shape.mended(image, each, partial(self.name, image)) for each in readings]
         readings = readings if mended == readings else settled(mended)
+        mended = [
+            each
+            if _lies_under(each, readings[:place])
+            else self._shape.found_again(image, each, partial(self._look, image))
+            for place, each in enumerate(readings)
+        ]
+        readings = readings if mended == readings else settled(mended)
         for reading in (each for each in readings if each.top):
             self._shape.note(reading)
         return sorted(readings, key=lambda each: -each.top_prob)
@@ -165,7 +172,11 @@ class CardReader:
         """Whether the likeliest top card of a pile is unsure. Seen sideways, a slanted card looks like a picture."""
         picture = reading.picture_prob > CLEAR_TOP and (self._shape.known or reading.is_round)
         unsure = reading.top_prob > WORTH_TURNING and reading.confidence < CLEAR_TOP and not picture
-        return unsure and all(overlap(reading.outline, each.outline) < TOUCHING for each in likelier if each.top)
+        return unsure and not _lies_under(reading, [each for each in likelier if each.top])
+
+    def _look(self, image: Image, corners: Floats) -> Reading:
+        """Reads within an outline, and leaves it as it is."""
+        return self._reading(corners, [classify(image, corners, bool(self.mirrored))], 0)
 
     def _refine(self, image: Image, corners: Floats) -> list[Classification]:
         """Classifies within each corrected outline until it stays put. Returns the well-aimed passes."""
@@ -216,6 +227,10 @@ def _alike(first: Floats, second: Floats) -> bool:
     """Whether two outlines are of one card, and not of a card and of a panel on it."""
     smaller, larger = sorted(map(cv2.contourArea, (first, second)))
     return larger < 1.3 * smaller and overlap(first, second) > SAME_CARD
+
+
+def _lies_under(reading: Reading, likelier: list[Reading]) -> bool:
+    return any(overlap(reading.outline, each.outline) >= TOUCHING for each in likelier)
 
 
 def _mean_probs(logits: Iterable[Floats]) -> Floats:

@@ -8,6 +8,8 @@ from vision.cards import CardReader, PictureReader
 from vision.cards.appearance import Appearance
 from vision.cards.gallery import Gallery
 from vision.cards.reading import SURE, ShownMap
+from vision.cards.shape_search import CardShape, sought
+from vision.geometry import overlap
 
 SIDE, CARD_PX = 256, 72
 
@@ -46,6 +48,27 @@ def test_the_top_cards_of_piles_are_numbered_in_the_order_first_seen(shape):
         assert top.is_round == (shape == "round")
         names.append(pictures.named(picture, top).card)
     assert names == ["P1", "P2", "P1", "P3", "P2"]
+
+
+@pytest.mark.parametrize("shape", ["oblong", "square", "round"])
+def test_a_card_of_a_known_shape_is_found_on_an_untidy_pile_by_its_edges(shape):
+    rng, picture = np.random.default_rng(1), None
+    for number in range(6):
+        picture, corners = lay(draw_animal(number), rng.uniform(0, 7), picture, rng.uniform(-20, 20, 2), shape)
+    known = CardShape(CARD_PX, 1.4 if shape == "oblong" else 1, shape == "round")
+    found = sought(picture, np.float32([SIDE / 2] * 2), known)
+    assert found.mean(axis=0) == pytest.approx(corners.mean(axis=0), abs=0.07 * CARD_PX)
+    assert shape == "round" or overlap(found, corners) > 0.9
+
+
+def test_the_size_of_the_cards_before_tells_a_card_from_a_panel_on_it():
+    reader, clock = CardReader(), np.full((252, 252, 3), (110, 100, 200), np.uint8)
+    cv2.circle(clock, (126, 126), 72, (235, 235, 235), -1)
+    clock[96:156, 96:156] = cv2.resize(draw_animal(3), (60, 60))
+    for face in (*map(draw_animal, range(4)), clock):
+        picture, _ = lay(face, 0.4, shape="square")
+        (top,) = (each for each in reader.read_picture(picture) if each.top)
+    assert (top.width, top.is_round) == (pytest.approx(CARD_PX, rel=0.06), False)
 
 
 def test_a_picture_is_known_upside_down_in_other_light_and_off_its_outline():

@@ -51,6 +51,9 @@ MIRROR_RARITY = 1.2  # few cards are mirrored in training, so the net leans this
 DISAGREEING = 0.7
 NUMBERS = range(RANKS.index("J"))
 
+AddsTable = Callable[[Floats, Floats], bool]
+"""Whether what the first outline adds to the second is bare table, whose pattern can pass for a card's edges."""
+
 
 class CardReader:
     """Finds and names cards, helped by the examples of a learned `deck`.
@@ -103,7 +106,12 @@ class CardReader:
         return reading
 
     def read_pile(
-        self, image: Image, centre_xy: Iterable[float], card_px: float, wanted: Callable[[Floats], bool] | None = None
+        self,
+        image: Image,
+        centre_xy: Iterable[float],
+        card_px: float,
+        wanted: Callable[[Floats], bool] | None = None,
+        adds_table: AddsTable | None = None,
     ) -> list[Reading]:
         """The likely top cards near one place, surest first. An outline that is not `wanted` is left unread."""
         centre = np.array(tuple(centre_xy), np.float32)
@@ -113,7 +121,7 @@ class CardReader:
         outlines = [FoundCard(each.corners + corner.astype(np.float32), each.score) for each in found]
         near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
         chosen = [each for each in near[:MOST_OUTLINES_OF_PILE] if wanted is None or wanted(each.corners)]
-        return self._read_outlines(image, chosen)
+        return self._read_outlines(image, chosen, adds_table)
 
     def read_table(self, image: Image, card_px: float) -> list[Reading]:
         """The cards of about one width in a whole picture, surest top card first."""
@@ -144,7 +152,9 @@ class CardReader:
         outlines = [outline for outline in found if cv2.contourArea(outline.corners) >= least_area]
         return [each for each in self._read_outlines(image, outlines) if each.top_prob > HOPELESS_TOP]
 
-    def _read_outlines(self, image: Image, outlines: list[FoundCard]) -> list[Reading]:
+    def _read_outlines(
+        self, image: Image, outlines: list[FoundCard], adds_table: AddsTable | None = None
+    ) -> list[Reading]:
         """The one way in which piles are read, in a photograph or in a game, wherever their outlines were sought."""
         readings: list[Reading] = []
         for outline in sorted(outlines, key=lambda each: -each.score):
@@ -156,14 +166,13 @@ class CardReader:
             if better := next((each for each in turned if each.top and each.confidence > TURNED_PROOF), None):
                 readings = [better, *(each for each in readings if overlap(each.outline, better.outline) < TOUCHING)]
         mended = [self._shape.mended(image, each, partial(self.name, image)) for each in readings]
-        readings = readings if mended == readings else settled(mended)
+        readings = _adopted(readings, mended, adds_table)
+        look = partial(self._look, image)
         mended = [
-            each
-            if _lies_under(each, readings[:place])
-            else self._shape.found_again(image, each, partial(self._look, image))
+            each if _lies_under(each, readings[:place]) else self._shape.found_again(image, each, look)
             for place, each in enumerate(readings)
         ]
-        readings = readings if mended == readings else settled(mended)
+        readings = _adopted(readings, mended, adds_table)
         for reading in (each for each in readings if each.top):
             self._shape.note(reading)
         return sorted(readings, key=lambda each: -each.top_prob)
@@ -227,6 +236,15 @@ def _alike(first: Floats, second: Floats) -> bool:
     """Whether two outlines are of one card, and not of a card and of a panel on it."""
     smaller, larger = sorted(map(cv2.contourArea, (first, second)))
     return larger < 1.3 * smaller and overlap(first, second) > SAME_CARD
+
+
+def _adopted(readings: list[Reading], mended: list[Reading], adds_table: AddsTable | None) -> list[Reading]:
+    """The mended readings, but for those that have grown onto the table."""
+    kept = [
+        old if new is not old and adds_table and adds_table(new.outline, old.outline) else new
+        for old, new in zip(readings, mended, strict=True)
+    ]
+    return readings if kept == readings else settled(kept)
 
 
 def _lies_under(reading: Reading, likelier: list[Reading]) -> bool:

@@ -122,37 +122,48 @@ class CropDetector:
         """Takes the frame that the other methods work on."""
         self._frame, self._registration = frame, registration
 
-    def read_near(self, point: TablePoint, wanted: Callable[[Outline], bool]) -> list[CardDetection]:
+    def read_near(
+        self, point: TablePoint, wanted: Callable[[Outline], bool], adds_table: Callable[[Outline, Outline], bool]
+    ) -> list[CardDetection]:
         """The cards near a point, surest top card first. Only those whose outlines are `wanted` are read."""
         stretch = self.plane.facing(point) if self.plane.tilt else None
-        return self._read_pile(point, wanted, self.plane.width_at(point), stretch)
+        return self._read_pile(point, wanted, adds_table, self.plane.width_at(point), stretch)
 
     def _read_pile(
-        self, point: TablePoint, wanted: Callable[[Outline], bool], card_width: float, stretch: np.ndarray | None
+        self,
+        point: TablePoint,
+        wanted: Callable[[Outline], bool],
+        adds_table: Callable[[Outline, Outline], bool],
+        card_width: float,
+        stretch: np.ndarray | None,
     ) -> list[CardDetection]:
-        def is_wanted(corners: np.ndarray) -> bool:
-            outline = self._registration.to_outline(PicturePixels(corners))
-            return self._is_in_frame(outline) and wanted(outline)
-
         image, centre, card_px = self._frame.image, self._registration.to_picture([point])[0], card_width * self._zoom
-        if stretch is None:
-            return [self._detection(each) for each in self._reader.read_pile(image, centre, card_px, is_wanted)]
-        crop = FacingCrop(image, centre, card_px, stretch, PILE_CROP)
+        crop = None if stretch is None else FacingCrop(image, centre, card_px, stretch, PILE_CROP)
+
+        def in_frame(corners: np.ndarray) -> Outline:
+            return self._registration.to_outline(PicturePixels(crop.to_picture(corners) if crop else corners))
+
         readings = self._reader.read_pile(
-            crop.image, crop.centre, crop.card_px, lambda corners: is_wanted(crop.to_picture(corners))
+            *((crop.image, crop.centre, crop.card_px) if crop else (image, centre, card_px)),
+            lambda corners: self._is_in_frame(in_frame(corners)) and wanted(in_frame(corners)),
+            lambda grown, was: adds_table(in_frame(grown), in_frame(was)),
         )
-        return [self._detection(crop.in_picture(each)) for each in readings]
+        return [self._detection(crop.in_picture(each) if crop else each) for each in readings]
 
     def read_again(self, outline: Outline) -> CardDetection:
         """Reads whatever lies within an outline, without the finder."""
         return self._detection(self._reader.name(self._frame.image, self._registration.to_picture(outline)))
 
-    def read_other_sizes(self, point: TablePoint) -> Iterator[CardDetection]:
+    def read_other_sizes(
+        self, point: TablePoint, adds_table: Callable[[Outline, Outline], bool]
+    ) -> Iterator[CardDetection]:
         """The cards near a point at each other size and slant that a card could have, the likeliest first."""
         for power, low in _OTHER_VIEWS:
             width = self.card_width * _SIZE_STEP**power
             if width * self._zoom >= _SMALLEST_PX and width < _LARGEST * min(self._size):
-                yield from self._read_pile(point, lambda _: True, width, GUESSED_STRETCH if low else None)[:1]
+                yield from self._read_pile(point, lambda _: True, adds_table, width, GUESSED_STRETCH if low else None)[
+                    :1
+                ]
 
     def read_all(self) -> list[CardDetection]:
         """The top cards of the whole picture, at about the expected size."""

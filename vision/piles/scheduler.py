@@ -133,7 +133,7 @@ class DetectionScheduler:
     def _detect(self, point: TablePoint, known: Sequence[CardDetection] = ()) -> None:
         """Runs the finder round a point. `known` cards were read without it, which can miss washed-out edges."""
         now, width = self._now, self._detector.card_width
-        found = self._add([*self._detector.read_near(point, self._needs_reading), *known])
+        found = self._add([*self._detector.read_near(point, self._needs_reading, self._adds_table), *known])
         found = found or any(track.seen == now.t for track in self._tracker.confirmed)
         if not found and (not self._detector.measured or now.t - self._found_at > _DOUBT_S):
             if now.t - self._searched_at < _SEARCH_EVERY_S:
@@ -158,9 +158,12 @@ class DetectionScheduler:
         track.mark_found(self._now)
         return False
 
+    def _adds_table(self, grown: Outline, was: Outline) -> bool:
+        return self._tracker.bare_table.lies_between(self._now, grown, was)
+
     def _search_other_sizes(self, point: TablePoint) -> None:
         self._searched_at = self._now.t
-        for detection in self._detector.read_other_sizes(point):
+        for detection in self._detector.read_other_sizes(point, self._adds_table):
             is_a_card = rank_is_sure(detection.probs) and self._detector.is_of_a_likely_size(detection)
             if is_a_card and detection.top_prob >= TOP and self._add([detection]):
                 self._detector.measure(detection.outline, detection.reading)

@@ -14,6 +14,8 @@ PORTRAIT_PX = 128
 """The width of the picture of a card that is kept and shown."""
 _GLANCE = 16  # the side at which a card is first held against every picture, each way round
 _ROUND_TURNS = 36
+SLIPS = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if x or y], np.float32) * 0.075
+"""The shares of a card, across and down, by which an outline may lie beside it."""
 _UNTURNED, _PLAINLY_WORSE = 0.45, 0.15  # radians by which a nudge may turn a card, and a drop in correlation
 # In pixels of the square: noise lies below the first, print between it and the second, and uneven light above that.
 _NOISE_BLUR, _LIGHT_BLUR = 0.7, 5.0
@@ -111,6 +113,24 @@ class Appearance:
         angles, places = _turns(_ROUND_TURNS if self.is_round else 4)
         turned = cv2.remap(self._tiny, places, None, cv2.INTER_LINEAR)
         return angles, _unit(np.asarray(turned, np.float32).reshape(len(angles), -1))
+
+    def slipped_glances(self) -> Floats:
+        """For each of `SLIPS`, the `turned_glances` that the card would have if its outline were moved by that."""
+        angles, places = _turns(_ROUND_TURNS if self.is_round else 4)
+        moved = (places + _GLANCE * SLIPS[:, None, None]).reshape(-1, _GLANCE, 2)
+        turned = np.asarray(cv2.remap(self._tiny, moved, None, cv2.INTER_LINEAR), np.float32)
+        return _unit(turned.reshape(len(SLIPS) * len(angles), -1)).reshape(len(SLIPS), len(angles), -1)
+
+    def slipped(self, slip: Floats) -> "Appearance":
+        """The view within an outline that is moved by one of `SLIPS`. What this one left out counts as hidden."""
+
+        def moved(picture: Image, border: int) -> Image:
+            size = picture.shape[1::-1]
+            shift = np.column_stack([np.eye(2), -slip * size])
+            return np.asarray(cv2.warpAffine(picture, shift, size, borderMode=border), np.uint8)
+
+        portrait, shown = moved(self.portrait, cv2.BORDER_REPLICATE), moved(self.shown, cv2.BORDER_CONSTANT)
+        return Appearance(portrait, shown, self.is_round, self.heading)
 
     @cached_property
     def _tiny(self) -> Floats:

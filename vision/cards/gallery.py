@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.cards.appearance import Appearance
+from vision.cards.appearance import SLIPS, Appearance
 from vision.cards.classifier import sigmoid
 from vision.cards.likeness import Comparer, Likeness
 
@@ -15,7 +15,9 @@ VIEWS_KEPT = 3
 _CANDIDATES = 3  # alignments tried for each view, chosen at a glance
 _PLAINLY_SAME = 7.0  # a logit after which no candidate that is much worse at a glance is tried
 _MUCH_WORSE = 0.12  # by correlation at a glance
+_WORTH_SLIPPING = 0.45  # the correlation at a glance from which a view is compared again beside its outline
 _SAME, _NEW = 3.0, -0.5  # logits above which a view is kept as one of a known picture, and below which it is new
+_SLIPPED = 1.4  # the logit that a view needs once its outline has been moved: that of a picture which is read
 _DIFFERENT_VIEW = 0.93  # the correlation below which a view of a known picture is worth keeping as well
 # The least share of a card that must show, to name it and to take it for a new picture.
 _ENOUGH_TO_NAME, _ENOUGH_TO_ADD = 0.4, 0.7
@@ -69,6 +71,8 @@ class Gallery:
         if view.share_shown < _ENOUGH_TO_NAME:
             return {}
         found = self._compare(view)
+        if not any(each.logit > _NEW for picture, each in found.items() if not picture.passing):
+            found |= self._compare_slipped(view)
         caution = _TWIN_CAUTION * self.has_near_twins
         logits = {picture: likeness.logit for picture, likeness in found.items()}
         # A passing picture may be a poor view of a known one, and must not keep a better view from that.
@@ -125,6 +129,21 @@ class Gallery:
             likeness = comparer.compare(other, float(angles[turn]))
             found[picture] = max(likeness, found.get(picture, likeness), key=lambda each: each.logit)
         return found
+
+    def _compare_slipped(self, view: Appearance) -> dict[Picture, Likeness]:
+        """The known picture, if any, that a view shows once its outline is moved: on a pile it may be a border off."""
+        views = [(picture, each) for picture in self.pictures if not picture.passing for each in picture.views]
+        if not views:
+            return {}
+        scores = view.slipped_glances() @ np.array([each.glance for _, each in views]).T
+        for place in np.argsort(-scores.max(axis=(0, 1)))[: _CANDIDATES - 1]:
+            slip, turn = np.unravel_index(scores[..., place].argmax(), scores.shape[:2])
+            if scores[slip, turn, place] > _WORTH_SLIPPING:
+                (picture, other), angle = views[place], float(view.turned_glances[0][turn])
+                likeness = Comparer(view.slipped(SLIPS[slip])).compare(other, angle)
+                if likeness.logit > _SLIPPED:
+                    return {picture: likeness}
+        return {}
 
     def _add(self, view: Appearance) -> Picture | None:
         """Makes room by dropping passing pictures, and then those of other games."""

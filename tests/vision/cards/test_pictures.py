@@ -1,3 +1,6 @@
+from dataclasses import replace
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
@@ -7,6 +10,7 @@ from training.scenes.canvas import UNIT_SQUARE, card_alpha, turned
 from vision.cards import CardReader, PictureReader
 from vision.cards.appearance import Appearance
 from vision.cards.gallery import Gallery
+from vision.cards.picture_outlines import DeckShape
 from vision.cards.reading import SURE, ShownMap
 from vision.cards.shape_search import CardShape, sought
 from vision.geometry import overlap
@@ -61,14 +65,15 @@ def test_a_card_of_a_known_shape_is_found_on_an_untidy_pile_by_its_edges(shape):
     assert shape == "round" or overlap(found, corners) > 0.9
 
 
-def test_the_size_of_the_cards_before_tells_a_card_from_a_panel_on_it():
-    reader, clock = CardReader(), np.full((252, 252, 3), (110, 100, 200), np.uint8)
-    cv2.circle(clock, (126, 126), 72, (235, 235, 235), -1)
-    clock[96:156, 96:156] = cv2.resize(draw_animal(3), (60, 60))
-    for face in (*map(draw_animal, range(4)), clock):
-        picture, _ = lay(face, 0.4, shape="square")
-        (top,) = (each for each in reader.read_picture(picture) if each.top)
-    assert (top.width, top.is_round) == (pytest.approx(CARD_PX, rel=0.06), False)
+@pytest.mark.parametrize(("size", "is_round"), [(0.5, True), (0.7, False), (1.25, False)])
+def test_the_cards_before_mend_an_outline_of_a_panel_or_of_the_whole_pile(size, is_round):
+    reader, shape = CardReader(), DeckShape()
+    for number in range(4):
+        picture, corners = lay(draw_animal(number), 0.4, shape="square")
+        shape.note(right := reader.name(picture, corners))
+    wrong = replace(right, outline=np.float32(SIDE / 2 + (corners - SIDE / 2) * size), is_round=is_round)
+    mended = shape.found_again(picture, wrong, partial(reader.name, picture))
+    assert (mended.width, mended.is_round) == (pytest.approx(CARD_PX, rel=0.06), False)
 
 
 def test_a_picture_is_known_upside_down_in_other_light_and_off_its_outline():
@@ -77,6 +82,17 @@ def test_a_picture_is_known_upside_down_in_other_light_and_off_its_outline():
     assert names == [f"P{number}" for number in range(1, 13)]
     assert [name(gallery, view(draw_animal(number), 3.0, (0.4, 0.5, 0.6), 3)) for number in range(12)] == names
     assert not gallery.has_near_twins
+
+
+@pytest.mark.parametrize("off", [(11, 0), (0, -12), (-8, 11)])
+def test_a_picture_whose_outline_lies_well_beside_it_is_not_taken_for_a_new_one(off):
+    gallery, names = Gallery(), []
+    for number in range(6):
+        name(gallery, view(draw_animal(number)))
+    for number in range(6):
+        picture, corners = lay(draw_animal(number), 0, lay(draw_animal(9), 0, at=off)[0])
+        names.append(name(gallery, Appearance.within(picture, corners + np.float32(off))))
+    assert names == [f"P{number}" for number in range(1, 7)]
 
 
 def test_what_a_finger_hides_does_not_count_and_too_little_is_unread():

@@ -23,3 +23,13 @@ def test_a_hand_in_the_first_frame_is_forgotten_and_a_tracked_card_is_never_lear
     error = cv2.absdiff(bare.levels, truth)
     assert error.max() < 10
     assert Footprint(card, error.shape).pixels(cv2.absdiff(scene.levels, truth)).max() > 40
+
+
+def test_an_outline_that_grows_onto_the_table_is_told_from_one_that_grows_to_the_whole_card():
+    table = DrawnTable()
+    table.lies("KH", since=0.2)
+    background = BackgroundModel(next(table.frames(1)))
+    first, *_, last = map(background.see, table.frames(2.5))
+    bare, (panel, card, grown) = BareTable(first), (upright_card(in_working_frame(MIDDLE), w) for w in (13, 20, 29))
+    assert bare.lies_between(last, grown, card)
+    assert not bare.lies_between(last, card, panel)

@@ -26,7 +26,7 @@ SQUARE, _OBLONG, _USUAL_LENGTH, _LONGEST = 1.15, 1.33, 1.4, 1.7
 _SHAPES_KEPT, _SHAPES_NEEDED = 9, 3
 _WORTH_SEEKING = 0.05  # the probability of being a top card
 _SAME_DECK = 2.3  # the greatest ratio of the widths of a card and of a wrong outline on it
-_SAME_SHAPE = 0.06  # the share by which the sides of right outlines differ from the usual ones
+_SAME_SHAPE = 0.09  # the share by which the sides of right outlines differ from the usual ones
 # An outline of the wrong size may lie well on the edges of a panel or of the whole pile. So one of the right size may
 # have less support: by this much for each unit of that share, up to the most.
 _LEEWAY, _MOST_LEEWAY = 2.0, 0.3
@@ -79,7 +79,7 @@ class DeckShape:
             return reading
         if usual and 1 / _SAME_DECK < reading.width / usual.width < _SAME_DECK:
             misfit = _misfit(reading, usual)
-            if misfit < _SAME_SHAPE and support > _PLAIN_EDGE:
+            if misfit < _SAME_SHAPE and support > (_PLAIN_EDGE if usual.is_round else GOOD_EDGE):
                 return reading
             shapes, leeway = [usual], min(_LEEWAY * misfit, _MOST_LEEWAY) if self.known else 0
         elif reading.is_round and support < _PLAIN_EDGE:

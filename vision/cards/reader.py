@@ -202,7 +202,9 @@ class CardReader:
     def _settles_it(self, seen: Classification) -> bool:
         top, rank, suit = sigmoid(seen.top), softmax(seen.rank)[:-1].max(), softmax(seen.suit).max()
         plain = self._deck is None and (seen.mirrored > 0) == bool(self.mirrored) and seen.moved < WELL_AIMED
-        return bool(top <= HOPELESS_TOP or (plain and top > CLEAR_TOP and min(rank, suit) > BEYOND_DOUBT))
+        named = plain and min(rank, suit) > BEYOND_DOUBT
+        picture = self._shape.known and sigmoid(seen.picture) > CLEAR_TOP and seen.moved < STAYS_PUT
+        return bool(top <= HOPELESS_TOP or (top > CLEAR_TOP and (named or picture)))
 
     def _reading(self, corners: Floats, classifications: list[Classification], finder_vote: float) -> Reading:
         votes = [self._deck.adapt(each) for each in classifications] if self._deck else classifications

@@ -14,6 +14,7 @@ from vision.frame import Image
 _CARD_CELLS, _CELL_PX = 28, 2  # edges are found at the size of the two together, and the card is tried at each cell
 _REACH = 15  # cells by which the card's middle may lie from the place given
 _DIRECTIONS, _STRETCHES, _ALONG = 24, 8, 5  # in half a turn; round an outline; points in each stretch
+_ASKEW = 2  # directions by which an edge may differ from the outline
 _HALF_CELLS = _REACH + _CARD_CELLS
 
 
@@ -32,25 +33,28 @@ def sought(image: Image, centre: Floats, shape: CardShape) -> Floats:
     corners, (direction, y, x) = _outlines(round(shape.length, 1), shape.is_round)
     cell = shape.width / _CARD_CELLS
     windows = sliding_window_view(_edges(image, centre, cell), (2 * _REACH + 1,) * 2, axis=(1, 2))
-    stretches = np.sort(windows[direction, y, x].sum(axis=2), axis=1)
-    fits = stretches[:, : _STRETCHES // 2].sum(axis=1)
+    stretches = windows[direction, y, x].sum(axis=2, dtype=np.uint16)
+    weaker = np.minimum(stretches[:, : _STRETCHES // 2], stretches[:, _STRETCHES // 2 :])  # of two opposite stretches
+    fits = weaker.sum(axis=1, dtype=np.uint16) + 2 * weaker.min(axis=1)
     turn, down, across = np.unravel_index(fits.argmax(), fits.shape)
     return np.asarray(centre + cell * (corners[turn] + (across - _REACH, down - _REACH)), np.float32)
 
 
-def _edges(image: Image, centre: Floats, cell: float) -> Floats:
-    """From 0 to 1, for each direction and each cell round a place, the strongest edge within a pixel of the cell."""
-    side = (2 * _HALF_CELLS + 1) * _CELL_PX
-    crop = cv2.getRectSubPix(image, (round(side * cell / _CELL_PX),) * 2, (float(centre[0]), float(centre[1])))
-    crop = cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA if len(crop) > side else cv2.INTER_LINEAR)
-    slopes = np.stack([cv2.Sobel(crop, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)])
-    dx, dy = np.take_along_axis(slopes, (slopes**2).sum(axis=0).argmax(axis=2)[None, ..., None], axis=3)[..., 0]
-    angles = np.arange(_DIRECTIONS, dtype=np.float32)[:, None, None] * np.float32(np.pi / _DIRECTIONS)
-    across = np.abs(dx * np.cos(angles) + dy * np.sin(angles))
-    steps = across - np.roll(across, _DIRECTIONS // 2, axis=0)
-    near = np.stack([cv2.dilate(each, np.ones((3, 3), np.uint8))[::_CELL_PX, ::_CELL_PX] for each in steps])
-    step = np.maximum(near, 0) ** 2
-    return np.asarray(step / (step + EDGE_STEP**2), np.float32)
+def _edges(image: Image, centre: Floats, cell: float) -> Image:
+    """From 0 to 255, for each direction and each cell round a place, the strongest edge that runs about that way."""
+    cells = 2 * _HALF_CELLS + 1
+    side = cells * _CELL_PX
+    crop = cv2.getRectSubPix(image, (round(cells * cell),) * 2, (float(centre[0]), float(centre[1])))
+    crop = cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA if len(crop) > 1.5 * side else cv2.INTER_LINEAR)
+    edges, row = np.zeros(_DIRECTIONS * cells**2, np.uint8), np.arange(side) // _CELL_PX
+    for channel in cv2.split(crop):
+        step, angle = cv2.cartToPolar(*(cv2.Sobel(channel, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)))
+        direction = (angle * (_DIRECTIONS / np.pi) + 0.5).astype(np.int32) % _DIRECTIONS
+        strength = (255 * step**2 / (step**2 + EDGE_STEP**2)).astype(np.uint8)
+        np.maximum.at(edges, ((direction * cells + row[:, None]) * cells + row).ravel(), strength.ravel())
+    wrapped = edges.reshape(_DIRECTIONS, -1)[np.arange(-_ASKEW, _DIRECTIONS + _ASKEW) % _DIRECTIONS]
+    spread = cv2.dilate(wrapped, np.ones((2 * _ASKEW + 1, 1), np.uint8))[_ASKEW:-_ASKEW]
+    return np.asarray(spread, np.uint8).reshape(_DIRECTIONS, cells, cells)
 
 
 @cache

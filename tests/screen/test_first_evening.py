@@ -104,7 +104,13 @@ def test_snapref_alone_opens_once_and_writes_only_its_data_and_the_shortcut_that
         press(page, "Quit")
         page.get_by_role("dialog").get_by_role("button", name="Quit").click()
         assert first.wait() == 0
+    with started("calibrate", "--camera", video, "--no-browser", env=environment) as calibrating:
+        page.goto(re.search(r"http://\S+", calibrating.stderr.readline())[0])
+        expect(page.get_by_role("button", name="Next", exact=True)).to_be_visible()
+        calibrating.terminate()
+        calibrating.wait()
     commands = [
+        ["play", "--camera", video, "--players", "north,south", "--record"],
         ["replay", video, "--players", "north,south", "--keep"],
         ["read", ROOT / "fixtures/frames/back.jpg"],
         ["hear", video],

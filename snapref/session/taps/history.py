@@ -27,10 +27,7 @@ def undo(view: Viewpoint) -> Tap:
     if change and (ruling is None or _follows(view, _main(change), ruling)):
         return (view.dated(Correction(view.t, _ids(change), cancel=True)),)
     correction = rules.undo(view.referee, ruling, view.t) if ruling else None
-    if correction is None:
-        return ()
-    # At a table the arbiter sees whether the cards are put back. In a video they never are.
-    return (view.dated(correction),) if view.live else settled(view, view.dated(correction))
+    return settled(view, view.dated(correction)) if correction else ()
 
 
 def redo(view: Viewpoint) -> Tap:

@@ -160,6 +160,18 @@ def test_a_close_race_replays_by_itself_and_never_leaves_the_game_paused(page, s
     assert [line.reason for line in app.session.lines if isinstance(line, Pause)] == ["replay"]
 
 
+def test_a_close_race_does_not_replay_over_a_correction_that_is_being_made(page, start, puppet, monkeypatch):
+    monkeypatch.setattr("snapref.screen.game.photo_finish_controller.SHOWING_S", 600)
+    app, flip = start()
+    flip(("north", "7H"), ("south", "7S"))
+    press(page, "Set counts")
+    puppet.then(lambda: app.session.buzz("south"), None, None, lambda: app.session.buzz("north"))
+    while not any(isinstance(line, Pause) for line in app.session.lines) or app.session.snapshot().paused:
+        puppet.wait(0.2)
+    expect(page.get_by_role("dialog")).to_have_count(1)
+    expect(page.get_by_role("dialog", name="Photo finish")).to_be_hidden()
+
+
 def test_a_race_too_close_to_call_is_answered_from_its_photo_finish(page, start, puppet, monkeypatch):
     monkeypatch.setattr("snapref.screen.game.photo_finish_controller.SHOWING_S", 600)
     app, flip = start(game="slapjack", rules={"counting": True})

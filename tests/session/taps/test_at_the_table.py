@@ -57,6 +57,17 @@ def test_an_undone_pile_stays_with_whoever_really_took_it(jack, tmp_path, taker,
     assert held(jack) == {"east": [16, 19, 17, 0], "north": [19, 16, 17, 0]}[taker]
 
 
+def test_a_win_that_is_undone_once_play_has_gone_on_leaves_its_cards_out_of_the_next_pile(jack):
+    jack.slap("east")
+    jack.take(CENTRE, "east")
+    for player, card in [("east", "2S"), ("south", "5C"), ("north", "JS")]:
+        jack.flip(player, card)
+    jack.session.undo()
+    jack.slap("south")
+    assert held(jack) == [15, 19, 18, 0]
+    assert [text.split(",")[0] for text in told_to(jack)] == ["Play went on from there"]
+
+
 def test_an_undone_pile_that_is_put_back_is_played_on(jack):
     jack.slap("east")
     jack.take(CENTRE, "east", wait=7)

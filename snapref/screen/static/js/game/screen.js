@@ -1,7 +1,7 @@
 // The scoreboard: the table, the verdict, the players and the ways to put things right.
 
 import { h } from "../dom.js";
-import { command, slowCommand } from "../link.js";
+import { command, page, slowCommand } from "../link.js";
 import { howToPlay } from "../lobby/screen.js";
 import { showPastGames } from "../past.js";
 import { rankName } from "../ui/cards.js";
@@ -42,7 +42,7 @@ export function gameScreen(view) {
           ],
       h("footer", view.timeline && timeline(view), corrections(view)),
     ),
-    view.photo && photo(view),
+    view.photo && (view.photo.automatic && page.dialog ? h("span", { mounted: closePhoto }) : photo(view)),
   );
 }
 
@@ -130,13 +130,15 @@ const remarks = (view) => [
   ),
 ];
 
+const closePhoto = () => command("show_photo", { key: null });
+
 const photo = (view) =>
   photoFinish({
     ...view.photo,
     players: view.players,
     animals: view.animals,
     handicaps: view.handicaps,
-    close: () => command("show_photo", { key: null }),
+    close: closePhoto,
     keep: () => view.photo.automatic && command("show_photo", { key: view.photo.ruling.key }),
     note: view.live && !view.over && view.photo.pauses && "The game waits while you watch.",
     extra: view.photo.ruling.key === openAsk(view)?.key && answers(view),

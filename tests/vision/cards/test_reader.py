@@ -125,6 +125,12 @@ def test_outline_shrunk_against_a_neighbour_is_a_covered_card():
     assert all(each.top for each in settled([reading_at(0, 0.999), reading_at(61, 0.98)]))
 
 
+def test_a_plainly_named_card_may_look_smaller_than_its_neighbour():
+    far = replace(reading_at(0, 0.999), outline=reading_at(0, 1).outline * np.float32([1, 0.75]), confidence=0.999)
+    assert all(each.top for each in settled([far, reading_at(61, 0.98)]))
+    assert not all(each.top for each in settled([replace(far, confidence=0.9), reading_at(61, 0.98)]))
+
+
 def test_a_square_looking_card_that_was_outlined_sideways_is_turned():
     """As from a low camera, with a strip of the pile's paper beside the card."""
     card = cv2.resize(

@@ -32,7 +32,7 @@ FIRST_SEED = 5_000_000
 GAMES_PER_SHARD, FRAMES = 50, 13
 CLIPS_PER_GAME = {"slap": 7, "flip": 3, "reach": 4, "any": 3}
 CHANCES = {
-    **dict.fromkeys(("blur", "close_seats", "resting_arms", "untidy", "fingers", "scattering"), 0.5),
+    **dict.fromkeys(("blur", "close_seats", "resting_arms", "untidy", "fingers", "scattering", "small_table"), 0.5),
     "sweeps": 0.6,
     **dict.fromkeys(("shadows", "decks_in_hand", "clutter", "tidying", "grabbing", "hovering", "feints"), 0.3),
     **dict.fromkeys(("near_misses", "dragging", "quick_flips", "straight_arms", "slant"), 0.22),

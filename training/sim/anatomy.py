@@ -64,7 +64,7 @@ class Anatomy:
         self.chair, self.limbs, self._head = chair, arms, head
         rng = options.rng(f"anatomy {head.player}")
         self._size = chair.person.hand_mm / ADULT_HAND_MM
-        self._elbows_out = 0.0 if options.straight_arms else rng.uniform(0.25, 1.5)
+        self._elbows_out = 0.0 if options.straight_arms else rng.uniform(0.25, 1.5) * (1 + options.small_table)
         self._stretch = 0.995 if options.straight_arms else rng.uniform(0.8, 0.97)
         self._wrist_follows, self._cocking = rng.uniform(0.4, 1.0), rng.uniform(0, 0.004)
         self._shoulder_z = head.rest.z - 170 * self._size

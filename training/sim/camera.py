@@ -18,6 +18,7 @@ FOCAL_HEIGHTS = 1.4
 STANDS_ON_TABLE = 45.0
 """Degrees off the vertical from which the camera stands at an empty seat, and does not hang over the table."""
 NEAREST_MM = 60.0
+SMALLER_TABLE_MM, LEAST_RIM_MM = 90.0, 300.0
 
 
 class Camera:
@@ -28,6 +29,8 @@ class Camera:
         self.view_mm = VIEW_MM[options.players] * rng.uniform(0.96, 1.04)
         self.rim_mm = self.view_mm / 2 + stand.uniform(80, 150)
         """From the middle to the nearest edge of the table, where that is in the picture."""
+        if options.small_table:
+            self.rim_mm = max(self.rim_mm - SMALLER_TABLE_MM, LEAST_RIM_MM)
         self.tilt = rng.uniform(15, 30) if options.slant else rng.uniform(0, 3)
         self.tilt = stand.uniform(55, 70) if options.low else self.tilt
         self.tilt = self.tilt if options.tilt is None else options.tilt

@@ -53,7 +53,7 @@ class TableShape:
 
 
 def table_shape(options: Options, camera: Camera) -> TableShape:
-    if options.close_seats or camera.is_low:
+    if options.close_seats or options.small_table or camera.is_low:
         rng = options.rng("table shape")
         return TableShape(camera.rim_mm * rng.uniform(1, 1.25), camera.rim_mm, float(rng.choice((2, 3, 6))))
     corners = [camera.to_table((x, y)) for x in (0, 1) for y in (0, 1)]
@@ -118,7 +118,7 @@ def _close_chairs(shape: TableShape, options: Options, camera: Camera, rng: np.r
         deck = pile - forward * rng.uniform(40, 70) + side * rng.uniform(100, 115)
         if holds := options.decks_in_hand and rng.random() < 0.6:
             deck = edge - forward * 30 - side * 20
-        setback = HANDS_INSIDE_RIM_MM + rng.uniform(110, 200)
+        setback = HANDS_INSIDE_RIM_MM + rng.uniform(*(-10, 100) if options.small_table else (110, 200))
         at = camera.to_picture(edge - forward * setback, CHEST_HEIGHT_MM)
         at = at if max(abs(part - 0.5) for part in at) < 0.5 else edge_beyond(at, camera.to_picture(0))
         at = PicturePoint(round(at.x, 3), round(at.y, 3))

@@ -73,6 +73,7 @@ def test_a_picture_does_not_depend_on_what_was_painted_before(film):
         "joker",
         "low",
         "close_seats",
+        "small_table",
         "clutter",
         "worn_cards",
         "straight_arms",

@@ -33,7 +33,7 @@ class Nuisances:
     close_seats: bool = False
     """Players sit anywhere round a table whose edge is in the picture, and not just outside the picture's sides."""
     small_table: bool = False
-    """Players lean over a small table with their elbows out, so forearms come from the side. It brings `close_seats`."""
+    """Players lean over a small table with their elbows out, so forearms come sideways. It brings `close_seats`."""
     straight_arms: bool = False
     """Elbows stay in, and slaps skim over the table."""
     heads: bool = False

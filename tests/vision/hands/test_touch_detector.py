@@ -9,6 +9,7 @@ from training.drawn.deck import BACK
 from training.sim.film import Film
 from training.sim.options import Options
 from vision.evidence import Hovering, Landing, Touch
+from vision.hands.hand_model import HandModel
 from vision.hands.pile_view import bearing, turn_between
 
 
@@ -66,6 +67,20 @@ def test_slaps_from_above_by_people_with_elbows_are_timed_and_given_to_their_sea
     assert [each.t for each in touches] == pytest.approx([each.t for each in slaps[:2]], abs=0.025)
     owners = [min(seats, key=lambda name: dist(seats[name], (each.arm.x / 320, each.arm.y / 180))) for each in touches]
     assert owners == [each.player for each in slaps[:2]]
+
+
+@pytest.mark.parametrize(("owners_apart", "touches"), [(0.05, 1), (0.6, 2)])
+def test_one_hand_that_is_found_in_two_directions_is_one_touch(monkeypatch, owners_apart, touches):
+    see = HandModel.see
+
+    def doubled(model, channels):
+        hands = see(model, channels)
+        return hands + [replace(each, forearm=each.forearm + 0.6, owner=each.owner + owners_apart) for each in hands]
+
+    monkeypatch.setattr(HandModel, "see", doubled)
+    table = with_a_jack()
+    table.slap(0.5)
+    assert len(only(table.watch(0.9), Touch)) == touches
 
 
 def test_a_hand_beside_the_pile_does_not_touch_it():

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from snapref.arbiter.model.wardrobe import Wardrobe
+from tests.arbiter.table import CENTRE, ScriptedTable, top_card
 from tests.arbiter.test_centre_pile import table_showing
+from vision.evidence import Landing, TablePoint
 
 RED_SLEEVE, BLUE_SLEEVE = (200, 160, 150, 150, 210, 160), (200, 160, 150, 150, 90, 70)
 
@@ -32,6 +34,14 @@ def test_a_brisk_hand_is_penalised_only_if_it_looks_like_a_slap(slap, rulings):
     table = table_showing("4S")
     table.touch(replace(table.hand("south", speed=25), slap=slap, flip=0.0), impacts=[0], wait=3)
     assert table.rulings == rulings
+
+
+def test_one_arm_that_points_at_a_neighbour_does_not_outweigh_the_turn_by_being_seen_twice():
+    table, arm = ScriptedTable("slapjack"), TablePoint(319, 40)
+    table.touch(replace(table.hand("north", speed=12, cover=0.3), arm=arm, arm_sigma=0.25, slap=0, flip=0.9), wait=0.1)
+    table.give(Landing(table.now, top_card(1, CENTRE, "2C"), table.now, arm=arm, laid=0.95))
+    table.wait(1)
+    assert table.flips == [("north", "2C")]
 
 
 def test_a_sleeve_tells_neighbours_apart_but_never_rules_one_out():

@@ -24,6 +24,8 @@ GUESSED_PILE_SPREAD = 2.0
 """The same where no pile has lain yet."""
 MISSES_PILE = 0.2
 """The odds of a card landing clear of its player's pile, against another player's as far off. A guess."""
+SAME_ARM = 1.0
+"""Card widths along the picture's edge, between two sightings of one arm."""
 LAYS_WITHIN_S = 0.35
 """Between a hand's arrival and the landing of its card."""
 LINGERS_S, LINGERING = 1.5, 0.5
@@ -53,8 +55,12 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
             weight = odds * untouched * fits[player] * chance * naming.likelihood
             yield Option(weight, partial(_landed, context, ready, player, landing, naming))
 
+    touch = account.laying.touch if account.laying else None
+    # A touch and its landing get their arm from the same frames, so one mistaken arm must not count twice.
+    counted = bool(touch and touch.arm and landing.arm and context.widths(touch.arm, landing.arm) < SAME_ARM)
     for player, fit in fits.items():
-        yield from _shown_late(context, account, landing, reading, player, odds * fit)
+        late_fit = fit * max(arms.values()) / arms[player] if counted else fit
+        yield from _shown_late(context, account, landing, reading, player, odds * late_fit)
         yield Fork(odds * untouched * fit * likely_turn(account, player) * LIKELY_CARD, partial(by, player))
 
 

@@ -88,7 +88,7 @@ class Context:
     def owner_odds(self, account: Account, touch: Touch) -> dict[str, float]:
         """The same for a touch, by its direction and by the colours of its arm."""
         seating = account.seating
-        arms = seating.arm_odds(touch.arm, touch.at, hypot(self.rates.arm_spread, touch.arm_sigma))
+        arms = seating.arm_odds(touch.arm, touch.at, self.rates.arm_spread, touch.arm_sigma)
         return {player: odds * seating.wardrobe.odds(player, touch.colours) for player, odds in arms.items()}
 
     def impacts_between(self, start: float, end: float) -> list[float]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from snapref.arbiter.model.seating import Seating
 from snapref.arbiter.model.wardrobe import Wardrobe
-from tests.arbiter.table import CENTRE, ScriptedTable, top_card
+from tests.arbiter.table import CENTRE, SEATS, SIZE, TABLE, ScriptedTable, top_card
 from tests.arbiter.test_centre_pile import table_showing
 from vision.evidence import Landing, TablePoint
 
@@ -42,6 +43,14 @@ def test_one_arm_that_points_at_a_neighbour_does_not_outweigh_the_turn_by_being_
     table.give(Landing(table.now, top_card(1, CENTRE, "2C"), table.now, arm=arm, laid=0.95))
     table.wait(1)
     assert table.flips == [("north", "2C")]
+
+
+def test_an_unsure_arm_that_points_at_a_seat_is_that_players_whichever_way_their_flips_seemed_to_come():
+    seating = Seating.of(tuple(SEATS), SIZE, TABLE)
+    for _ in range(3):
+        seating = seating.after_flip("south", None, CENTRE, TablePoint(60, 179))
+    odds = seating.arm_odds(SEATS["south"], CENTRE, 0.05, sigma=0.6)
+    assert odds["south"] > 0.9 * sum(odds.values())
 
 
 def test_a_sleeve_tells_neighbours_apart_but_never_rules_one_out():

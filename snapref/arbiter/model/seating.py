@@ -8,7 +8,7 @@ import cmath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import pi, radians, tau
+from math import hypot, pi, radians, tau
 from statistics import median
 
 from calibration.table import PicturePoint, Seat, Table
@@ -32,6 +32,8 @@ OTHER_ARM_SPREAD = radians(9)
 """How far the other arm points from the mirror image of that one."""
 UNLEARNED = 2.0
 """An arm's spread is greater by this many times, over the number of flips that it is known from."""
+UNSURE_ARM = 0.5
+"""The most weight that goes back to the seat itself when a sighting is unsure, as those of the flips then were too."""
 STRAYED = 0.02
 """Of arms: the camera traces it into a neighbour's or a shadow, so that it may point anywhere."""
 GUESSED_SPREAD = radians(30)
@@ -79,17 +81,22 @@ class Seating:
             return self.piles.get(owner, self.middle)
         return _towards(self.seats[owner], self.middle, USUAL_PILE) if owner in self.seats else None
 
-    def arm_odds(self, arm: TablePoint | None, at: TablePoint, spread: float) -> dict[str, float]:
-        """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere."""
+    def arm_odds(self, arm: TablePoint | None, at: TablePoint, spread: float, sigma: float = 0) -> dict[str, float]:
+        """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere.
+
+        `spread` is how far a known arm strays, and `sigma` the uncertainty of this one sighting, both in radians.
+        """
         if arm is None:
             return dict.fromkeys(self.players, 1.0)
         hand, odds = complex(*at), {}
-        way = complex(*arm) - hand
+        way, sigma = complex(*arm) - hand, min(sigma, SEAT_SPREAD)
+        learned = 0.97 * (1 - UNSURE_ARM * sigma / SEAT_SPREAD)
         for player, (behind, aside, known) in self._hinges.items():
-            seen = FLIPPING_ARM * _peak(way, behind + aside - hand, spread * (1 + UNLEARNED / (known + 0.5)))
+            strays = hypot(spread * (1 + UNLEARNED / (known + 0.5)), sigma)
+            seen = FLIPPING_ARM * _peak(way, behind + aside - hand, strays)
             seen += (1 - FLIPPING_ARM) * _peak(way, behind - aside - hand, OTHER_ARM_SPREAD)
             unseen = _peak(way, behind - hand, SEAT_SPREAD * min(1.0, 4 / len(self.players)))
-            odds[player] = STRAYED + unseen + 0.97 * known / (known + 0.3) * (seen - unseen)
+            odds[player] = STRAYED + unseen + learned * known / (known + 0.3) * (seen - unseen)
         if len(odds) < len(self.players):
             way = complex(*arm) - complex(*self.middle)
             crowded = any(

@@ -3,6 +3,7 @@ from math import dist
 
 import pytest
 
+from snapref.arbiter.actions.flips import HIDES_CARD
 from snapref.rules import Slap
 from tests.vision.drawn_table import EAST, MIDDLE, NORTH, SOUTH, WEST, DrawnTable, only, towards, watch
 from training.drawn.deck import BACK
@@ -27,7 +28,7 @@ def test_a_slap_has_its_time_speed_cover_arm_and_hand(side, entry):
     assert touch.t == pytest.approx(0.51, abs=0.015)
     assert touch.speed == pytest.approx(32, rel=0.25)
     assert abs(turn_between(bearing(touch.at, touch.arm), bearing(touch.at, entry))) < 0.4  # a body is beside its arm
-    assert touch.cover > 0.7 and min(touch.hand, touch.slap) > 0.9 and not touch.on_hands
+    assert touch.cover > HIDES_CARD and min(touch.hand, touch.slap) > 0.9 and not touch.on_hands
 
 
 def test_a_hand_that_lands_on_another_comes_second():

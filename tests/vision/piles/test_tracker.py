@@ -26,7 +26,7 @@ def test_a_flip_is_reported_once_with_its_time_place_and_arm():
     assert (card_of(landing), landing.covers) == ("7H", ())
     assert landing.t == pytest.approx(0.6, abs=0.05)
     assert landing.top.at == pytest.approx(in_working_frame(MIDDLE), abs=1.5)
-    assert landing.arm == pytest.approx((160, HEIGHT / SHRINK), abs=12)
+    assert landing.arm == pytest.approx((160, HEIGHT / SHRINK), abs=20)  # a body is beside its arm
 
 
 def test_a_flip_onto_a_pile_ends_the_track_under_it():

@@ -30,7 +30,7 @@ def test_a_close_race_is_won_only_by_a_hand_that_is_seen_beneath(gap, on_top, ru
     assert table.rulings == [ruling]
 
 
-@pytest.mark.parametrize(("slap", "rulings"), [(0.98, [("miscall", "south")]), (0.01, [])])
+@pytest.mark.parametrize(("slap", "rulings"), [(0.98, [("miscall", "south")]), (0.7, []), (0.01, [])])
 def test_a_brisk_hand_is_penalised_only_if_it_looks_like_a_slap(slap, rulings):
     table = table_showing("4S")
     table.touch(replace(table.hand("south", speed=25), slap=slap, flip=0.0), impacts=[0], wait=3)

@@ -18,7 +18,7 @@ def test_four_dealt_cards_are_reported_once_each_and_in_order(shared):
 def test_ordinary_reaches_have_a_side_and_cost_no_card(shared):
     measured = list(reaches.measure(shared / "data/hands"))
     assert sum(reach.given_to == reach.side for reach in measured) >= 0.9 * len(measured) > 0
-    assert sum(reach.slap for reach in measured) <= 4  # As measured. The aim, which is none, is not met.
+    assert sum(reach.slap for reach in measured) <= 3  # As measured. The aim, which is none, is not met.
     for touch in (touch for reach in measured for touch in reach.touches):
         table = table_showing("4S")
         hand = table.hand("south", speed=touch.speed, cover=touch.cover)

@@ -21,6 +21,8 @@ from vision.evidence import Gesture, Hovering, Touch
 
 LEAST_HAND = 0.2
 """A touch that is less likely than this to be a hand can neither win nor lose."""
+PLAIN_SLAP = 0.9
+"""With no match in view, a touch must look this much like a slap. Brisk hands in real clips come up to it."""
 SURE_HOVER = 0.8
 SURE_OWNER = 0.9
 """Below this probability a slap names no player."""
@@ -116,7 +118,8 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
     never_seen = context.game.mid_game and not account.has_seen_a_card
     if never_seen or not (account.state.centre or in_race):
         return
-    if touch.speed < SPEED_STEPS[1] and not (account.state.matches or (race and in_race and race.on_match)):
+    is_faint = touch.speed < SPEED_STEPS[1] or (touch.slap is not None and touch.slap < PLAIN_SLAP)
+    if is_faint and not (account.state.matches or (race and in_race and race.on_match)):
         return  # a small child's pat wins a match, but is too like any other touch to suggest one
     racing = {claim.player for claim in race.claims} - {context.game.robot or ""} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}

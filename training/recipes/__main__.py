@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from training.recipes import matcher
-from training.recipes.loop import Optimiser, train, trained
+from training.recipes.loop import Optimiser, checkpoint, train, trained
 from training.scenes.art import ROOT, gather
 from training.scenes.clip_art import gather_clip_art
 from training.scenes.clips import render_clips
@@ -23,8 +23,8 @@ SHARDS = 12
 MODELS = {"finder": ("table", 64), "reader": ("close", 60), "survey": ("table", 15), "arms": ("none", 13)}
 MODELS["speaker"] = ("none", 47)
 MODELS["keyword"] = ("none", 14)
-MODELS["hands"] = ("clips", 9)
-CLIP_SHARDS = 16
+MODELS["hands"] = ("clips", 74)
+CLIP_SHARDS = 32
 FROM_SHIPPED = ("finder", "reader", "hands")
 STAGES = ["art", "scenes", "takes", *MODELS, "export", "matcher"]
 
@@ -58,7 +58,7 @@ def main() -> None:
             start = ROOT / "models" / f"{name}.onnx" if options.from_shipped and name in FROM_SHIPPED else None
             optimising = getattr(recipe, "Optimiser", Optimiser)
             train(name, recipe.build(), recipe.step, scenes, minutes * options.longer, optimising, start=start)
-        if "export" in options.only:
+        if "export" in options.only and checkpoint(name).exists():
             export(name)
     if "matcher" in options.only:
         rng = np.random.default_rng(SHARDS)

@@ -48,7 +48,8 @@ def _edges(image: Image, centre: Floats, cell: float) -> Image:
     crop = cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA if len(crop) > 1.5 * side else cv2.INTER_LINEAR)
     edges, row = np.zeros(_DIRECTIONS * cells**2, np.uint8), np.arange(side) // _CELL_PX
     for channel in cv2.split(crop):
-        step, angle = cv2.cartToPolar(*(cv2.Sobel(channel, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)))
+        across, down = (cv2.Sobel(channel, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
+        step, angle = cv2.cartToPolar(across, down)
         direction = (angle * (_DIRECTIONS / np.pi) + 0.5).astype(np.int32) % _DIRECTIONS
         strength = (255 * step**2 / (step**2 + EDGE_STEP**2)).astype(np.uint8)
         np.maximum.at(edges, ((direction * cells + row[:, None]) * cells + row).ravel(), strength.ravel())

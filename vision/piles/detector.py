@@ -144,7 +144,9 @@ class CropDetector:
             return self._registration.to_outline(PicturePixels(crop.to_picture(corners) if crop else corners))
 
         readings = self._reader.read_pile(
-            *((crop.image, crop.centre, crop.card_px) if crop else (image, centre, card_px)),
+            crop.image if crop else image,
+            crop.centre if crop else centre,
+            crop.card_px if crop else card_px,
             lambda corners: self._is_in_frame(in_frame(corners)) and wanted(in_frame(corners)),
             lambda grown, was: adds_table(in_frame(grown), in_frame(was)),
         )

@@ -23,8 +23,9 @@ WHEELS_ONLY = ("--only-binary", ":all:", "--no-binary", "srt")
 
 
 def uv(*arguments: object) -> str:
-    command = [sys.executable, "-m", "uv", "--quiet", "--native-tls", "--no-python-downloads", *map(str, arguments)]
-    return subprocess.check_output(command, cwd=ROOT, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"}, text=True)
+    command = [sys.executable, "-m", "uv", "--quiet", "--no-python-downloads", *map(str, arguments)]
+    settings = {"MACOSX_DEPLOYMENT_TARGET": "13.0", "UV_SYSTEM_CERTS": "1"}  # A proxy may sign with its own.
+    return subprocess.check_output(command, cwd=ROOT, env=os.environ | settings, text=True)
 
 
 def wheel_faults(system: str) -> list[str]:

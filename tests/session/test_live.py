@@ -115,7 +115,8 @@ def test_the_players_have_the_last_word_and_undo_goes_back_through_it(rig):
     while session.undo():
         steps.append((outcome(session.rulings), session.snapshot().state.cards["north"]))
     north, south = ("win", "north"), ("win", "south")
-    assert steps == [([north, north], 40), ([north, north], 27), ([north, south], 26), ([north], 26), ([], 25)]
+    # Play went on after the first win, so north keeps its card.
+    assert steps == [([north, north], 40), ([north, north], 27), ([north, south], 26), ([north], 26), ([], 26)]
     session.stop()
     assert Recording(session.folder).log.ruled == ()
 

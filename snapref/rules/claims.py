@@ -120,6 +120,8 @@ def _run_race(position: Position, opener: Claim, match: Match, ahead: Lookahead,
         _rule_level(position, race, {claim.player for claim in first}, kind, uneven)
     elif player is None:
         awards.ask(position, race, position.players_in, Message(Code.FIRST_UNKNOWN, match=match, claim=kind))
+    elif first[0].tapped:
+        awards.win(position, race, player, Message(Code.CHOSEN, player, match=match))
     elif first != level:
         awards.win(position, race, player, Message(Code.LANDED_FIRST, player, match=match))
     elif opener.player in (player, None) or head_start <= 0:

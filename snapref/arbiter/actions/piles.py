@@ -37,13 +37,18 @@ def ready_to_flip(
             yield chance * odds * unclaimed * readiness(account, player, t), ready
 
 
+def not_put_back(account: Account, heap: Heap, t: float, turn: str | None) -> Account:
+    """A heap whose win was undone stays with whoever took it, as play has gone on without it."""
+    return relocate(account, heap, Location("deck", heap.owner), t, turn).with_heaps(without=(heap,))
+
+
 def _at_rest(context: Context, account: Account, t: float) -> Account:
     """Play goes on, so no heap is on its way anywhere: each is where the table shows it, or has gone to a deck."""
     nobody_holds_cards = all(cards == 0 for cards in account.state.cards.values())
     for heap in account.heaps:
-        if heap.awaited:  # it was not put back after an undo, so it stays with whoever took it
+        if heap.awaited:
             leads = heap.owner if context.game.variant_rules.winner_leads and not account.pile(None) else None
-            account = relocate(account, heap, Location("deck", heap.owner), t, leads).with_heaps(without=(heap,))
+            account = not_put_back(account, heap, t, leads)
         elif heap.kind == "pile" and heap.owner is None and nobody_holds_cards:
             account = account.with_heaps(without=(heap,))
         elif heap.held and locate(account, heap).kind == "deck":

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
+from math import inf
 
+from snapref.arbiter.actions.counts import JUST_BEFORE_S
+from snapref.arbiter.actions.piles import not_put_back
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Option
 from snapref.arbiter.model.heaps import Heap, PlayedCard
@@ -77,6 +81,20 @@ def _unknown_winnings(before: Account, account: Account) -> Iterator[Heap]:
             yield Heap("taken", holder, (tuple(map(PlayedCard, cards[:missing])),), awaited=True)
 
 
+def _after_unlogged_flip(account: Account) -> Account:
+    """Play may have gone on just before an undo, with a card that the log did not have yet."""
+    taken_at = max((each.t for each in account.actions if each.kind == "take"), default=inf)
+    since = [event for _, event in account.ledger.history(taken_at)][::-1]
+    later = list(dropwhile(lambda event: not isinstance(event, Flip), since))
+    awaited = [heap for heap in account.heaps if heap.awaited]
+    if not (awaited and later and isinstance(flip := later[0], Flip)):
+        return account
+    account = replace(account, ledger=account.ledger.edit(later, []))
+    for heap in awaited:
+        account = not_put_back(account, heap, flip.t - JUST_BEFORE_S, flip.player)
+    return replace(account, ledger=account.ledger.add(*later))
+
+
 def _corrected(before: Account, correction: Correction, place: int) -> Account:
     account = replace(before, ledger=before.ledger.corrected(correction, place))
     for played in [each for heap in account.heaps for each in heap if each.flip]:
@@ -89,6 +107,6 @@ def _corrected(before: Account, correction: Correction, place: int) -> Account:
             given = now.owner if now.kind == "deck" and now.owner != locate(before, old).owner else None
             changed = replace(heap, awaited=now.kind != "deck", owner=given or heap.owner)
             account = replace(account, heaps=tuple(changed if each is heap else each for each in account.heaps))
-    account = account.with_heaps(*_unknown_winnings(before, account))
+    account = _after_unlogged_flip(account.with_heaps(*_unknown_winnings(before, account)))
     cancelled = account.race and all(account.ledger.as_corrected(claim) is None for claim in account.race.claims)
     return replace(account, race=None) if cancelled else account

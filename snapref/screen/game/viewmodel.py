@@ -102,6 +102,7 @@ class GameViewModel:
         ruled = self.moment and not self.moment.played_on and isinstance(self.moment.lines[0], Ruling)
         if notice.kind == "move_cards" and self.moment and self.moment.t == notice.t:
             self.moment = replace(self.moment, to_move=(*self.moment.to_move, notice))
+            self._remark = None  # The recounts that go with a correction are not the players' own.
         elif notice.kind in LARGE_NOTICES and not (ruled and notice.kind != "pile_stays"):
             self._begin(notice.t, notice)
         elif notice.kind not in SHOWN_ELSEWHERE:

@@ -41,11 +41,13 @@ def change_counts(view: Viewpoint, changes: CountChanges, *, resizes_deck: bool 
         raise BadInput("Cards have been played meanwhile, and there are not that many. Look at the counts again.")
     if not (cards or changes.centre or any(changes.pots)):
         return ()
+    # The players have seen every count and agreed with it, so all must outlast the arbiter's second thoughts.
+    pots = tuple(map(_resized, state.pots, changes.pots)) if any(changes.pots) else state.pots
     recount = Recount(
         view.recount_t,
-        cards={name: held or 0 for name, held in state.cards.items()} | cards if changes.total else cards,
+        cards={name: held or 0 for name, held in state.cards.items()} | cards,
         centre=_resized(whole_centre(state), changes.centre) if changes.centre else None,
-        pots=tuple(map(_resized, state.pots, changes.pots)) if any(changes.pots) else None,
+        pots=pots if view.referee.game.own_piles else None,
         keeps_total=not changes.total,
     )
     return (recount,)

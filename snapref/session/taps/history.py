@@ -27,11 +27,7 @@ def undo(view: Viewpoint) -> Tap:
     if change and (ruling is None or _follows(view, _main(change), ruling)):
         return (view.dated(Correction(view.t, _ids(change), cancel=True)),)
     correction = rules.undo(view.referee, ruling, view.t) if ruling else None
-    if correction is None:
-        return ()
-    # A recount would keep the cards as a mistaken end left them, and lose what was played after it.
-    has_ended = view.live and view.referee.preview().state.over
-    return (view.dated(correction),) if has_ended else settled(view, view.dated(correction))
+    return settled(view, view.dated(correction)) if correction else ()
 
 
 def redo(view: Viewpoint) -> Tap:

@@ -17,6 +17,8 @@ from snapref.session.taps.tap import Tap, Viewpoint, is_tapped, state_until
 def settled(view: Viewpoint, change: Observation) -> Tap:
     """The change, with the recounts and the notice that play since then makes necessary."""
     referee, pins = view.referee, list[Recount]()
+    if view.live and referee.preview().state.over:
+        return (change,)  # A recount would keep the cards as a mistaken end left them, and lose the play after it.
     owed, stays, until = Counter[str](), False, -inf
     while changed := [t for t in _changed_at(view, (*pins, change)) if t > until]:
         start = min(changed)

@@ -65,6 +65,8 @@ def test_a_win_is_given_away_from_before_a_recount_and_its_photo_finish_stays_tr
     press(page, "Give to…")
     choose(page, "north")
     expect(page.locator(".verdict")).to_contain_text("east, give 4 cards to north.")
+    expect(page.locator(".verdict .reason")).to_have_text("You chose north.")
+    expect(page.get_by_text("counted again")).to_have_count(0)
     expect_counts(page, 21, 14, 16, 1)
     press(page, "Photo finish")
     expect(page.locator(".order li .name")).to_have_text(["east", "north"])

@@ -1,5 +1,7 @@
 """Corrections at a table where cards are really picked up, put back and played on."""
 
+from dataclasses import replace
+
 import pytest
 
 from snapref.errors import BadInput
@@ -66,6 +68,21 @@ def test_a_win_that_is_undone_once_play_has_gone_on_leaves_its_cards_out_of_the_
     jack.slap("south")
     assert held(jack) == [15, 19, 18, 0]
     assert [text.split(",")[0] for text in told_to(jack)] == ["Play went on from there"]
+
+
+@pytest.mark.parametrize("undone_after_s", [0.1, 0.2, 0.4, 0.6])
+def test_an_undo_while_the_next_card_is_on_its_way_leaves_the_pile_with_whoever_took_it(jack, undone_after_s):
+    jack.slap("east")
+    jack.take(CENTRE, "east", wait=7)
+    jack.touch(replace(jack.hand("east", speed=15, cover=0.2), slap=0.0001, flip=0.999), wait=0)
+    for step in range(1, 9):
+        jack.wait(0.1)
+        if step == 3:
+            jack.lay("JS", CENTRE, "east", wait=0, laid=0.8)
+        if step == round(10 * undone_after_s):
+            jack.session.undo()
+    jack.slap("south")
+    assert held(jack) == [16, 19, 17, 0]
 
 
 def test_an_undone_pile_that_is_put_back_is_played_on(jack):

@@ -4,6 +4,7 @@ Every arm that reaches for the pile lies along one row, whichever seat it comes 
 clockwise from the top of the picture.
 """
 
+from collections import deque
 from math import atan2, cos, sin, tau
 
 import cv2
@@ -19,6 +20,7 @@ RADII = np.polyval([0.00024, 0, 0.12, 0.1], np.arange(32)).astype(np.float32)
 CHANNELS = 13
 
 _FINE_CARD_PX = 14  # a picture with larger cards has detail that would fall between the samples
+_REMEMBERED = 4  # pictures; each frame is sampled again as the one before, and a background many times
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3, 0], [0, -2, 2, 128], [-1.5, 0.75, 0.75, 128]], np.float32)
 _WRIST, _SLEEVE = (1.0, 1.7), (2.6, 3.8)  # card widths from the pile, for a hand that lies on it
 _UP = np.stack([np.cos(BEARINGS), np.sin(BEARINGS)], axis=1)[:, None]
@@ -47,9 +49,15 @@ class PileView:
         self._x = (centre[0] + card_width * np.outer(np.sin(BEARINGS), RADII)).astype(np.float32)
         self._y = (centre[1] - card_width * np.outer(np.cos(BEARINGS), RADII)).astype(np.float32)
         self.in_picture = (self._x >= 0) & (self._y >= 0) & (self._x <= shape[1] - 1) & (self._y <= shape[0] - 1)
+        self._sampled: deque[tuple[Image, Image]] = deque(maxlen=_REMEMBERED)
 
     def sample(self, picture: Image) -> Image:
-        """What lies outside the picture is black."""
+        """What lies outside the picture is black. A picture must not be changed once it has been sampled."""
+        view = next((view for known, view in self._sampled if known is picture), None)
+        self._sampled.append((picture, self._sample(picture) if view is None else view))
+        return self._sampled[-1][1]
+
+    def _sample(self, picture: Image) -> Image:
         if (side := int(self.card_width / _FINE_CARD_PX) | 1) > 1:
             picture = np.asarray(cv2.blur(picture, (side, side)), np.uint8)
         return np.asarray(cv2.remap(picture, self._x, self._y, cv2.INTER_LINEAR), np.uint8)

@@ -33,6 +33,7 @@ class Exposure:
         self._to_levels = log_image.lookup_table(self._gains)
         self._expected = np.empty((0, 3), np.float32)
         self._usable: list[np.ndarray] = []
+        self._is_mostly_table = True
 
     def expect(self, background: Image, hidden: Mask) -> None:
         """Takes the background, in levels, and where it cannot be seen."""
@@ -41,6 +42,7 @@ class Exposure:
         everything = np.flatnonzero(usable)
         self._usable = [everything[everything % 3 == channel] for channel in range(3)] if len(everything) else []
         self._usable = [own if len(own) >= _ENOUGH * len(usable) else everything for own in self._usable]
+        self._is_mostly_table = np.count_nonzero(usable.any(axis=1)) >= _MOSTLY_TABLE * len(usable)
 
     def take_out(self, picture: Image) -> Image:
         """The picture in levels, as it would look in the light that the background is remembered in."""
@@ -54,7 +56,7 @@ class Exposure:
     def _measure(self, picture: Image) -> np.ndarray | None:
         ratios = ((sample(picture) + np.float32(1)) / self._expected).ravel()
         gains = np.array([np.partition(ratios[each], len(each) // 2)[len(each) // 2] for each in self._usable])
-        if len(np.unique(np.concatenate(self._usable) // 3)) < _MOSTLY_TABLE * len(self._expected):
+        if not self._is_mostly_table:
             agreeing = [
                 np.abs(ratios[each] / gain - 1) < _AGREE for each, gain in zip(self._usable, gains, strict=True)
             ]

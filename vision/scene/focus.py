@@ -30,5 +30,7 @@ def blur_px(picture: Image) -> float:
 def _steepest(grey: np.ndarray) -> np.ndarray:
     """The greatest change from one pixel to the next in each cell."""
     across, down = cv2.absdiff(grey[1:, 1:], grey[1:, :-1]), cv2.absdiff(grey[1:, 1:], grey[:-1, 1:])
-    gradient = cv2.dilate(cv2.max(across, down), np.ones((_CELL_PX, _CELL_PX), np.uint8))
-    return np.asarray(gradient[_CELL_PX // 2 :: _CELL_PX, _CELL_PX // 2 :: _CELL_PX])
+    gradient = cv2.max(across, down)
+    tops, lefts = (np.arange(0, side, _CELL_PX) for side in gradient.shape)
+    bands = np.array([gradient[top : top + _CELL_PX].max(axis=0) for top in tops])
+    return np.asarray(np.maximum.reduceat(bands, lefts, axis=1))

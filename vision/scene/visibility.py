@@ -39,9 +39,9 @@ _STEADY_LIGHT = 0.12  # and by what share its brightness may change
 
 def brightest(thumbnail: Image) -> int:
     """The level, out of 255, that the brightest five-hundredth of the picture reaches."""
-    samples = thumbnail[::2, ::2].reshape(-1)
-    rank = min(len(samples) - 1, int(len(samples) * (1 - _BRIGHTEST)))
-    return int(np.partition(samples, rank)[rank])
+    rows = thumbnail.reshape(len(thumbnail), -1)[::4]
+    counts = cv2.calcHist([rows], [0], None, [256], [0, 256]).cumsum()
+    return int(np.searchsorted(counts, rows.size * (1 - _BRIGHTEST)))
 
 
 class VisibilityMonitor:

@@ -77,7 +77,7 @@ function bar(view) {
 const keepButton = (view) =>
   !view.live &&
   (view.kept
-    ? h("span.pill.kept", { role: "status" }, icon("tick"), "Kept")
+    ? h("span.pill.kept", { role: "status" }, icon("tick"), h("span.label", "Kept"))
     : button("Keep this game", () => command("keep"), { icon: "save" }));
 
 /** A live game has no button for it, but the browser's Back leads the same way. */

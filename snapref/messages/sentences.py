@@ -16,6 +16,7 @@ SENTENCES: Mapping[Code, str] = {
     Code.FIRST: "{what_matched}! {player} {claimed} first.",
     Code.FIRST_BY_HEAD_START: "{what_matched}! {player} was first, with a head start of {ms} ms on {other}.",
     Code.LANDED_FIRST: "{what_matched}! It was close, but {player}'s hand landed first.",
+    Code.LEVEL_WITH_ROBOT: "{what_matched}! {player} was level with the robot, and that is enough to win.",
     Code.LEVEL: "{what_matched}! {all_of_them} {claimed} at the same time.",
     Code.LEVEL_WITH_HEAD_START: "{what_matched}! {all_of_them} {claimed} at the same time, counting the head start.",
     Code.FIRST_UNKNOWN: "{what_matched}! I could not tell who {claimed} first.",

@@ -90,7 +90,7 @@ def _race(referee: Referee, ruling: Ruling) -> Race | None:
     margin_ms = next(
         (each.ms - first.ms for each in claims[1:] if each.player != first.player or not each.player), None
     )
-    answered = any(isinstance(each, Answer) for each in referee.named(ruling.claims))
+    answered = first.tapped or any(isinstance(each, Answer) for each in referee.named(ruling.claims))
     verdict = f"{ruling.player} wins!" if ruling.player else "A tie!"
     if answered or ruling.player is None:
         detail = "The players decided" if answered else "Too close to call"

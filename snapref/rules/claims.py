@@ -122,6 +122,8 @@ def _run_race(position: Position, opener: Claim, match: Match, ahead: Lookahead,
         awards.ask(position, race, position.players_in, Message(Code.FIRST_UNKNOWN, match=match, claim=kind))
     elif first[0].tapped:
         awards.win(position, race, player, Message(Code.CHOSEN, player, match=match))
+    elif position.game.is_robot(opener.player) and player != opener.player:
+        awards.win(position, race, player, Message(Code.LEVEL_WITH_ROBOT, player, match=match))
     elif first != level:
         awards.win(position, race, player, Message(Code.LANDED_FIRST, player, match=match))
     elif opener.player in (player, None) or head_start <= 0:

@@ -16,6 +16,7 @@ class Code(StrEnum):
     FIRST = auto()  # match, claim, player
     FIRST_BY_HEAD_START = auto()  # match, player, other, ms
     LANDED_FIRST = auto()  # match, player
+    LEVEL_WITH_ROBOT = auto()  # match, player
     LEVEL = auto()  # match, claim, players
     LEVEL_WITH_HEAD_START = auto()  # match, claim, players
     FIRST_UNKNOWN = auto()  # match, claim

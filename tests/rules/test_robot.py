@@ -6,7 +6,7 @@ from statistics import median
 import pytest
 
 from snapref.formats.log import Overrides, parse_log, to_json
-from snapref.rules import ROBOT, Card, Flip, Game, Referee, RuleError, Rules, Slap, judge
+from snapref.rules import ROBOT, Card, Code, Flip, Game, Referee, RuleError, Rules, Slap, judge
 from tests.rules.script import brief, make, observations, own, slapjack
 
 JACK, TWO = Card("J", "H"), Card("2", "H")
@@ -56,6 +56,11 @@ def test_a_pair_that_it_wins_becomes_a_pot():
 
 def test_a_tie_with_it_goes_to_the_player():
     assert slapjack("1 n JH; 1.5 Robot slap; 1.54 s slap", robot="quick").rulings == "1.5 win s 1"
+
+
+def test_a_player_who_ties_with_it_is_not_said_to_have_been_first():
+    [win] = judge(solo(), observations("1 n JH; 1.5 Robot slap; 1.54 n slap")).rulings
+    assert (win.player, win.why.code) == ("n", Code.LEVEL_WITH_ROBOT)
 
 
 def test_a_solo_game_is_won_on_matches_and_a_miscall_gives_one_back():

@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 
 from vision.cards.classifier import logit
-from vision.cards.reading import GOOD_EDGE, Reading
+from vision.cards.reading import GOOD_EDGE, LONGEST, Reading
 from vision.geometry import overlap
 
 # Shares of an outline: neighbours' outlines may overlap by the first, and two of one card overlap by the second.
@@ -17,7 +17,6 @@ CLEAR_TOP = 0.95
 SHRUNK = 0.85
 # Perspective shrinks a card as far as this, so one that is named and plainly on top must be smaller still.
 _FAR_CARD, _PLAIN_TOP, _PLAIN_RANK = 0.65, 0.98, 0.995
-_LONGEST = 1.7  # widths; a longer outline is of a strip of a card
 _EDGE_MERIT = 12.0  # logits for a picture card's edge support, between rival outlines; set on real decks
 _MANY = 6
 _MAYBE_TOP, _NO_PICTURE = 0.15, 0.1  # probabilities
@@ -96,7 +95,7 @@ def _yields_to(reading: Reading, likelier: Reading) -> bool:
 def _is_shrunk_by(reading: Reading, other: Reading) -> bool:
     if reading.card and other.picture_prob > 0.5:
         return False
-    plain = reading.top_prob > _PLAIN_TOP and reading.confidence > _PLAIN_RANK and reading.length < _LONGEST
+    plain = reading.top_prob > _PLAIN_TOP and reading.confidence > _PLAIN_RANK and reading.length < LONGEST
     least = _FAR_CARD if plain else SHRUNK
     smaller = cv2.contourArea(reading.outline) < least * cv2.contourArea(other.outline)
     return smaller and (reading.edge_support or 0) < _WHOLE_EDGE and _abuts(reading, other)

@@ -11,7 +11,7 @@ import numpy as np
 from vision.cards.classifier import logit, sigmoid
 from vision.cards.edges import snapped
 from vision.cards.finder import is_card_shaped, quarter_turns
-from vision.cards.reading import GOOD_EDGE, SURE_TOP, Floats, Reading
+from vision.cards.reading import GOOD_EDGE, LONGEST, SURE_TOP, Floats, Reading
 from vision.cards.shape_search import CardShape, sought
 from vision.frame import Image
 from vision.geometry import overlap
@@ -22,10 +22,10 @@ _EDGE_WEIGHT, _EDGE_LOGITS = 8.0, (-1.0, 2.8)
 _WORTH_SNAPPING, _PLAIN_EDGE, _LEAST_EDGE = 0.5, 0.78, 0.45
 _WORTH_MENDING = 0.15  # the probability of being a top card
 # Lengths in card widths: the most of a square card, the least of one that is plainly oblong, and the usual one.
-SQUARE, _OBLONG, _USUAL_LENGTH, _LONGEST = 1.15, 1.33, 1.4, 1.7
+SQUARE, _OBLONG, _USUAL_LENGTH = 1.15, 1.33, 1.4
 _SHAPES_KEPT, _SHAPES_NEEDED = 9, 3
 _WORTH_SEEKING = 0.05  # the probability of being a top card
-_SAME_DECK = 2.3  # the greatest ratio of the widths of a card and of a wrong outline on it
+_WRONG_WIDTH = 2.3  # the greatest ratio of the widths of a card and of a wrong outline on it
 _SAME_SHAPE = 0.09  # the share by which the sides of right outlines differ from the usual ones
 # An outline of the wrong size may lie well on the edges of a panel or of the whole pile. So one of the right size may
 # have less support: by this much for each unit of that share, up to the most.
@@ -70,14 +70,14 @@ class DeckShape:
 
     def _usual(self) -> CardShape:
         width, length, is_round = map(median, zip(*self._shapes, strict=True))
-        return CardShape(width, 1 if is_round > 0.5 or length < SQUARE else min(length, _LONGEST), is_round > 0.5)
+        return CardShape(width, 1 if is_round > 0.5 or length < SQUARE else min(length, LONGEST), is_round > 0.5)
 
     def found_again(self, image: Image, reading: Reading, look: Callable[[Floats], Reading]) -> Reading:
         """The reading, or one of a card like the deck's that the edges bear out. `look` keeps its outline."""
         support, usual = reading.edge_support, self._usual() if self._shapes else None
         if support is None or reading.top_prob < _WORTH_SEEKING or reading.card:
             return reading
-        if usual and 1 / _SAME_DECK < reading.width / usual.width < _SAME_DECK:
+        if usual and 1 / _WRONG_WIDTH < reading.width / usual.width < _WRONG_WIDTH:
             misfit = _misfit(reading, usual)
             if misfit < _SAME_SHAPE and support > (_PLAIN_EDGE if usual.is_round else GOOD_EDGE):
                 return reading

@@ -13,6 +13,8 @@ LETTERS = ("other", "V", "B", "H", "D", "R")
 """The letters that tell a Dutch deck, whose V is a queen, from a French one, whose V is a jack."""
 SURE_TOP = 0.6
 """A card is covered below this probability. Set on real photographs, whose figures hardly change near it."""
+LONGEST = 1.7
+"""The length of the longest card, in its widths. A longer outline is of a strip of a card."""
 GOOD_EDGE = 0.62
 """The edge support that most right outlines of real picture cards exceed, and most wrong ones do not."""
 SURE = 0.8

@@ -10,8 +10,6 @@ from vision.scene import log_image
 from vision.scene.scene_frame import SceneFrame
 
 _RENEW_S = 3.0  # by judgement: a card that can be read at all has a track well before this
-_UNCHANGED = 9  # levels
-_SHADED = 15  # levels by which the table may differ beside a card
 _STRIP, _MOSTLY = 0.08, 0.6  # the least share of an outline that is judged, and the share of that which must be bare
 _PILE = 2.0  # times the size of its top card that an untidy pile may cover
 
@@ -29,7 +27,7 @@ class BareTable:
         if scene.t - earlier.t < _RENEW_S:
             return
         self._earlier = scene
-        busy = log_image.differs(scene.levels, earlier.levels, _UNCHANGED) | scene.arm_mask | scene.resting_arms
+        busy = log_image.differs(scene.levels, earlier.levels, log_image.MOVED) | scene.arm_mask | scene.resting_arms
         for outline in tops:
             pile = Footprint(outline, busy.shape, _PILE)
             busy[pile.window][pile.inside] = 255
@@ -40,5 +38,5 @@ class BareTable:
         place = Footprint(outer, self.levels.shape)
         strip = place.inside & ~filled(inner, place.window)
         shown = strip & (scene.arm_mask[place.window] == 0)
-        changed = log_image.differs(scene.levels[place.window], self.levels[place.window], _SHADED)[shown]
+        changed = log_image.differs(scene.levels[place.window], self.levels[place.window], log_image.CHANGED)[shown]
         return bool(len(changed) > _STRIP * place.inside.sum() and (changed == 0).mean() > _MOSTLY)

@@ -9,10 +9,10 @@ from vision.geometry import Footprint, Mask, Window, window_round
 from vision.piles.bare_table import BareTable
 from vision.piles.paper_colour import PaperColour
 from vision.scene import log_image
+from vision.scene.log_image import CHANGED
 from vision.scene.scene_frame import SceneFrame
 
 # These were set on simulated games.
-_CHANGED = 15  # levels; a white card on a white cloth changes little more
 _SHARP = 10  # levels between a pixel's change and its neighbours'
 _WORTH_READING = 0.04  # share of a card-sized square that must be new: two pips
 _LEAST_CARD = 0.025  # share of its place that even a white ace on a white cloth changes
@@ -42,16 +42,14 @@ class ChangeMap:
         return point
 
     def _most_changed(self, scene: SceneFrame, card_width: float) -> TablePoint | None:
-        new = log_image.differs(scene.levels, self._read, _CHANGED) & ~(scene.moving | scene.arm_mask)
+        new = log_image.differs(scene.levels, self._read, CHANGED) & ~(scene.moving | scene.arm_mask)
         if cv2.countNonZero(new) < _WORTH_READING * card_width**2:
             return None
         left, top, width, height = cv2.boundingRect(cv2.erode(new, np.ones((2, 2), np.uint8)))
         window = np.s_[max(0, top - _STEP) : top + height + _STEP, max(0, left - _STEP) : left + width + _STEP]
         cardlike = np.zeros_like(new)
         cardlike[window] = self._cardlike(scene.levels[window], card_width) & self._sharply_changed(scene, window)
-        cardlike[window] &= log_image.differs(
-            scene.levels[window], self._bare_table.levels[window], _CHANGED
-        )  # not the bare table
+        cardlike[window] &= log_image.differs(scene.levels[window], self._bare_table.levels[window], CHANGED)
         new &= np.asarray(cv2.subtract(cardlike, cv2.dilate(scene.arm_mask, _FRINGE[:3, :3])), np.uint8)
         if cv2.countNonZero(new) < _WORTH_READING * card_width**2:
             return None
@@ -67,12 +65,12 @@ class ChangeMap:
 
     def changed_share(self, scene: SceneFrame, place: Footprint) -> float:
         """The share of a place that is not as it was when last read."""
-        changed = log_image.differs(scene.levels[place.window], self._read[place.window], _CHANGED)[place.inside]
+        changed = log_image.differs(scene.levels[place.window], self._read[place.window], CHANGED)[place.inside]
         return int(np.count_nonzero(changed)) / max(len(changed), 1)
 
     def is_bare_table(self, scene: SceneFrame, place: Footprint) -> bool:
         """Whether all of a place that no arm hides looks like the bare table."""
-        changed = log_image.differs(scene.levels[place.window], self._bare_table.levels[place.window], _CHANGED)
+        changed = log_image.differs(scene.levels[place.window], self._bare_table.levels[place.window], CHANGED)
         shown = (changed & ~scene.arm_mask[place.window])[place.inside]
         return bool(np.count_nonzero(shown) < _LEAST_CARD * len(shown))
 

@@ -34,7 +34,7 @@ _OTHER_VIEWS = (
 )
 _SMALLEST_PX = 28  # card width in the whole picture below which nothing can be read
 _LARGEST = 0.7  # card width as a share of the picture's short side; a larger card does not fit
-_SAME_DECK = 1.8  # times by which a picture card's width may differ from the one expected: children's decks run large
+_OTHER_SIZE = 1.8  # times by which a picture card's width may differ from the one expected: children's decks run large
 _HALF_A_HAND = 1.3  # card widths
 _PART, _PART_ON_TOP = 0.72, 0.05  # an outline with less of a picture card's usual area is most likely of a panel on it
 _FAINT = 0.03  # the least confidence of the object detector that is passed on from a crop
@@ -108,11 +108,8 @@ class CropDetector:
         """A rank proves a card of any size, but any print on a cloth or a card can pass for a picture."""
         if not isinstance(detection.probs, PictureProbs) or not (self._width_given or self.measured):
             return True
-        return (
-            1 / _SAME_DECK
-            < width_of(detection.outline) / self.plane.width_at(centre_of(detection.outline))
-            < _SAME_DECK
-        )
+        size = width_of(detection.outline) / self.plane.width_at(centre_of(detection.outline))
+        return 1 / _OTHER_SIZE < size < _OTHER_SIZE
 
     def widths_between(self, first: TablePoint, second: TablePoint) -> float:
         """The distance on the table, in card widths."""
@@ -147,7 +144,7 @@ class CropDetector:
             crop.image if crop else image,
             crop.centre if crop else centre,
             crop.card_px if crop else card_px,
-            lambda corners: self._is_in_frame(in_frame(corners)) and wanted(in_frame(corners)),
+            lambda corners: self._is_in_frame(outline := in_frame(corners)) and wanted(outline),
             lambda grown, was: adds_table(in_frame(grown), in_frame(was)),
         )
         return [self._detection(crop.in_picture(each) if crop else each) for each in readings]
@@ -163,9 +160,8 @@ class CropDetector:
         for power, low in _OTHER_VIEWS:
             width = self.card_width * _SIZE_STEP**power
             if width * self._zoom >= _SMALLEST_PX and width < _LARGEST * min(self._size):
-                yield from self._read_pile(point, lambda _: True, adds_table, width, GUESSED_STRETCH if low else None)[
-                    :1
-                ]
+                found = self._read_pile(point, lambda _: True, adds_table, width, GUESSED_STRETCH if low else None)
+                yield from found[:1]
 
     def read_all(self) -> list[CardDetection]:
         """The top cards of the whole picture, at about the expected size."""

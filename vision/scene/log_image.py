@@ -19,6 +19,8 @@ LINEAR = (_FLOOR * np.expm1(_GREYS / _LEVELS_PER_LOG)).astype(np.float32)
 
 MOVED = 9
 """Levels: more than compression changes from one frame to the next."""
+CHANGED = 15
+"""Levels: more than the shade beside a card. A white card on a white cloth changes little more."""
 
 
 def lookup_table(gains: NDArray[np.float32]) -> Image:

@@ -12,6 +12,7 @@ from torch import nn
 # A normalised convolution's size is free, and sets how fast it learns. This is about where training leaves it.
 FILTER_RMS = 0.06
 CALIBRATION_BATCHES = 8
+_WRAPPED = "net."  # begins the names in a net that was exported inside a wrapper
 
 
 def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) -> None:
@@ -20,8 +21,10 @@ def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) ->
     arrays = {each.name: torch.from_numpy(to_array(each).copy()) for each in graph.initializer}
     modules, folded = dict(net.named_modules()), []
     with torch.no_grad():
+        for name, parameter in net.named_parameters():
+            parameter.copy_(arrays.get(f"{_WRAPPED}{name}", parameter))
         for node in graph.node:
-            if node.op_type not in ("Conv", "Gemm", "MatMul", "BatchNormalization"):
+            if node.op_type not in ("Conv", "Gemm", "MatMul", "BatchNormalization") or node.input[1] not in arrays:
                 continue
             name, values = _module_name(node.name), [arrays[each] for each in node.input[1:]]
             layer = modules[name]
@@ -36,8 +39,8 @@ def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) ->
 
 def _module_name(node: str) -> str:
     """The node "/moments.0/near/near.0/Conv" was made from the module "moments.0.near.0"."""
-    scopes = node.split("/")[1:-1]
-    return ".".join(scope for scope, inner in pairwise([*scopes, ""]) if not inner.startswith(f"{scope}."))
+    scopes = pairwise([*node.split("/")[1:-1], ""])
+    return ".".join(scope for scope, inner in scopes if not inner.startswith(f"{scope}.")).removeprefix(_WRAPPED)
 
 
 def _unfold(conv: nn.Module, norm: nn.Module, weight: torch.Tensor, bias: torch.Tensor) -> nn.Module:

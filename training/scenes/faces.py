@@ -95,6 +95,7 @@ class InventedDeck:
         self._one_index = english and rng.random() < 0.15
         self._loose_pips = english and rng.random() < 0.15
         self._novelty = pick(rng, [""] * 10 + ["JQK", "JQK", "".join(RANKS)]) if english else ""
+        self._flat_three = rng.random() < 0.4
 
     def pack(self) -> Pack:
         faces = [Face(card, self.face(card), self._letters.get(card[:-1], card[:-1])) for card in CARDS]
@@ -135,7 +136,7 @@ class InventedDeck:
 
     def _draw_indices(self, face: Image, rank: str, suit: str, ink: Colour) -> None:
         text = self._letters.get(rank, rank)
-        mask = glyph(self._font, text, self._stroke)
+        mask = self._flat_topped_three() if text == "3" and self._flat_three else glyph(self._font, text, self._stroke)
         width = self._index_width * (1.2 if len(text) == 2 else {"1": 0.55, "J": 0.8}.get(text, 1))
         if text == "10" and self._rng.random() < 0.5:
             zero = glyph(self._font, "0", self._stroke)
@@ -154,6 +155,16 @@ class InventedDeck:
             sign = self._pip(suit, max(self._index_width * 1.15, self._pip_px * 0.7))
             x = self._index_x + width / 2 + sign.shape[1] * 0.9 if self._extra_sign == "beside" else WIDTH - 20
             stamp(face, sign, x, self._index_y, ink)
+
+    def _flat_topped_three(self) -> Image:
+        """Many printed decks have one, and few fonts. It is the top of a 7 on the bowl of a 3."""
+        three = glyph(self._font, "3", self._stroke)
+        height, width = three.shape
+        waist, seven = round(0.42 * height), glyph(self._font, "7", self._stroke)
+        top = resized(seven[: round(0.62 * len(seven))], 0.92 * width, waist)
+        three[:waist] = 0
+        three[:waist, : top.shape[1]] = top
+        return three
 
     def _draw_pips(self, face: Image, rank: str, suit: str, ink: Colour) -> None:
         if self._loose_pips:

@@ -42,7 +42,7 @@ class Exposure:
         everything = np.flatnonzero(usable)
         self._usable = [everything[everything % 3 == channel] for channel in range(3)] if len(everything) else []
         self._usable = [own if len(own) >= _ENOUGH * len(usable) else everything for own in self._usable]
-        self._is_mostly_table = np.count_nonzero(usable.any(axis=1)) >= _MOSTLY_TABLE * len(usable)
+        self._is_mostly_table = int(np.count_nonzero(usable.any(axis=1))) >= _MOSTLY_TABLE * len(usable)
 
     def take_out(self, picture: Image) -> Image:
         """The picture in levels, as it would look in the light that the background is remembered in."""

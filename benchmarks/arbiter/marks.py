@@ -90,10 +90,10 @@ def _same_piles(state: State, snapshot: Snapshot) -> bool:
         return False
     pots = list(true.pots)
     for pot in sorted(state.pots, key=lambda pot: pot[-1] is None):
-        twin = next((other for other in pots if _same(pot, other)), None)
-        if twin is None:
+        alike = next((other for other in pots if _same(pot, other)), None)
+        if alike is None:
             return False
-        pots.remove(twin)
+        pots.remove(alike)
     return all(_same(pile, true.piles[name]) for name, pile in state.piles.items())
 
 

@@ -184,10 +184,10 @@ class Beam:
                     heappush(queue, (-parent.probability * each.weight, next(order), each, parent))
                 continue
             account, least = option.outcome(), max(least, LEAST_ODDS * weight)
-            twin = kept.get(signature := account.signature)
+            alike = kept.get(signature := account.signature)
             kept[signature] = (
-                twin._replace(probability=twin.probability + weight)
-                if twin
+                alike._replace(probability=alike.probability + weight)
+                if alike
                 else Scored(weight, account, parent.ancestor)
             )
         return self._of(kept.values())

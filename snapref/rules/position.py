@@ -111,9 +111,9 @@ class Position:
 
     def copy(self) -> "Position":
         """Returns a position that can be changed without changing this one."""
-        twin = object.__new__(Position)
-        twin.__dict__ = {name: value.copy() if type(value) is dict else value for name, value in vars(self).items()}
-        return twin
+        copied = object.__new__(Position)
+        copied.__dict__ = {name: value.copy() if type(value) is dict else value for name, value in vars(self).items()}
+        return copied
 
     # Time
 

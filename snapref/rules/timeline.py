@@ -27,10 +27,10 @@ class Corrections:
 
     def copy(self) -> "Corrections":
         """Returns corrections that can be added to without changing these."""
-        twin = Corrections()
-        twin._naming = {target: entries.copy() for target, entries in self._naming.items()}
-        twin._named, twin._undone = self._named.copy(), self._undone.copy()
-        return twin
+        copied = Corrections()
+        copied._naming = {target: entries.copy() for target, entries in self._naming.items()}
+        copied._named, copied._undone = self._named.copy(), self._undone.copy()
+        return copied
 
     def add(self, key: Key, correction: Correction) -> set[Id]:
         """Adds a correction, and returns the ids of the observations that may now read differently."""

@@ -22,7 +22,8 @@ from vision.scene.scene_frame import SceneFrame
 # These were set on simulated games.
 _SAME_ARM = radians(20)  # that a forearm turns between frames
 _SAME_CONTACT_S = 0.12  # by which two frames may date one contact differently
-_TWIN_S, _TWIN_FOREARM, _TWIN_OWNER = 0.03, radians(45), radians(12)  # between two sightings of one broad hand
+# The most by which two sightings of one broad hand differ.
+_SAME_HAND_S, _SAME_HAND_FOREARM, _SAME_HAND_OWNER = 0.03, radians(45), radians(12)
 _NO_SECOND_S = 0.3  # no hand comes down twice within this
 _SETTLED_S = 0.07  # after a contact, until frames have shown that the hand stopped
 _LIKELY = 0.5  # the probability that a contact must reach in some frame
@@ -48,11 +49,15 @@ class _Contact:
         """Views count for more the surer they are."""
         return float(np.average(values, weights=[(hand.contact / hand.sigma_s) ** 2 for _, hand in self.views]))
 
-    def is_twin_of(self, other: "_Contact") -> bool:
+    def is_same_hand(self, other: "_Contact") -> bool:
         """Whether both are of one hand, which the model has found in two directions at once."""
         mine, theirs = self.views[-1][1], other.views[-1][1]
         forearms, owners = turn_between(mine.forearm, theirs.forearm), turn_between(mine.owner, theirs.owner)
-        return abs(self.t - other.t) < _TWIN_S and abs(forearms) < _TWIN_FOREARM and abs(owners) < _TWIN_OWNER
+        return (
+            abs(self.t - other.t) < _SAME_HAND_S
+            and abs(forearms) < _SAME_HAND_FOREARM
+            and abs(owners) < _SAME_HAND_OWNER
+        )
 
     def mismatch(self, t: float, hand: SeenHand) -> float:
         """Below 1 if a hand in a later frame may be this one."""
@@ -139,7 +144,7 @@ class TouchDetector:
                 continue
             sure = sorted(hand.contact for _, hand in contact.views)[-2:]
             if sure[-1] >= _LIKELY and (len(sure) == 2 or now.t - contact.t >= REMEMBERS_S / 2):
-                if not any(each.reported and each.is_twin_of(contact) for each in self._contacts):
+                if not any(each.reported and each.is_same_hand(contact) for each in self._contacts):
                     touches.append(self._touch(contact, sum(sure) / 2, now, pile, view))
                 contact.reported = True
         return sorted(touches, key=lambda touch: touch.t)
@@ -149,7 +154,7 @@ class TouchDetector:
         best = max(hands, key=lambda hand: hand.contact / hand.owner_sigma)
         on_top = contact.mean([hand.on_hands for hand in hands])
         likely = (each for each in self._contacts if each.views[-1][1].contact >= _LIKELY)
-        others = (each for each in likely if not each.is_twin_of(contact))
+        others = (each for each in likely if not each.is_same_hand(contact))
         return Touch(
             t=rounding.seconds(contact.t),
             sigma_s=rounding.seconds(min(hand.sigma_s for hand in hands)),

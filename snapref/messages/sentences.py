@@ -94,6 +94,7 @@ SENTENCES: Mapping[Code, str] = {
     Code.HAND_OVER: "{player}, give {those_cards} to {other}.",
     Code.CARDS_STAY: "Play went on from there, so the cards stay where they are. Use Set counts if any change hands.",
     Code.RECOUNT_SEEN: "The table differs from my count, so I follow the table.",
+    Code.TABLE_SEEN: "I go by the cards that I see on the table.",
     Code.RECOUNT_TAPPED: "The cards were counted again.",
     Code.NEW_COUNTS: "Now {holdings}.",
     Code.PICTURE_DECK: "This is a picture deck, so two cards match when they show the same picture.",

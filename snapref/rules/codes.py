@@ -105,6 +105,7 @@ class Code(StrEnum):
     PAUSED = auto()
     RESUMED = auto()
     RECOUNT_SEEN = auto()
+    TABLE_SEEN = auto()
     RECOUNT_TAPPED = auto()
     NEW_COUNTS = auto()  # counts
 

@@ -96,7 +96,8 @@ def _balance(position: Position, before: Position, pinned: set[str]) -> None:
 
 
 def _announce(position: Position, recount: Recount) -> None:
-    why = Message(Code.RECOUNT_SEEN if recount.source == "seen" else Code.RECOUNT_TAPPED)
+    seen = Code.RECOUNT_SEEN if position.counted else Code.TABLE_SEEN
+    why = Message(seen if recount.source == "seen" else Code.RECOUNT_TAPPED)
     counts = tuple((player, position.held(player)) for player in position.game.players)
     position.notice("recount", why, todo=Message(Code.NEW_COUNTS, counts=counts) if position.counted else None)
 

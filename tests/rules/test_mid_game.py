@@ -1,6 +1,6 @@
 """M. A game joined midway."""
 
-from snapref.rules import Recount
+from snapref.rules import Code, Recount
 from tests.rules.script import cards, own, slapjack
 
 
@@ -21,3 +21,9 @@ def test_midway_a_match_that_is_already_there_can_be_won():
     seen = Recount(0, piles={"n": cards("5H"), "s": cards("5C")})
     assert own("0.5 s snap", seen, mid_game=True).rulings == "0.5 win s"
     assert slapjack("0.5 s slap", Recount(0, centre=cards("JH")), mid_game=True).rulings == "0.5 win s"
+
+
+def test_midway_no_count_is_said_to_differ_from_the_table():
+    seen = Recount(0, centre=cards("JH"), source="seen")
+    for midway, code in (True, Code.TABLE_SEEN), (False, Code.RECOUNT_SEEN):
+        assert [each.why.code for each in slapjack("1 tick", seen, mid_game=midway).judgement.notices] == [code]

@@ -101,5 +101,5 @@ def test_the_composite_films_keep_their_score(shared):
         pytest.skip("needs the Vosk model that `make test` fetches")
     output = subprocess.check_output([sys.executable, shared / "score.py", "games"], text=True)
     score = json.loads(output.splitlines()[-1])
-    assert score["wrong"] == 0 and score["right"] >= 88
+    assert score["wrong"] == 0 and score["right"] >= 97
     assert score["flips_right"] >= 98 and score["flips_wrong"] <= 1 and score["counts_right"] >= 80

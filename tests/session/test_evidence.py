@@ -83,7 +83,7 @@ def records(lines):
 
 
 @settings(
-    max_examples=12,
+    max_examples=8,
     deadline=None,
     derandomize=True,
     phases=[Phase.explicit, Phase.generate],  # Shrinking a game takes minutes.

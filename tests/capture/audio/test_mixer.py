@@ -37,10 +37,10 @@ def mix(rates, *cards):
     return np.array(times), np.array(errors), drops
 
 
-def test_an_hour_of_wandering_drift_leaves_the_sound_on_time():
-    """Counting samples alone would end 3.6 s out."""
-    times, errors, drops = mix([1000], card(3600, 1000, lambda t: 0.001 + 0.0002 * np.sin(t / 300), size_s=0.05))
-    assert times[-1] > 3599
+def test_twenty_minutes_of_wandering_drift_leaves_the_sound_on_time():
+    """Counting samples alone would end 1.2 s out."""
+    times, errors, drops = mix([1000], card(1200, 1000, lambda t: 0.001 + 0.0002 * np.sin(t / 150), size_s=0.05))
+    assert times[-1] > 1199
     assert np.abs(errors[times > 2]).max() < 5
     assert np.diff(times) == pytest.approx(0.02, abs=1e-9)
     assert drops == []

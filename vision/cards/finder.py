@@ -12,6 +12,8 @@ CARD_PX = 38
 STRIDE = 8
 # Low, as the reader net has the last word on each outline.
 LEAST_SCORE = 0.15
+FAINT_SCORE = 0.05
+"""The same on a pile of picture cards. One with a patterned ground scored 0.1 in a simulated game, as if a back."""
 # Cells whose corners are this close, in card widths, mean the same card.
 SAME_CARD = 0.22
 MOST_CELLS = 3000
@@ -24,16 +26,16 @@ def cell_centres(rows: int, columns: int) -> Floats:
     return (np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))) * STRIDE + (STRIDE - 1) / 2).astype(np.float32)
 
 
-def find_outlines(image: Image, card_px: float) -> list[FoundCard]:
+def find_outlines(image: Image, card_px: float, least_score: float = LEAST_SCORE) -> list[FoundCard]:
     """The outlines of cards about `card_px` wide, surest first. Rival outlines of one pile are all kept."""
     scale = CARD_PX / card_px
     cells = _run_in_bands(prepared(image, scale, 2 * STRIDE))
     scores = 1 / (1 + np.exp(-cells[..., 0].clip(-30, 30)))
-    chosen = np.argsort(-scores, axis=None)[: min(MOST_CELLS, np.count_nonzero(scores > LEAST_SCORE))]
+    chosen = np.argsort(-scores, axis=None)[: min(MOST_CELLS, np.count_nonzero(scores > least_score))]
     origins = cell_centres(*scores.shape).reshape(-1, 1, 2)[chosen]
     corners = (cells.reshape(-1, 9)[chosen, 1:].reshape(-1, 4, 2) * CARD_PX + origins + 0.5) / scale - 0.5
     outlines = _vote(corners.astype(np.float32), scores.ravel()[chosen])
-    return [outline for outline in outlines if is_card_shaped(outline.corners)]
+    return [outline for outline in outlines if outline.score > least_score and is_card_shaped(outline.corners)]
 
 
 def _run_in_bands(image: Image) -> Floats:
@@ -57,7 +59,7 @@ def _vote(corners: Floats, scores: Floats) -> list[FoundCard]:
         # A card fills about eight cells; a lone cell is seldom right.
         outlines.append(FoundCard(mean, float(scores[agree][:3].sum() / 3)))
         corners, scores = corners[~agree], scores[~agree]
-    return sorted((outline for outline in outlines if outline.score > LEAST_SCORE), key=lambda outline: -outline.score)
+    return sorted(outlines, key=lambda outline: -outline.score)
 
 
 def is_card_shaped(corners: Floats) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.cards.adaptation import Example, LearnedDeck
 from vision.cards.classifier import Classification, classify, sigmoid, softmax
-from vision.cards.finder import find_outlines, quarter_turns
+from vision.cards.finder import FAINT_SCORE, LEAST_SCORE, find_outlines, quarter_turns
 from vision.cards.language import CourtLanguage
 from vision.cards.occlusion import CLEAR_TOP, SAME_CARD, TOUCHING, settled
 from vision.cards.picture_outlines import DeckShape, held_to_edges
@@ -79,11 +79,12 @@ class CardReader:
         """The best guess so far."""
         return sum(self._mirror_votes.values()) > 0 if self.mirrored is None else self.mirrored
 
-    def find(self, image: Image, card_px: float) -> list[FoundCard]:
-        """Likely top cards, surest first, by the finder alone."""
+    def find(self, image: Image, card_px: float, least_score: float = LEAST_SCORE) -> list[FoundCard]:
+        """Likely top cards, surest first, by the finder alone. A faint outline counts only where there is no other."""
         kept: list[FoundCard] = []
-        for outline in find_outlines(image, card_px):
-            if not any(_alike(outline.corners, other.corners) for other in kept):
+        for outline in find_outlines(image, card_px, least_score):
+            rivals = _alike if outline.score > LEAST_SCORE else _touch
+            if not any(rivals(outline.corners, other.corners) for other in kept):
                 kept.append(outline)
         return kept
 
@@ -117,7 +118,8 @@ class CardReader:
         centre = np.array(tuple(centre_xy), np.float32)
         side = round(PILE_CROP * card_px)
         corner = np.clip(centre - side / 2, 0, np.maximum(0, np.array(image.shape[1::-1]) - side)).astype(int)
-        found = self.find(image[corner[1] :, corner[0] :][:side, :side], card_px)
+        crop = image[corner[1] :, corner[0] :][:side, :side]
+        found = self.find(crop, card_px, FAINT_SCORE if self._shape.known else LEAST_SCORE)
         outlines = [FoundCard(each.corners + corner.astype(np.float32), each.score) for each in found]
         near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
         chosen = [each for each in near[:MOST_OUTLINES_OF_PILE] if wanted is None or wanted(each.corners)]
@@ -240,6 +242,10 @@ def _alike(first: Floats, second: Floats) -> bool:
     return larger < 1.3 * smaller and overlap(first, second) > SAME_CARD
 
 
+def _touch(first: Floats, second: Floats) -> bool:
+    return overlap(first, second) >= TOUCHING
+
+
 def _adopted(readings: list[Reading], mended: list[Reading], adds_table: AddsTable | None) -> list[Reading]:
     """The mended readings, but for those that have grown onto the table."""
     kept = [
@@ -250,7 +256,7 @@ def _adopted(readings: list[Reading], mended: list[Reading], adds_table: AddsTab
 
 
 def _lies_under(reading: Reading, likelier: list[Reading]) -> bool:
-    return any(overlap(reading.outline, each.outline) >= TOUCHING for each in likelier)
+    return any(_touch(reading.outline, each.outline) for each in likelier)
 
 
 def _mean_probs(logits: Iterable[Floats]) -> Floats:

@@ -9,6 +9,7 @@ from training.drawn.animals import draw_animal
 from training.scenes.canvas import UNIT_SQUARE, card_alpha, turned
 from vision.cards import CardReader, PictureReader
 from vision.cards.appearance import Appearance
+from vision.cards.finder import find_outlines
 from vision.cards.gallery import Gallery
 from vision.cards.picture_outlines import DeckShape
 from vision.cards.reading import SURE, ShownMap
@@ -74,6 +75,19 @@ def test_the_cards_before_mend_an_outline_of_a_panel_or_of_the_whole_pile(size, 
     wrong = replace(right, outline=np.float32(SIDE / 2 + (corners - SIDE / 2) * size), is_round=is_round)
     mended = shape.found_again(picture, wrong, partial(reader.name, picture))
     assert (mended.width, mended.is_round) == (pytest.approx(CARD_PX, rel=0.06), False)
+
+
+def test_a_card_that_the_finder_barely_sees_is_read_once_the_deck_is_known_to_have_pictures(monkeypatch):
+    def faintly(image, card_px, least_score):
+        return [replace(each, score=0.1) for each in find_outlines(image, card_px) if least_score < 0.1]
+
+    def tops(reader, number):
+        return sum(each.top for each in reader.read_pile(lay(draw_animal(number), 0.4)[0], [SIDE / 2] * 2, CARD_PX))
+
+    used = CardReader()
+    assert [tops(used, number) for number in range(4)] == [1] * 4
+    monkeypatch.setattr("vision.cards.reader.find_outlines", faintly)
+    assert (tops(CardReader(), 7), tops(used, 7)) == (0, 1)
 
 
 def test_a_picture_is_known_upside_down_in_other_light_and_off_its_outline():

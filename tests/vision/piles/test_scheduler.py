@@ -7,9 +7,9 @@ from vision.perception import TablePerception
 class CountingReader(CardReader):
     searches = 0
 
-    def find(self, image, card_px):
+    def find(self, *arguments):
         self.searches += 1
-        return super().find(image, card_px)
+        return super().find(*arguments)
 
 
 def test_a_still_table_needs_no_network_after_the_first_frame():

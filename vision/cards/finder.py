@@ -81,3 +81,9 @@ def quarter_turns(corners: Floats) -> list[Floats]:
         near, far = ends[:2], ends[:1:-1]
         squares.append(np.roll(np.concatenate([near, (near + share * (far - near))[::-1]]), 1, axis=0))
     return squares
+
+
+def in_each_corner(card: Floats, corners: Floats) -> list[Floats]:
+    """A card's outline, moved into each corner of a larger one that may take in several cards."""
+    outwards = corners - corners.mean(axis=0)
+    return [card + corner - card[(card @ way).argmax()] for corner, way in zip(corners, outwards, strict=True)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.cards.adaptation import Example, LearnedDeck
 from vision.cards.classifier import Classification, classify, sigmoid, softmax
-from vision.cards.finder import FAINT_SCORE, LEAST_SCORE, find_outlines, quarter_turns
+from vision.cards.finder import FAINT_SCORE, LEAST_SCORE, find_outlines, in_each_corner, quarter_turns
 from vision.cards.language import CourtLanguage
 from vision.cards.occlusion import CLEAR_TOP, SAME_CARD, TOUCHING, settled
 from vision.cards.picture_outlines import DeckShape, held_to_edges
@@ -35,6 +35,7 @@ MOST_OUTLINES_OF_PILE = 3
 # An unsure card that is this likely to be on top is read again with its long and short sides exchanged.
 WORTH_TURNING = 0.15
 TURNED_PROOF = 0.98  # the probability of its rank at which that reading replaces the first
+SEVERAL_CARDS = 1.2  # times the area of the last card on a pile, from which an outline takes in more than one
 SMALLEST_CARD_PX, SCALE_STEP = 42, 1.45
 # A picture up to 720p with no card in it is searched again enlarged, so that cards too small to read get advice.
 MOST_PIXELS_ENLARGED = 1280 * 720
@@ -67,6 +68,7 @@ class CardReader:
         self._mirror_votes: dict[str, float] = {}
         self._deck = LearnedDeck(deck) if deck else None
         self._language, self._shape = CourtLanguage(), DeckShape()
+        self._last_on_a_pile: Floats | None = None
 
     def for_another_camera(self) -> "CardReader":
         """A reader of the same deck that has yet to see which way round its pictures are."""
@@ -123,7 +125,10 @@ class CardReader:
         outlines = [FoundCard(each.corners + corner.astype(np.float32), each.score) for each in found]
         near = [each for each in outlines if np.linalg.norm(each.centre - centre) < PILE_REACH * card_px]
         chosen = [each for each in near[:MOST_OUTLINES_OF_PILE] if wanted is None or wanted(each.corners)]
-        return self._read_outlines(image, chosen, adds_table)
+        readings = self._read_outlines(image, chosen, adds_table, self._last_on_a_pile)
+        if readings and readings[0].card and _is_clear(readings[0]):
+            self._last_on_a_pile = readings[0].outline
+        return readings
 
     def read_table(self, image: Image, card_px: float) -> list[Reading]:
         """The cards of about one width in a whole picture, surest top card first."""
@@ -155,16 +160,16 @@ class CardReader:
         return [each for each in self._read_outlines(image, outlines) if each.top_prob > HOPELESS_TOP]
 
     def _read_outlines(
-        self, image: Image, outlines: list[FoundCard], adds_table: AddsTable | None = None
+        self, image: Image, outlines: list[FoundCard], adds_table: AddsTable | None = None, last: Floats | None = None
     ) -> list[Reading]:
-        """The one way in which piles are read, in a photograph or in a game, wherever their outlines were sought."""
+        """The one way in which piles are read, in a photograph or in a game, where `last` outlines the card before."""
         readings: list[Reading] = []
         for outline in sorted(outlines, key=lambda each: -each.score):
             if not any(_already_read(outline, reading) for reading in readings):
                 readings.append(self.name(image, outline))
         readings = settled(readings)
         for doubtful in [each for place, each in enumerate(readings) if self._is_worth_turning(each, readings[:place])]:
-            turned = (self.name(image, corners) for corners in quarter_turns(doubtful.outline))
+            turned = (self.name(image, corners) for corners in _other_outlines(doubtful.outline, last))
             if better := next((each for each in turned if each.top and each.confidence > TURNED_PROOF), None):
                 readings = [better, *(each for each in readings if overlap(each.outline, better.outline) < TOUCHING)]
         mended = [self._shape.mended(image, each, partial(self.name, image)) for each in readings]
@@ -240,6 +245,12 @@ def _alike(first: Floats, second: Floats) -> bool:
     """Whether two outlines are of one card, and not of a card and of a panel on it."""
     smaller, larger = sorted(map(cv2.contourArea, (first, second)))
     return larger < 1.3 * smaller and overlap(first, second) > SAME_CARD
+
+
+def _other_outlines(outline: Floats, last: Floats | None) -> list[Floats]:
+    """Where a card may lie within a doubtful outline. Washed-out edges let the finder take in much of a pile."""
+    too_large = last is not None and cv2.contourArea(outline) > SEVERAL_CARDS * cv2.contourArea(last)
+    return quarter_turns(outline) + (in_each_corner(last, outline) if last is not None and too_large else [])
 
 
 def _touch(first: Floats, second: Floats) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vision.cards.probs import PictureProbs, ProbGrid, Probs, could_be_same, is_sure
+from vision.cards.probs import PictureProbs, ProbGrid, Probs, could_be_same, is_sure, rank_is_sure
 from vision.cards.reading import Reading
 from vision.evidence import TablePoint
 from vision.geometry import Footprint, Outline, centre_of, displacement, overlap
@@ -133,7 +133,9 @@ class CardTrack:
         self.maybe_occluded, self.obstructed, self.failed_checks, self.misses = True, False, 0, 0
 
     def move_to(self, other: "CardTrack") -> None:
-        """Takes the place of a newer track that has turned out to be the same card, nudged."""
+        """Takes the place of a newer track that has turned out to be the same card, and its reading if better."""
+        if not (self._picture or other._picture or rank_is_sure(self.probs)) and rank_is_sure(other.probs):
+            self._log_probs, self._weight, self.reading = other._log_probs, other._weight, other.reading
         self.outline, self.place, self.outlined_in = other.outline, other.place, other.outlined_in
         self._picture = other._picture if self._picture and other.sure else self._picture
         self.mark_found(other.seen_in)

@@ -190,7 +190,7 @@ class CardTracker:
         for old in self._under(track.outline):
             self._clear_if_it_left(old, track.landed)
         covered = self._under(track.outline)
-        if nudged := next((old for old in covered if self._was_nudged(old, track)), None):
+        if nudged := next((old for old in covered if self._is_seen_again(old, track)), None):
             nudged.move_to(track)
             self.reporter.nudged(nudged)
             return
@@ -224,6 +224,13 @@ class CardTracker:
         """Whether a new track may be of an old picture card, whose outline an arm has cut short."""
         same = isinstance(new.probs, PictureProbs) and old.could_be(new.probs) and not old.is_turned_from(new.probs)
         return same and overlap(old.outline, new.outline) > _WITHIN
+
+    def _is_seen_again(self, old: CardTrack, new: CardTrack) -> bool:
+        """Whether a new track is of the old card: nudged, or unread until now because its outline was wrong."""
+        if self._was_nudged(old, new):
+            return True
+        unchanged = correlation(new.place, self._now.levels, old.seen_in.levels) > backdating.SAME_PATTERN
+        return unchanged and self._has_rank(new) and not rank_is_sure(old.probs)
 
     def _was_nudged(self, old: CardTrack, new: CardTrack) -> bool:
         """An ordinary deck has each card once. Of two copies of a picture, the old one still shows under the new."""

@@ -40,7 +40,7 @@ class GameViewModel:
         self._race_s = game.rules.race_ms / 1000
         self._game = game
         self._claims: deque[Claim] = deque(maxlen=CLAIMS_KEPT)
-        self._remark: Notice | None = None
+        self._remarks: tuple[Notice, ...] = ()
         self._moments = 0
         self.add(lines)
 
@@ -69,9 +69,9 @@ class GameViewModel:
         moment = self.moment
         return None if moment is None or (moment.played_on and now > moment.t + READING_S) else moment
 
-    def remark(self, now: float) -> Notice | None:
-        """The latest small notice, until it has been read."""
-        return self._remark if self._remark and now < self._remark.t + REMARK_S else None
+    def remarks(self, now: float) -> tuple[Notice, ...]:
+        """The latest small notice, or those about the deck that came together, until they have been read."""
+        return tuple(each for each in self._remarks if now < each.t + REMARK_S)
 
     def margin_ms(self, ruling: Ruling) -> int | None:
         """How far a winner's claim led the next player's, once that has come. None if a head start decided it."""
@@ -86,7 +86,7 @@ class GameViewModel:
         return moment.t if isinstance(first, Retract) else max(moment.t, first.t + self._race_s)
 
     def _rule(self, ruling: Ruling, t: float) -> None:
-        self._remark = None
+        self._remarks = ()
         first = self.moment.lines[0] if self.moment and not self.moment.played_on else None
         follows = isinstance(first, Ruling) and (
             ruling.kind in ("out", "redeal", "game_over") or ruling.kind == first.kind == "miscall"
@@ -102,11 +102,12 @@ class GameViewModel:
         ruled = self.moment and not self.moment.played_on and isinstance(self.moment.lines[0], Ruling)
         if notice.kind == "move_cards" and self.moment and self.moment.t == notice.t:
             self.moment = replace(self.moment, to_move=(*self.moment.to_move, notice))
-            self._remark = None  # The recounts that go with a correction are not the players' own.
+            self._remarks = ()  # The recounts that go with a correction are not the players' own.
         elif notice.kind in LARGE_NOTICES and not (ruled and notice.kind != "pile_stays"):
             self._begin(notice.t, notice)
         elif notice.kind not in SHOWN_ELSEWHERE:
-            self._remark = notice
+            together = (each for each in self._remarks if each.t == notice.t and each.kind == notice.kind == "deck")
+            self._remarks = (*together, notice)
 
     def _begin(self, t: float, *lines: Ruling | Notice | Retract) -> None:
         self._moments += 1

@@ -62,9 +62,9 @@ def table_view(game: Game, now: Snapshot, hints: bool) -> View:
 
 def announcement_view(model: GameViewModel, now: Snapshot) -> View:
     """The ruling that is shown large at this moment, and the remark beside it."""
-    moment, remark = model.large(now.now), model.remark(now.now)
+    moment, remark = model.large(now.now), " ".join(in_english(each).text for each in model.remarks(now.now))
     margin_ms = model.margin_ms(first) if moment and isinstance(first := moment.lines[0], Ruling) else None
-    return {"verdict": moment and verdict_view(moment, margin_ms), "remark": remark and in_english(remark).text}
+    return {"verdict": moment and verdict_view(moment, margin_ms), "remark": remark or None}
 
 
 def flips_view(flips: Sequence[Flip], newest: int) -> list[View]:

@@ -30,4 +30,4 @@ def test_undoing_does_not_bring_back_the_ruling_before():
 def test_a_straggler_does_not_push_a_ruling_off_the_screen():
     shown = GameViewModel(GAME, [WIN, Notice(11.2, "late", "Too late.")])
     assert shown.large(12).lines == (WIN,)
-    assert shown.remark(12).text == "Too late."
+    assert [each.text for each in shown.remarks(12)] == ["Too late."]

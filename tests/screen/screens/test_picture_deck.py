@@ -22,6 +22,8 @@ def test_a_picture_deck_is_noticed_refereed_counted_and_shown(page, open_app, pu
     for card, at, seat in [("P4", (0.4, 0.25), 0), ("P2", (0.6, 0.75), 1), ("P2", (0.41, 0.26), 0)]:
         puppet.wait(0.8)
         puppet.lay(card, at, arm_from=(0.5, seat))
+        if card == "P4":
+            expect(page.get_by_text("This is a picture deck")).to_contain_text("Tell me how many cards")
     puppet.wait(0.6)
     page.keyboard.press("l")
     expect_verdict(page, "south wins!")

@@ -15,9 +15,9 @@ FLOORS = {
 
 @pytest.mark.parametrize("card_px", FLOORS)
 def test_top_cards_in_photographs(shared, card_px):
-    """Every pile and foreign card, and a sixth of the rest."""
+    """Every pile and foreign card, and a third of the rest."""
     every = enumerate(photographs(shared / "data"))
-    tallies = measure([each for n, each in every if n % 6 == 0 or {"pile", "foreign_index"} & set(each.tags)], card_px)
+    tallies = measure([each for n, each in every if n % 3 == 0 or {"pile", "foreign_index"} & set(each.tags)], card_px)
     for group, (right, wrong) in FLOORS[card_px].items():
         assert tallies[group]["right"] >= right * tallies[group]["cards"] > 0, (group, tallies[group])
         assert tallies[group]["wrong"] <= wrong, (group, tallies[group])

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PYTEST_FLAGS ?= --numprocesses 2 --dist worksteal
+TRAIN_FLAGS ?=
 BIN := .venv/bin
 TRAIN := .venv-train/bin
 
@@ -24,7 +25,7 @@ benchmark: .venv/installed .venv-train/installed
 	$(BIN)/python -m benchmarks.speed --ultralytics $(TRAIN)/python
 
 train: .venv-train/installed
-	$(TRAIN)/python -m training.recipes
+	$(TRAIN)/python -m training.recipes $(TRAIN_FLAGS)
 
 # pip knows dependency groups from 25.1 on.
 .venv/installed: pyproject.toml

@@ -3,6 +3,7 @@
 import argparse
 import os
 from importlib import import_module
+from math import ceil
 from pathlib import Path
 
 import cv2
@@ -35,7 +36,7 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds art/, hands/, voices/"
     )
-    parser.add_argument("--longer", type=float, default=1, help="multiplies the training time")
+    parser.add_argument("--longer", type=float, default=1, help="multiplies the training time; below 1, the scenes too")
     parser.add_argument("--from-shipped", action="store_true", help=f"start {FROM_SHIPPED} from models/")
     options = parser.parse_args()
     os.environ |= {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false"}
@@ -46,10 +47,9 @@ def main() -> None:
         gather(options.data)
         gather_clip_art()
     if "scenes" in options.only:
-        for number in range(SHARDS):
-            render_shard(number)
-        for number in range(CLIP_SHARDS):
-            render_clips(number)
+        for render, shards in (render_shard, SHARDS), (render_clips, CLIP_SHARDS):
+            for number in range(ceil(shards * min(options.longer, 1))):
+                render(number)
     if "takes" in options.only:
         prepare_takes(options.data / "voices")
     for name, (scenes, minutes) in MODELS.items():

@@ -76,6 +76,7 @@ class Room:
         metres = np.sqrt(np.sum((images - self._capsules[:, None]) ** 2, axis=2))
         direct = metres[0, _BOUNCES.argmin()]
         places = np.rint(((metres - direct) / SOUND_M_PER_S + 0.001) * RATE * _FINE).astype(int)
+        places = places.clip(min=0)  # a mouth that strays through a wall has an echo that is nearer than itself
         fine = [
             np.bincount(at, gains * direct / far, _EARLY * _FINE)[: _EARLY * _FINE]
             for at, far in zip(places, metres, strict=True)

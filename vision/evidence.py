@@ -94,6 +94,8 @@ class Landing:
     """From the picture alone, the probability that it was put down there rather than bared where it already lay."""
     on_table: float = 1.0
     """The probability that it is a card lying on the table, and not one held in a hand or no card at all."""
+    arm_sigma: float = 0.0
+    """As in a `Touch`, if `arm` is the hand model's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,8 @@ class Clearing:
     track: int
     arm: TablePoint | None = None
     """Where the arm that took it enters the picture."""
+    arm_sigma: float = 0.0
+    """As in a `Touch`, if `arm` is the hand model's."""
 
 
 @dataclass(frozen=True, slots=True)

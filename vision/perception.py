@@ -51,6 +51,7 @@ class TablePerception:
         self._scale: Scale | None = None
         self._held: list[Evidence] = []
         self._has_reported_cards = False
+        self._has_cards = True
         self._now = self._until = -inf
 
     @property
@@ -84,7 +85,9 @@ class TablePerception:
         self._now, self._picture_size = frame.t, (frame.width, frame.height)
         known_width = self._given_width or self._detector.measured
         width = self._detector.card_width * (1 if known_width else _MAYBE_LARGER)
-        fault = self._monitor.picture_fault(frame.t, frame.at_size(self._size), width)
+        if self._tracking and not self._monitor.fault:
+            self._has_cards = bool(self._tracking.tracker.confirmed) or not self._has_reported_cards
+        fault = self._monitor.picture_fault(frame.t, frame.at_size(self._size), width, self._has_cards)
         evidence = self._track(self._tracking, frame, fault) if self._tracking else self._wait(frame, fault)
         if not self._monitor.fault or not self._scale:
             place = int(bool(evidence) and isinstance(evidence[0], Visibility))  # sight comes back before all else

@@ -1,6 +1,5 @@
 """Tracks cards and hands for as long as the table can be seen without a break."""
 
-from dataclasses import replace
 from math import dist, inf
 
 from vision.cards import Reading
@@ -33,7 +32,7 @@ class TableTracking:
         first_hands = FirstHands(background.history[-1].levels, boxes)
         background.normaliser.beware_of(first_hands)
         self.tracker = CardTracker(background.history, detector, first_hands, first_track)
-        self._scheduler = DetectionScheduler(background.history, detector, self.tracker)
+        self._scheduler = DetectionScheduler(background.history, detector, self.tracker, centre.at if centre else None)
         self._touches = TouchDetector(HandVerifier(detector.objects_near))
         self._surveys = SurveySchedule(detector)
         self._surveys.request(background.history[-1].t)
@@ -41,7 +40,8 @@ class TableTracking:
     @property
     def until(self) -> float:
         """Nothing that happened before this is still to be reported, unless a hand hides it."""
-        return min(self._scheduler.until, self._touches.until if self._centre else inf)
+        cards = self._scheduler.until(landings_due=not self._touches.is_slapped)
+        return min(cards, self._touches.until if self._centre else inf)
 
     def update(self, readable: bool) -> list[Evidence]:
         """Takes in the background's newest frame. Unless it is `readable`, cards wait for a better one."""
@@ -70,10 +70,11 @@ class TableTracking:
         pile = upright_card(centre.at, width) if top is None else top
         touches = self._touches.update(now, pile, self._detector.plane, top is not None)
         for index, each in enumerate(evidence):
-            if isinstance(each, Landing) and each.top.track == centre.track:
-                evidence[index] = replace(each, arm=self._touches.arm_that_laid(each.t) or each.arm)
-            elif isinstance(each, Clearing) and each.track == old_top:
-                evidence[index] = replace(each, arm=self._touches.arm_that_took(each.t) or each.arm)
+            match each:
+                case Landing() if each.top.track == centre.track:
+                    evidence[index] = self._touches.with_owner(each)
+                case Clearing() if each.track == old_top:
+                    evidence[index] = self._touches.with_owner(each)
         return [*evidence, *touches]
 
     def _centre_top(self, centre: CentrePile, card_width: float) -> Outline | None:

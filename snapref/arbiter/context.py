@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import dist, hypot, pi
+from math import dist, hypot, pi, radians
 from statistics import median
 
 from snapref.arbiter.inputs import Sensed
@@ -23,6 +23,8 @@ from vision.evidence import (
 
 HEARD_WITHIN_S = 0.06
 """How far an impact may be from the moment in the picture, once the usual delay is taken out."""
+UNKNOWN_DELAY_S = 0.07
+"""How much further a lone slap's sound is sought, to learn that delay. Webcams' pictures often come 0.1 s late."""
 HEARING_MEMORY = 0.3
 """How far each clear slap moves the estimate of how often slaps are heard."""
 DELAYS_KEPT = 9
@@ -32,6 +34,9 @@ LEGIBILITY_MEMORY = 0.2
 """How far each landing moves the estimate of that share for the deck in use."""
 TABLE_AREA = 150.0
 """In square card widths: the 70 by 80 cm in which a pile may be put down."""
+DRAWN_HOME, HOME_SIGMA = 2.5, radians(15)
+"""Card widths from the centre, beyond which a heap's place tells more than the arm on it, and how exactly. Near a
+player, the arm mask joins their hand to their body and their other arm."""
 
 
 def is_clear_slap(touch: Touch) -> bool:
@@ -81,15 +86,24 @@ class Context:
             return 1 / TABLE_AREA
         return float((1 + (self.widths(point, aim) / spread) ** 2 / 4) ** -3 / (2 * pi * spread**2))
 
-    def arm_odds(self, account: Account, arm: TablePoint | None, at: TablePoint | None) -> dict[str, float]:
+    def arm_odds(
+        self, account: Account, arm: TablePoint | None, at: TablePoint | None, sigma: float = 0.0
+    ) -> dict[str, float]:
         """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere."""
-        return account.seating.arm_odds(arm, at or account.seating.middle, self.rates.arm_spread)
+        return account.seating.arm_odds(arm, at or account.seating.middle, self.rates.arm_spread, sigma)
+
+    def handler_odds(self, account: Account, event: Landing | Clearing, at: TablePoint | None) -> dict[str, float]:
+        """The same for whoever puts down or picks up a heap. One that has left a centre pile lies towards them."""
+        middle = account.seating.middle
+        if at and not (self.game.own_piles or event.arm_sigma) and self.widths(at, middle) > DRAWN_HOME:
+            return self.arm_odds(account, at, middle, HOME_SIGMA)
+        return self.arm_odds(account, event.arm, at, event.arm_sigma)
 
     def owner_odds(self, account: Account, touch: Touch) -> dict[str, float]:
         """The same for a touch, by its direction and by the colours of its arm."""
-        seating = account.seating
-        arms = seating.arm_odds(touch.arm, touch.at, self.rates.arm_spread, touch.arm_sigma)
-        return {player: odds * seating.wardrobe.odds(player, touch.colours) for player, odds in arms.items()}
+        arms = self.arm_odds(account, touch.arm, touch.at, touch.arm_sigma)
+        colours = account.seating.wardrobe.odds(arms, touch.colours)
+        return {player: odds * colours[player] for player, odds in arms.items()}
 
     def impacts_between(self, start: float, end: float) -> list[float]:
         """The impacts that may belong to touches in this stretch of time, on the picture's clock."""
@@ -119,7 +133,7 @@ class Context:
             case Visibility():
                 return self._without(*self.occluded)
             case Touch() if is_clear_slap(evidence):
-                near = self.impacts_between(evidence.t, evidence.t)
+                near = self.impacts_between(evidence.t - UNKNOWN_DELAY_S, evidence.t + UNKNOWN_DELAY_S)
                 delays = [median(self.sound_delays) + t - evidence.t for t in near if len(near) == 1]
                 hearing = self.hearing + HEARING_MEMORY * (bool(near) - self.hearing)
                 return replace(self, hearing=hearing, sound_delays=(*self.sound_delays, *delays)[-DELAYS_KEPT:])

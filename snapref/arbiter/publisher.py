@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from snapref.arbiter.actions.flips import HIDES_FOR_S
-from snapref.arbiter.actions.touches import together_s
+from snapref.arbiter.actions.touches import LATER_HANDS_S, dead_heat_s
 from snapref.arbiter.beam import Beam
 from snapref.arbiter.certainty import CONSEQUENCES, REVIEW_S, SAME_MOMENT_S, is_sure
 from snapref.arbiter.model.account import Account
@@ -164,8 +164,10 @@ class Publisher:
             return 0.0
         if ledger.verdicts[0].kind == "miscall" and game.by_shout:
             return game.rules.early_ms / 1000
+        if isinstance(event, Slap) and event.player is None:
+            return LATER_HANDS_S + dead_heat_s(game.rules)  # the other hands of the race may show whose it was
         handicap_ms = (ledger.parent or ledger).state.handicap_ms.get(event.player or "", 0)
-        return handicap_ms / 1000 + (together_s(game.rules) if isinstance(event, Slap) else game.rules.tie_ms / 1000)
+        return handicap_ms / 1000 + (dead_heat_s(game.rules) if isinstance(event, Slap) else game.rules.tie_ms / 1000)
 
     def _changes(self, difference: Difference, end: int, now: float) -> Iterator[Observation]:
         """The observations that turn the log into the account's, as far as its event number `end`."""

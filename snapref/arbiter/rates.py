@@ -23,6 +23,8 @@ HAND_STEPS = (0.2, 0.5, 0.85)
 """Probabilities of being a hand. They divide `TouchModel.hand`."""
 ANY_SPEED = 0.25
 """Stands for `TouchModel.speed` where the hand model has judged the gesture, as that allows for the speed already."""
+ANY_COVER = 0.25
+"""Of such touches: the cover says nothing. In simulated videos from a low camera, a fifth of slaps cover little."""
 SLOWEST_CLAIMS = 0.05
 """The least density of a reaction time, for each second. Small children take their time."""
 
@@ -41,8 +43,10 @@ class TouchModel(NamedTuple):
         """`hearing` is the probability that the microphone hears this table, without which silence says nothing."""
         speed, cover = bisect_right(SPEED_STEPS, touch.speed), bisect_right(COVER_STEPS, touch.cover)
         sound = self.heard if heard else 1 - hearing * self.heard
-        motion = self.speed[speed] if touch.slap is None else ANY_SPEED
-        return motion * self.cover[cover] * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
+        shape = self.speed[speed] * self.cover[cover]
+        if touch.slap is not None:
+            shape = ANY_SPEED * ((1 - ANY_COVER) * self.cover[cover] + ANY_COVER / len(self.cover))
+        return shape * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
 
 
 @dataclass(frozen=True, slots=True)

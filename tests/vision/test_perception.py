@@ -241,3 +241,32 @@ def test_an_arm_that_leaves_the_first_frame_is_not_taken_for_the_camera_moving(t
     assert faults(evidence) == []
     assert watching.to_fractions([TablePoint(160, 90)])[0] == pytest.approx((0.5, 0.5), abs=0.005)
     assert watching.until > 1.3
+
+
+def seen_in(options, start, end):
+    playing, watching = Film(options), perception(card_width=None)
+    return [each for n in range(round(30 * start), round(30 * end)) for each in watching.see(playing.frame_at(n / 30))]
+
+
+PLAIN_TABLE = Options(
+    seed=24, players=4, rules={"counting": True, "penalty": "underneath"}, seconds=75, brisk=True, decks_in_hand=True
+).troubled_by("untidy", "quick_flips", "near_misses", "noisy_room")
+"""A white table with nothing on it but two decks and the pile."""
+
+
+def test_a_plain_table_whose_pile_has_been_taken_is_not_called_blurred():
+    evidence = seen_in(PLAIN_TABLE, 0, 7)
+    assert only(evidence, Clearing)
+    assert faults(evidence) == []
+
+
+def test_four_arms_that_hide_all_there_is_on_a_plain_table_are_not_taken_for_the_camera_moving():
+    evidence = seen_in(PLAIN_TABLE, 30, 40.5)
+    assert len(only(evidence, Touch)) >= 3
+    assert faults(evidence) == []
+
+
+def test_a_low_camera_finds_the_card_that_the_deal_left_in_the_centre():
+    options = Options(seed=5, players=3, low=True)
+    dealt = Film(options).game.centre[-1]
+    assert [card_of(each) for each in only(seen_in(options, 0, 0.2), Found)] == [str(dealt)]

@@ -1,14 +1,15 @@
 """Reports each hand that comes down on the centre pile: when, whose it is, what for, and whether it lies on another."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import dist, inf, radians
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from vision import rounding
-from vision.evidence import Hovering, TablePoint, Touch
+from vision.evidence import Clearing, Hovering, Landing, TablePoint, Touch
 from vision.geometry import Outline, centre_of, window_round
 from vision.hands.entry_point import to_edge
 from vision.hands.hand_model import REMEMBERS_S, HandModel, SeenHand
@@ -32,6 +33,8 @@ _NOTICE_S = 0.04  # from a contact to its first sighting
 _STIR_WITHIN, _STIR_PIXELS = 6.0, 4  # card widths from the pile, and how much must move there to wake the model
 _AWAKE_S = 0.25
 _LAYING_S, _TAKING_S = 0.25, 0.6  # how long before a landing or a clearing its hand is sought
+
+PileChange = TypeVar("PileChange", Landing, Clearing)
 
 
 @dataclass
@@ -84,6 +87,11 @@ class TouchDetector:
         pending = (each.t - _NOTICE_S / 2 for each in self._contacts if not each.reported)
         return min([self._last.t - _NOTICE_S if self._last else -inf, *pending])
 
+    @property
+    def is_slapped(self) -> bool:
+        """Whether a slap has just been reported, so that no card is being laid on the pile."""
+        return any(each.reported and each.views[-1][1].gestures[0] >= _LIKELY for each in self._contacts)
+
     def update(
         self, now: SceneFrame, pile: Outline, plane: TablePlane, has_card: bool = True
     ) -> list[Touch | Hovering]:
@@ -105,17 +113,19 @@ class TouchDetector:
             found.append(Hovering(rounding.seconds(now.t), self._arm(waiting), hand))
         return found
 
-    def arm_that_laid(self, t: float) -> TablePoint | None:
-        """The side of the picture where the player sits whose card landed on the pile at this time."""
-        near = [hand for seen, hand in self._sightings if abs(seen - t) <= _LAYING_S and hand.hand >= _LIKELY]
-        best = max(near, key=lambda hand: (0.2 + hand.contact * hand.gestures[1]) / hand.owner_sigma, default=None)
-        return self._arm(best) if best else None
+    def with_owner(self, event: PileChange) -> PileChange:
+        """With the direction of the player who laid or took the pile's top card, if the model saw their hand."""
+        hand = self._hand_that_laid(event.t) if isinstance(event, Landing) else self._hand_that_took(event.t)
+        return replace(event, arm=self._arm(hand), arm_sigma=round(hand.owner_sigma, 3)) if hand else event
 
-    def arm_that_took(self, t: float) -> TablePoint | None:
-        """The same for the player whose hand was the last at the pile before this time."""
+    def _hand_that_laid(self, t: float) -> SeenHand | None:
+        near = [hand for seen, hand in self._sightings if abs(seen - t) <= _LAYING_S and hand.hand >= _LIKELY]
+        return max(near, key=lambda hand: (0.2 + hand.contact * hand.gestures[1]) / hand.owner_sigma, default=None)
+
+    def _hand_that_took(self, t: float) -> SeenHand | None:
         near = [hand for seen, hand in self._sightings if 0 <= t - seen <= _TAKING_S and hand.hand >= _LIKELY]
         same = [hand for hand in near if abs(turn_between(hand.forearm, near[-1].forearm)) <= _SAME_ARM]
-        return self._arm(min(same, key=lambda hand: hand.owner_sigma)) if same else None
+        return min(same, key=lambda hand: hand.owner_sigma, default=None)
 
     def _view_of(self, centre: TablePoint, plane: TablePlane, shape: tuple[int, ...]) -> PileView:
         """It keeps still while a contact is being timed."""

@@ -46,15 +46,18 @@ class HandVerifier:
         return (_boxed(hands) * _solid(scene, pile)) ** 2  # a still hand is sharp, so less doubt is allowed
 
     def _hands(self, scene: SceneFrame, pile: Outline) -> list[TableObject]:
-        hands = (each for each in self._objects(scene, pile) if each.kind == "hand")
-        return [
-            hand for hand in hands if Footprint(hand.box, scene.arm_mask.shape).share(scene.arm_mask) >= _ARM_IN_BOX
-        ]
+        return hands_among(self._objects(scene, pile), scene)
 
     def _objects(self, scene: SceneFrame, pile: Outline) -> Sequence[TableObject]:
         if self._cached is None or self._cached[0] != scene.t:
             self._cached = scene.t, self._objects_near(centre_of(pile), _HAND_NEAR)
         return self._cached[1]
+
+
+def hands_among(objects: Sequence[TableObject], scene: SceneFrame) -> list[TableObject]:
+    """The boxes of hands that the arm mask bears out."""
+    hands = (each for each in objects if each.kind == "hand")
+    return [hand for hand in hands if Footprint(hand.box, scene.arm_mask.shape).share(scene.arm_mask) >= _ARM_IN_BOX]
 
 
 def _boxed(hands: Sequence[TableObject]) -> float:

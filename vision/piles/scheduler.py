@@ -1,6 +1,6 @@
 """Chooses the one place in each frame, if any, where the card networks are run. It knows nothing of the game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import dist, inf
 
 from vision.cards.probs import PictureProbs, is_sure, rank_is_sure
@@ -31,9 +31,14 @@ _SEARCH_EVERY_S = 0.15  # for cards of other sizes
 
 
 class DetectionScheduler:
-    """Feeds the tracker: first with the cards of the whole first frame, then with a crop wherever one is needed."""
+    """Feeds the tracker: first with the cards of the whole first frame, then with a crop wherever one is needed.
 
-    def __init__(self, history: Sequence[SceneFrame], detector: CropDetector, tracker: CardTracker) -> None:
+    `centre` is where a centre pile would lie, if the game has one.
+    """
+
+    def __init__(
+        self, history: Sequence[SceneFrame], detector: CropDetector, tracker: CardTracker, centre: TablePoint | None
+    ) -> None:
         self._history, self._detector, self._tracker = history, detector, tracker
         self._change_map = ChangeMap(self._now, tracker.bare_table)
         self._in_flight: Outline | None = None
@@ -41,11 +46,14 @@ class DetectionScheduler:
         for detection in detector.read_all():
             if rank_is_sure(detection.probs):
                 tracker.add_initial(detection)
+        if centre and not (tracker.confirmed or detector.measured):  # the camera may be low, or nearer than assumed
+            ranked = (each for each in self._cards_of_other_sizes(centre) if not isinstance(each.probs, PictureProbs))
+            if first := next(ranked, None):
+                tracker.add_initial(first)
 
-    @property
-    def until(self) -> float:
-        """No card that landed before this is still to be reported, unless a hand hides it."""
-        return min([self._now.t - _NOTICE_S, *(track.landed for track in self._tracker.tentative)])
+    def until(self, landings_due: bool) -> float:
+        """No card that landed before this is still to be reported, unless a hand hides it or none is due."""
+        return min([self._now.t - _NOTICE_S * landings_due, *(track.landed for track in self._tracker.tentative)])
 
     def update(self, readable: bool = True) -> list[PileEvidence]:
         """Takes in the newest frame of the history. Unless it is `readable`, only its motion is noted."""
@@ -163,11 +171,15 @@ class DetectionScheduler:
 
     def _search_other_sizes(self, point: TablePoint) -> None:
         self._searched_at = self._now.t
-        for detection in self._detector.read_other_sizes(point, self._adds_table):
-            is_a_card = rank_is_sure(detection.probs) and self._detector.is_of_a_likely_size(detection)
-            if is_a_card and detection.top_prob >= TOP and self._add([detection]):
+        for detection in self._cards_of_other_sizes(point):
+            if self._add([detection]):
                 self._detector.measure(detection.outline, detection.reading)
                 return
+
+    def _cards_of_other_sizes(self, point: TablePoint) -> Iterator[CardDetection]:
+        for each in self._detector.read_other_sizes(point, self._adds_table):
+            if rank_is_sure(each.probs) and each.top_prob >= TOP and self._detector.is_of_a_likely_size(each):
+                yield each
 
     def _add(self, detections: list[CardDetection]) -> bool:
         """Gives the tracker those at rest. Of cards that overlap, only the likeliest can be the top."""

@@ -59,7 +59,7 @@ class Stabiliser:
         if fit is not None:
             self.lost = not _keeps_the_table(fit, thumbnail.shape)
             return not self.lost and self._adopt(fit, landmarks)
-        self.lost = not match.still and (self.lost or _has_jolted(self._recent[0][1], thumbnail))
+        self.lost = not match.still and (self.lost or _has_jolted(self._recent[0][1], thumbnail, landmarks.textured))
         return False
 
     def resume(self, thumbnail: Image) -> bool:
@@ -135,9 +135,10 @@ def _keeps_the_table(fit: Affine, shape: tuple[int, ...]) -> bool:
     return bool(in_view >= (1 - _MOST_OUT_OF_VIEW) * shape[0] * shape[1])
 
 
-def _has_jolted(earlier: Image, thumbnail: Image) -> bool:
+def _has_jolted(earlier: Image, thumbnail: Image, textured_table: bool) -> bool:
     """Whether all of the picture has just moved. Lost landmarks alone prove nothing: arms may hide them, or be them."""
     landmarks = Landmarks(earlier)
     match = landmarks.match(thumbnail, _UNMOVED)
     # On a plain table most corners are on the arm and the pile that it drags, so a single one that stays outvotes them.
-    return not match.still and (landmarks.textured or (match.fit is not None and not match.any_stayed))
+    textured = textured_table and landmarks.textured  # four arms fill a picture with corners too
+    return not match.still and (textured or (match.fit is not None and not match.any_stayed))

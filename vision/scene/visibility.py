@@ -21,6 +21,7 @@ _BRIGHTEST = 0.002  # share of the picture: less than one card
 # and small cards can no longer be read when they measure 0.7.
 _BLURRED, _BLURRED_PX = 0.03, 0.7
 _SHARP_AGAIN = 0.85  # of that
+_WITH_NO_CARD = 1.6  # times that: the only edges may be the shaded sides of decks, which measure 0.8 px in focus
 _FOCUS_EVERY_S = 0.1
 _DEEPEST_BANDS = 0.6  # share of the light; under deeper bands too little is left to restore
 _SHALLOWER = 0.7  # of that
@@ -61,13 +62,14 @@ class VisibilityMonitor:
         self._recovery_s = _RECOVERY_S
         self._steady: _SteadySpell | None = None
 
-    def picture_fault(self, t: float, thumbnail: Image, card_width: float) -> ViewFault | None:
-        """What is wrong with a picture by itself."""
+    def picture_fault(self, t: float, thumbnail: Image, card_width: float, has_cards: bool) -> ViewFault | None:
+        """What is wrong with a picture by itself. Without `has_cards`, every face-up card is known to have gone."""
         self._started_at = t if self._started_at == -inf else self._started_at
         if brightest(thumbnail) < (_LIT if self.fault == "dark" else _DARK):
             return "dark"
         if t - self._focus_at >= _FOCUS_EVERY_S or self._blurred:
             limit = max(_BLURRED * card_width, _BLURRED_PX) * (_SHARP_AGAIN if self.fault == "blurred" else 1)
+            limit *= 1 if has_cards else _WITH_NO_CARD
             self._blurred, self._focus_at = blur_px(thumbnail) > limit, t
         return "blurred" if self._blurred else None
 

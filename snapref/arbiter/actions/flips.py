@@ -6,15 +6,15 @@ from functools import partial
 
 from snapref.arbiter.actions.buzzer_words import with_words_refitted
 from snapref.arbiter.actions.piles import ready_to_flip
-from snapref.arbiter.actions.turns import flipped
+from snapref.arbiter.actions.turns import flipped, last_flip_at
 from snapref.arbiter.context import Context
 from snapref.arbiter.model.account import Account, Fork, Option
 from snapref.arbiter.model.card_prior import Likelihood, Naming, after_showing
-from snapref.arbiter.model.heaps import PlayedCard
+from snapref.arbiter.model.heaps import Heap, PlayedCard
 from snapref.arbiter.model.ledger import inferred_id
 from snapref.arbiter.rates import UNLIKELY
 from snapref.rules import Flip
-from vision.evidence import Landing
+from vision.evidence import Landing, Touch
 
 LANDING_SPREAD = 0.6
 """Card widths by which a flipped card lands beside the one before, on an untidy pile."""
@@ -34,6 +34,8 @@ HIDES_FOR_S = 3.0
 """The longest that a hand stays on a card which it has laid."""
 HIDES_CARD = 0.6
 """The share of the top card that a hand must cover to hide a new one."""
+PLAIN_FLIP = 0.95
+"""A touch that looks this much like a flip has put its card down. Nearly all simulated flips do."""
 LIKELY_CARD = 0.2
 """A card is seldom likelier than this to be the next that is flipped."""
 MATCH_CHANCE = 0.12
@@ -44,7 +46,7 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
     """The landing is of a card that somebody has just flipped."""
     rates, at, own_piles = context.rates, landing.top.at, context.game.own_piles
     odds = 2 * landing.laid * landing.on_table**2 * (1.0 if reading.legible else context.illegible)
-    arms = context.arm_odds(account, landing.arm, at)
+    arms = context.arm_odds(account, landing.arm, at, landing.arm_sigma)
     fits = {name: arms[name] * _aim(context, account, name if own_piles else None, landing) for name in arms}
     lingers = bool(account.idle_reaches(landing.t - LINGERS_S))  # so no new touch need come with the card
     untouched = (1.0 if own_piles else LINGERING if lingers else rates.missed_touch) * unfinished(account)
@@ -57,7 +59,7 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
 
     touch = account.laying.touch if account.laying else None
     # A touch and its landing get their arm from the same frames, so one mistaken arm must not count twice.
-    counted = bool(touch and touch.arm and landing.arm and context.widths(touch.arm, landing.arm) < SAME_ARM)
+    counted = touch and landing.arm and (landing.arm_sigma or context.widths(touch.arm, landing.arm) < SAME_ARM)
     for player, fit in fits.items():
         late_fit = fit * max(arms.values()) / arms[player] if counted else fit
         yield from _shown_late(context, account, landing, reading, player, odds * late_fit)
@@ -65,9 +67,16 @@ def flips(context: Context, account: Account, landing: Landing, reading: Likelih
 
 
 def unfinished(account: Account) -> float:
-    """The odds of a flip while the last card has yet to show, or a heap is on its way somewhere."""
-    moving = any(heap.runs and (heap.held or heap.due) for heap in account.heaps)
+    """The odds of a flip while the last card has yet to show, or a heap that play has waited for is on its way."""
+    moving = any(
+        heap.runs and (heap.held or heap.due) and not (heap.kind == "loose" and _is_left_behind(account, heap))
+        for heap in account.heaps
+    )
     return UNLIKELY if moving or (account.laying and account.laying.due) else 1.0
+
+
+def _is_left_behind(account: Account, heap: Heap) -> bool:
+    return heap.left_at is not None and heap.left_at < last_flip_at(account)
 
 
 def likely_turn(account: Account, player: str) -> float:
@@ -99,7 +108,8 @@ def _shown(context: Context, account: Account, player: str, landing: Landing) ->
     pile, covered = account.pile(owner), account.tracked(*landing.covers)
     hidden = [replace(heap, tracked=False) for heap in covered if heap.runs and heap is not pile]
     account = account.with_heaps(*hidden, *([pile.showing(landing.top)] if pile else []), without=(pile, *covered))
-    return replace(account, seating=account.seating.after_flip(player, owner, landing.top.at, landing.arm))
+    seating = account.seating.after_flip(player, owner, landing.top.at, landing.arm, landing.arm_sigma)
+    return replace(account, seating=seating)
 
 
 def _shown_late(
@@ -119,7 +129,7 @@ def _shown_late(
         odds *= UNLIKELY  # its place has been seen without it since
     elif not laying:
         odds *= 0.1
-    hid_it = laying is None or (late_s > LAYS_WITHIN_S and laying.touch.cover >= HIDES_CARD)
+    hid_it = laying is None or (late_s > LAYS_WITHIN_S and _has_laid(laying.touch))
     t = flip.t if claimed or (hid_it and landing.hidden_since <= flip.t + LAYS_WITHIN_S) else round(landing.t, 3)
     naming = Naming(reading, context.game, account, player)
     named = _named(account, last, replace(naming.played, flip=_flip(t, player, naming.played)))
@@ -128,6 +138,11 @@ def _shown_late(
         matched = any(each.kind != "miscall" for ledger, _ in named.ledger.history(t) for each in ledger.verdicts)
         odds *= 1 / MATCH_CHANCE if matched else UNLIKELY if naming.played.card else 1
     yield Option(odds * naming.likelihood, lambda: _shown(context, named, player, landing))
+
+
+def _has_laid(touch: Touch) -> bool:
+    """Whether a card that shows late was already down at this touch, under the hand or its fingers."""
+    return touch.cover >= HIDES_CARD or (touch.flip or 0) >= PLAIN_FLIP
 
 
 def named_in_place(context: Context, account: Account, unseen: PlayedCard, naming: Naming) -> Account:

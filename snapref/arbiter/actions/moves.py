@@ -38,7 +38,7 @@ KEPT_LOOSE = 16
 def moves(context: Context, account: Account, landing: Landing, reading: Likelihood) -> Iterator[Option | Fork]:
     """The landing is of a card that was already on the table, or of clutter."""
     covered = account.tracked(*landing.covers)
-    arms = context.arm_odds(account, landing.arm, landing.top.at)
+    arms = context.handler_odds(account, landing, landing.top.at)
     for heap in account.heaps:
         if heap.last is None:
             continue
@@ -98,7 +98,8 @@ def _put_down(
     anywhere = (0.7 if clearing_up else 0.1) / TABLE_AREA
     nearby = (0.3 if clearing_up else 0.9) * context.density(at, heap.at, 2 * LANDING_SPREAD)
     if under:
-        anywhere, nearby = ONTO_ANOTHER * (1.0 if clearing_up else UNLIKELY), 0.0
+        in_play = not context.game.own_piles and account.race is None and account.pile(None) in under
+        anywhere, nearby = ONTO_ANOTHER * (1.0 if clearing_up and not in_play else UNLIKELY), 0.0
     if heap.kind == "taken":
         account = after_showing(account, (each.card for each in heap), heap.owner)
     runs = (*(run for each in under for run in each.runs), *heap.runs)

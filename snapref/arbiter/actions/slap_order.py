@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from math import hypot, log
-from statistics import NormalDist
 from typing import NamedTuple
 
 from vision.evidence import Touch
 
 SOUND_SIGMA_S = 0.003
 """The uncertainty of an impact's time."""
+SAME_SLAP_S = 0.035
+"""An impact that is further than this from a sharply timed touch may be another slap's, and does not date it."""
 ORDERED = 2.0
 """Standard deviations between two slaps before one is called first."""
 ORDERED_IF_HEARD_AS_ONE = 3.0
 """The same when the hands were seen together, and a microphone that usually hears slaps apart heard one impact."""
 ORDERED_IF_HEARD = 0.7
 """And when two impacts were heard, as far apart as the picture has them."""
-SUREST_LOOK = 0.98
+# The rest were set on simulated slaps 0 to 60 ms apart.
+SUREST_LOOK = 0.999
 """No look at one hand is trusted further."""
-LOOK_WEIGHT = 0.5
-"""The looks at the two hands, and their times, all come from the same frames."""
+STACKED, PLAINLY_BENEATH = 0.4, 3.0
+"""The probability that the later hand lies on another, and the log odds by which that exceeds the first hand's, from
+which the look alone puts them in order."""
 
 
 class Timing(NamedTuple):
@@ -36,7 +39,8 @@ def timings(touches: Sequence[Touch], impacts: Sequence[float], hearing: float) 
     """
     first, *rest = touches
     if not rest:
-        nearest = min(impacts, key=lambda impact: abs(impact - first.t), default=None)
+        near = (impact for impact in impacts if abs(impact - first.t) <= max(SAME_SLAP_S, 3 * first.sigma_s))
+        nearest = min(near, key=lambda impact: abs(impact - first.t), default=None)
         return [Timing(first.t, first.sigma_s) if nearest is None else Timing(nearest, SOUND_SIGMA_S)]
     gap, sigma = rest[0].t - first.t, hypot(first.sigma_s, rest[0].sigma_s)
     heard_apart = len(impacts) == len(touches) and abs(impacts[1] - impacts[0] - gap) <= 2 * sigma
@@ -50,15 +54,14 @@ def timings(touches: Sequence[Touch], impacts: Sequence[float], hearing: float) 
 
 
 def _is_before(first: Touch, later: Touch, deviations: float) -> bool:
-    """Whether one slap leads by as much as so many standard deviations. A look at the hands must bear it out."""
+    """Whether one hand is seen beneath the other, or leads by so many standard deviations and is not seen on top."""
     lead = (later.t - first.t) / max(hypot(first.sigma_s, later.sigma_s), 1e-6)
     if first.on_top is None or later.on_top is None:
         return lead >= deviations
-    look = LOOK_WEIGHT * (_log_odds(later.on_top, SUREST_LOOK) - _log_odds(first.on_top, SUREST_LOOK))
-    by_time, needed = (_log_odds(NormalDist().cdf(each), 1 - 1e-9) for each in (lead, deviations))
-    return look > 0 and by_time + look >= needed
+    look = _log_odds(later.on_top) - _log_odds(first.on_top)
+    return (later.on_top >= STACKED and look >= PLAINLY_BENEATH) or (look > 0 and lead >= deviations)
 
 
-def _log_odds(probability: float, surest: float) -> float:
-    probability = min(max(probability, 1 - surest), surest)
+def _log_odds(probability: float) -> float:
+    probability = min(max(probability, 1 - SUREST_LOOK), SUREST_LOOK)
     return log(probability / (1 - probability))

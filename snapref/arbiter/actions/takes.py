@@ -34,7 +34,7 @@ def clearings(context: Context, account: Account, clearing: Clearing) -> Iterato
         chance = context.rates.tidying if has_lain else context.rates.put_down
         yield Option(chance, lambda: account.with_heaps(without=(heap,)))
         return
-    arms = context.arm_odds(account, clearing.arm, heap.at)
+    arms = context.handler_odds(account, clearing, heap.at)
     chances, moving = takers(context, account, heap), moving_chance(context, account, heap)
     owners_arm = arms[heap.owner] if heap.owner else fmean(arms.values())
     if heap.last and heap.last.flip and clearing.t - heap.last.flip.t < QUICKEST_FLIP_S:

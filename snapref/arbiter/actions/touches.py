@@ -1,8 +1,9 @@
 """Explanations of a touch on the centre pile: a slap, a flip, a hand that tidies or collects, or no hand at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from math import radians
 from statistics import fmean
 
 from snapref.arbiter.actions.claims import RACE_S, Motive, claimed, motives
@@ -13,7 +14,7 @@ from snapref.arbiter.actions.takes import takers
 from snapref.arbiter.actions.tribute import collecting
 from snapref.arbiter.actions.turns import flipped, last_flip_at
 from snapref.arbiter.context import Context
-from snapref.arbiter.model.account import Account, Fork, Laying, Option
+from snapref.arbiter.model.account import Account, Claims, Fork, Laying, Option
 from snapref.arbiter.model.heaps import PlayedCard
 from snapref.arbiter.rates import COVER_STEPS, SPEED_STEPS, UNLIKELY
 from snapref.rules import Flip, Hover, Id, Rules, Slap
@@ -23,6 +24,8 @@ LEAST_HAND = 0.2
 """A touch that is less likely than this to be a hand can neither win nor lose."""
 PLAIN_SLAP = 0.9
 """With no match in view, a touch must look this much like a slap. Brisk hands in real clips come up to it."""
+PLAIN_ARM = radians(13)
+"""And its arm's direction must be this sure. That of a simulated head, which leans in over the pile, seldom is."""
 SURE_HOVER = 0.8
 SURE_OWNER = 0.9
 """Below this probability a slap names no player."""
@@ -30,6 +33,8 @@ ON_PILE = 2.0
 """Card widths from the centre pile, beyond which a touch was on some other heap."""
 TOGETHER_S = 0.03
 """Slaps this far beyond the tie window are still put in order together."""
+LATER_HANDS_S = 0.3
+"""Hands that join a race within this help to say whose the first was."""
 SHOWS_WITHIN_S = 0.6
 """By then a card that a hand came to flip has been seen, unless it goes unseen."""
 LIFTS_WITHIN_S = 1.2
@@ -46,20 +51,30 @@ LATE_TOUCH = 0.2
 """Of the touches of flips: it is dated after the landing."""
 EARLIER_S = 0.1
 """A hand that lands on others, with an impact so long before it, follows a slap that the camera missed."""
+PLAINLY_ON_TOP = 0.99
+"""So does one that looks this much as if it lay on another, whatever was heard."""
 LEFT_AT_ONCE = 0.1
 """Of slaps that follow another: the first hand has already gone, or is not seen."""
 SWOOPS = 0.3
 """Of hands that come for a pile which they have earned: it is as fast as a slap."""
+CROSSED = 0.5
+"""Of flips, for each square radian of doubt: the hand model has followed the last player's arm, which is leaving."""
+BOTH_HANDS = 0.15
+"""Of slaps: the player's other hand follows. A guess."""
 BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
 ODD_LOOKING = {"slap": 0.02, "flip": 0.15, "reach": 0.15}
 """Of each gesture: the hand model, which has seen only simulated ones, takes it for another."""
+UNMISTAKABLE, SELDOM = 0.999, 0.2
+"""Three in four simulated slaps look this much like one, and no real reach has. Anything else does so much seldomer."""
 
 
 def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterator[Option | Fork]:
     """The ways to explain that something came to the centre pile."""
     rates, pile = context.rates, account.pile(None)
     arms = context.owner_odds(account, touch)
+    if touch.on_hands and account.race and account.race.touches and touch.t - account.race.t <= RACE_S:
+        yield _other_hand(context, account, account.race, touch, arms)
     as_reach = context.likelihood(rates.reach, touch) * _looks_like("reach", touch)
     as_flip = context.likelihood(rates.flip, touch) * _looks_like("flip", touch)
 
@@ -75,7 +90,8 @@ def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterato
     handling = sum(chance * (arms[name] if name else 1) for name, chance in due.items())
     idle = rates.tidying + FIDGET * account.idle_reaches(touch.t - FIDGET_S)
     is_busy = on_its_way or not account.has_seen_a_card  # before the first card, hands shuffle and deal
-    handling += (1.0 if is_busy else AFTER_RACE if account.race else idle) * fmean(arms.values())
+    after_race = account.race and touch.t - account.race.t > dead_heat_s(context.game.rules)
+    handling += (1.0 if is_busy else AFTER_RACE if after_race else idle) * fmean(arms.values())
     handling *= (
         rates.missed_match if account.state.matches and touch.t - last_flip_at(account) < CLAIMED_WITHIN_S else 1
     )
@@ -99,9 +115,15 @@ def hovered(context: Context, account: Account, hovering: Hovering) -> Account:
     return account.logging(Hover(hovering.t, _owner(_shares(context.arm_odds(account, hovering.arm, None)))))
 
 
-def together_s(rules: Rules) -> float:
-    """Within how long slaps are put in order together. A narrow dead heat makes the camera's times no surer."""
-    return max(rules.tie_ms, Rules().tie_ms) / 1000 + TOGETHER_S
+def dead_heat_s(rules: Rules) -> float:
+    """Within how long two slaps may be level. A narrow tie window makes the camera's times no surer."""
+    return max(rules.tie_ms, Rules().tie_ms) / 1000
+
+
+def is_plain_slap(touch: Touch) -> bool:
+    """Whether a touch is enough like a slap to be weighed as one when no match is in view."""
+    looks_it = touch.slap is None or touch.slap >= PLAIN_SLAP
+    return looks_it and touch.speed >= SPEED_STEPS[1] and touch.arm_sigma <= PLAIN_ARM
 
 
 def _looks_like(gesture: Gesture, touch: Touch) -> float:
@@ -109,7 +131,7 @@ def _looks_like(gesture: Gesture, touch: Touch) -> float:
     if touch.slap is None or touch.flip is None:
         return 1.0
     seen = {"slap": touch.slap, "flip": touch.flip, "reach": max(1 - touch.slap - touch.flip, 0)}
-    return ODD_LOOKING[gesture] + seen[gesture]
+    return ODD_LOOKING[gesture] * (SELDOM if touch.slap >= UNMISTAKABLE else 1) + seen[gesture]
 
 
 def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float]) -> Iterator[Option]:
@@ -118,8 +140,7 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
     never_seen = context.game.mid_game and not account.has_seen_a_card
     if never_seen or not (account.state.centre or in_race):
         return
-    is_faint = touch.speed < SPEED_STEPS[1] or (touch.slap is not None and touch.slap < PLAIN_SLAP)
-    if is_faint and not (account.state.matches or (race and in_race and race.on_match)):
+    if not (is_plain_slap(touch) or account.state.matches or (race and in_race and race.on_match)):
         return  # a small child's pat wins a match, but is too like any other touch to suggest one
     racing = {claim.player for claim in race.claims} - {context.game.robot or ""} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
@@ -132,14 +153,21 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
         chance = motive.chance * arm
         if touch.cover >= COVER_STEPS[0] or on_top:
             yield Option(chance * fit, partial(_slapped, context, motive, touch, id, _shares(arms)))
-        if motive.account is account:
+        if motive.account is account and touch.cover < COVER_STEPS[1]:
             yield Option(chance * BESIDE * missed, partial(account.did, "reach", touch.t))
+
+
+def _other_hand(context: Context, account: Account, race: Claims, touch: Touch, arms: dict[str, float]) -> Option:
+    """A player who has slapped brings their other hand down too, which is no new claim."""
+    arm = sum(arms[claim.player] for claim in race.claims if claim.player in arms)
+    fit = context.likelihood(context.rates.later_slap, touch) * _looks_like("slap", touch)
+    return Option(BOTH_HANDS / RACE_S * arm * fit, partial(account.did, "reach", touch.t))
 
 
 def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dict[str, float]) -> Account:
     """The account with one more slap, put in order with those that came at about the same time."""
     tie_ms, race = context.game.rules.tie_ms, motive.account.race
-    together = race and race.touches and touch.t - race.touches[0].t <= together_s(context.game.rules)
+    together = race and race.touches and touch.t - race.touches[0].t <= dead_heat_s(context.game.rules) + TOGETHER_S
     by_hand = (claim for claim in (race.claims if race and together else ()) if not context.game.is_robot(claim.player))
     earlier = [claim for claim in by_hand if isinstance(claim, Slap)]
     hands = (*race.touches, touch) if race and together else (touch,)
@@ -153,11 +181,41 @@ def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dic
         ledger = motive.account.ledger.edit(earlier, retimed)
         claims = tuple(retimed[earlier.index(each)] if each in earlier else each for each in race.claims)
         motive = motive._replace(account=replace(motive.account, ledger=ledger, race=race._replace(claims=claims)))
-    unseen_first = race is None and touch.on_hands and context.impacts_between(touch.t - RACE_S, touch.t - EARLIER_S)
+    unseen_first = race is None and _follows_another(context, touch)
     slap = Slap(
         round(timing.t, 3), None if unseen_first else _owner(shares), False, round(timing.sigma_s * 1000, 0), id=id
     )
-    return claimed(context, motive, slap, shares, touch)
+    motive = motive._replace(account=_by_elimination(motive.account, touch, shares))
+    claimant = _other_than(dict.fromkeys(shares, 1.0), shares) if unseen_first else shares
+    account = claimed(context, motive, slap, claimant, touch)
+    if slap.player and not touch.on_hands:
+        return replace(account, seating=account.seating.after_look(slap.player, touch.colours))
+    return account
+
+
+def _by_elimination(account: Account, later: Touch, shares: dict[str, float]) -> Account:
+    """A player whose hand joins a race was probably not its first, which may leave only one who was."""
+    race = account.race
+    if not (race and race.touches and account.state.ask) or later.t - race.t > LATER_HANDS_S:
+        return account
+    first, claimant = race.claims[0], _other_than(race.claimant, shares)
+    if first.player or not isinstance(first, Slap) or account.ledger.as_corrected(first) != first:
+        return account
+    named = replace(first, player=_owner(claimant))
+    race = race._replace(claims=(named, *race.claims[1:]), claimant=claimant)
+    return replace(account, ledger=account.ledger.edit([first], [named]) if named.player else account.ledger, race=race)
+
+
+def _other_than(odds: Mapping[str, float], shares: dict[str, float]) -> dict[str, float]:
+    return _shares({name: each * (1 - (1 - BOTH_HANDS) * shares.get(name, 0.0)) for name, each in odds.items()})
+
+
+def _follows_another(context: Context, touch: Touch) -> bool:
+    """Whether a slap that seems the first of its race came down on one that the camera missed."""
+    heard_earlier = bool(context.impacts_between(touch.t - RACE_S, touch.t - EARLIER_S))
+    if touch.on_top is None:
+        return touch.on_hands and heard_earlier
+    return touch.on_top >= (0.5 if heard_earlier else PLAINLY_ON_TOP)
 
 
 def _flips(context: Context, account: Account, touch: Touch, arms: dict[str, float], fit: float) -> Iterator[Fork]:
@@ -166,6 +224,8 @@ def _flips(context: Context, account: Account, touch: Touch, arms: dict[str, flo
     pile = account.pile(None)
     covered = [pile] if pile and pile.on_table and pile.at and context.widths(pile.at, touch.at) <= ON_PILE else []
     odds = fit * (1 - context.rates.missed_touch) * unfinished(account)
+    crossed = CROSSED * touch.arm_sigma**2 * max(arms.values())
+    arms = {player: arm + crossed for player, arm in arms.items()}
 
     def by(player: str) -> Iterator[Option]:
         for chance, ready in ready_to_flip(context, account, player, touch.t, covered, touch.at):
@@ -180,7 +240,7 @@ def _laying(context: Context, account: Account, player: str, touch: Touch) -> Ac
     flip = account.ledger.event
     assert isinstance(flip, Flip)
     due = touch.t + (LIFTS_WITHIN_S if touch.cover >= HIDES_CARD else SHOWS_WITHIN_S)
-    seating = replace(account.seating, wardrobe=account.seating.wardrobe.after_flip(player, touch.colours))
+    seating = account.seating.after_look(player, touch.colours)
     account = replace(account, laying=Laying(flip, touch, due), untouched_flip=None, seating=seating)
     return account.did("unseen_flip", flip.t, player)
 

@@ -1,7 +1,8 @@
 """Who sits where, and where their piles lie: from the table's file, and learned from play.
 
-An arm is judged by its direction from the pile that it reaches for. It points back at a shoulder, or an elbow, that
-lies outside the picture and to one side of its owner's seat.
+An arm is judged by its direction from the pile that it reaches for. One that was traced in the arm mask points back at
+a shoulder, or an elbow, that lies outside the picture and to one side of its owner's seat. The hand model allows for
+the elbow, and points at the player's body.
 """
 
 import cmath
@@ -12,7 +13,7 @@ from math import hypot, pi, radians, tau
 from statistics import median
 
 from calibration.table import PicturePoint, Seat, Table
-from snapref.arbiter.model.wardrobe import Wardrobe
+from snapref.arbiter.model.wardrobe import Colours, Wardrobe
 from vision.evidence import TablePoint
 
 USUAL_PILE = 0.35
@@ -32,8 +33,9 @@ OTHER_ARM_SPREAD = radians(9)
 """How far the other arm points from the mirror image of that one."""
 UNLEARNED = 2.0
 """An arm's spread is greater by this many times, over the number of flips that it is known from."""
-UNSURE_ARM = 0.5
-"""The most weight that goes back to the seat itself when a sighting is unsure, as those of the flips then were too."""
+SEAT_ERROR, SWAY = radians(6), radians(3)
+"""How far a body is from its seat before any flip has shown it, and how far it moves from one reach to the next.
+Both were fitted to the slaps of simulated videos."""
 STRAYED = 0.02
 """Of arms: the camera traces it into a neighbour's or a shadow, so that it may point anywhere."""
 GUESSED_SPREAD = radians(30)
@@ -53,6 +55,8 @@ class Seating:
     seats: Mapping[str, TablePoint] = field(default_factory=dict)
     arms: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     """How far to the side of their seat each player's arm was hinged at their latest flips, in pixels."""
+    bodies: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """How far round from their seat the hand model put each player's body at their latest flips, in radians."""
     piles: Mapping[str | None, TablePoint] = field(default_factory=dict)
     """Where flipped cards land: on each player's own pile, or with None on the centre pile."""
     wardrobe: Wardrobe = field(default_factory=Wardrobe)
@@ -68,7 +72,7 @@ class Seating:
             return TablePoint(point[0] * size[0], point[1] * size[1])
 
         seated = {seat.name: placed(seat.at) for seat in seats}
-        return Seating(tuple(players), size, seated, {}, {name: placed(at) for name, at in piles.items() if at})
+        return Seating(tuple(players), size, seated, piles={name: placed(at) for name, at in piles.items() if at})
 
     @property
     def middle(self) -> TablePoint:
@@ -84,19 +88,14 @@ class Seating:
     def arm_odds(self, arm: TablePoint | None, at: TablePoint, spread: float, sigma: float = 0) -> dict[str, float]:
         """For each player, how much likelier their arm is to reach `at` from here than an arm from anywhere.
 
-        `spread` is how far a known arm strays, and `sigma` the uncertainty of this one sighting, both in radians.
+        `spread` is how far a known arm strays when it is traced. A direction with a `sigma` is the hand model's
+        instead. Both are in radians.
         """
         if arm is None:
             return dict.fromkeys(self.players, 1.0)
-        hand, odds = complex(*at), {}
-        way, sigma = complex(*arm) - hand, min(sigma, SEAT_SPREAD)
-        learned = 0.97 * (1 - UNSURE_ARM * sigma / SEAT_SPREAD)
-        for player, (behind, aside, known) in self._hinges.items():
-            strays = hypot(spread * (1 + UNLEARNED / (known + 0.5)), sigma)
-            seen = FLIPPING_ARM * _peak(way, behind + aside - hand, strays)
-            seen += (1 - FLIPPING_ARM) * _peak(way, behind - aside - hand, OTHER_ARM_SPREAD)
-            unseen = _peak(way, behind - hand, SEAT_SPREAD * min(1.0, 4 / len(self.players)))
-            odds[player] = STRAYED + unseen + learned * known / (known + 0.3) * (seen - unseen)
+        hand = complex(*at)
+        way, fit = complex(*arm) - hand, self._body_fit if sigma else self._arm_fit
+        odds = {player: STRAYED + fit(player, hand, way, sigma or spread) for player in self.seats}
         if len(odds) < len(self.players):
             way = complex(*arm) - complex(*self.middle)
             crowded = any(
@@ -108,19 +107,28 @@ class Seating:
                 odds.setdefault(player, unseated * (CROWDED if crowded else 1))
         return odds
 
-    def after_flip(self, player: str, owner: str | None, at: TablePoint, arm: TablePoint | None) -> "Seating":
+    def after_flip(
+        self, player: str, owner: str | None, at: TablePoint, arm: TablePoint | None, sigma: float = 0
+    ) -> "Seating":
         """With what a flip shows: where that player sits, which way their arm comes, and where the pile lies now."""
-        seats, arms = self.seats, self.arms
+        seats, arms, bodies = self.seats, self.arms, self.bodies
         if player not in seats and (seat := arm or (self._edge_behind(at) if owner else None)):
             seats = {**seats, player: seat}
-        if arm:
+        if arm and sigma:
+            turn = _turn(complex(*seats[player]) - complex(*at), complex(*arm) - complex(*at))
+            bodies = {**bodies, player: (*bodies.get(player, ()), turn)[-ARMS_KEPT:]}
+        elif arm:
             behind, outward = self._behind(seats[player])
             way, hinge = (complex(*arm) - complex(*at)) / outward, (behind - complex(*at)) / outward
             if way.real > 0 and abs(cmath.phase(way)) < FURTHEST_ARM:
                 aside = way.imag * hinge.real / way.real - hinge.imag
                 arms = {**arms, player: (*arms.get(player, ()), aside)[-ARMS_KEPT:]}
         piles = {**self.piles, owner: _towards(self.piles.get(owner, at), at, FOLLOW)}
-        return replace(self, seats=seats, arms=arms, piles=piles)
+        return replace(self, seats=seats, arms=arms, bodies=bodies, piles=piles)
+
+    def after_look(self, player: str, colours: Colours) -> "Seating":
+        """With the colours of a player's arm."""
+        return replace(self, wardrobe=self.wardrobe.after_look(player, colours))
 
     def fraction(self, point: TablePoint) -> PicturePoint:
         """A place as fractions of the picture, kept inside it."""
@@ -136,6 +144,18 @@ class Seating:
         piles = {owner: self.fraction(at) for owner, at in self.piles.items()}
         placed = tuple(replace(seat, pile=piles.get(seat.name)) for seat in seats)
         return replace(given or Table(()), seats=placed, centre=piles.get(None))
+
+    def _arm_fit(self, player: str, hand: complex, way: complex, spread: float) -> float:
+        behind, aside, known = self._hinges[player]
+        seen = FLIPPING_ARM * _peak(way, behind + aside - hand, spread * (1 + UNLEARNED / (known + 0.5)))
+        seen += (1 - FLIPPING_ARM) * _peak(way, behind - aside - hand, OTHER_ARM_SPREAD)
+        unseen = _peak(way, behind - hand, SEAT_SPREAD * min(1.0, 4 / len(self.players)))
+        return unseen + 0.97 * known / (known + 0.3) * (seen - unseen)
+
+    def _body_fit(self, player: str, hand: complex, way: complex, sigma: float) -> float:
+        turns = (0.0, *self.bodies.get(player, ()))  # the seat counts as one sighting
+        body = (complex(*self.seats[player]) - hand) * cmath.rect(1, median(turns))
+        return _peak(way, body, hypot(min(sigma, SEAT_SPREAD), SEAT_ERROR / len(turns) ** 0.5, SWAY))
 
     @cached_property
     def _hinges(self) -> dict[str, tuple[complex, complex, int]]:
@@ -179,8 +199,12 @@ def _unit(way: complex) -> complex:
     return way / abs(way) if way else 1
 
 
+def _turn(start: complex, end: complex) -> float:
+    return cmath.phase(end * start.conjugate())
+
+
 def _between(first: complex, second: complex) -> float:
-    return abs(cmath.phase(first * second.conjugate()))
+    return abs(_turn(first, second))
 
 
 def _peak(way: complex, expected: complex, spread: float) -> float:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from snapref.arbiter.actions.touches import is_plain_slap
 from snapref.capture import FileSource
 from vision.evidence import TablePoint, Touch
 from vision.frame import Frame
@@ -102,6 +103,8 @@ def main() -> None:
         print(f"{each.clip:24}{each.start:6.1f} s  {each.side:7}{each.given_to or '-':7}{each.fastest:4.0f} widths/s")
     right, slaps = sum(each.side == each.given_to for each in reaches), sum(each.slap for each in reaches)
     print(f"{right} of {len(reaches)} reaches given to the right side; {slaps} taken for a slap")
+    plain = sum(any(map(is_plain_slap, each.touches)) for each in reaches)
+    print(f"{plain} are enough like one for the arbiter to weigh a miscall")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def main() -> None:
     add_game_flags(parser)
     parser.set_defaults(variation="slapjack", nuisances=USUAL_NUISANCES)
     parser.add_argument("--pairs", type=int, default=200)
-    parser.add_argument("--gap-ms", type=float, default=40)
+    parser.add_argument("--gap-ms", type=float, default=20)
     parser.add_argument("--sound", choices=("with", "without"), help="only this half")
     flags = parser.parse_args()
     for sound in [flags.sound] if flags.sound else ["with", "without"]:

@@ -23,8 +23,8 @@ HAND_STEPS = (0.2, 0.5, 0.85)
 """Probabilities of being a hand. They divide `TouchModel.hand`."""
 ANY_SPEED = 0.25
 """Stands for `TouchModel.speed` where the hand model has judged the gesture, as that allows for the speed already."""
-ANY_COVER = 0.25
-"""Of such touches: the cover says nothing. In simulated videos from a low camera, a fifth of slaps cover little."""
+PART_COVER = 0.07
+"""The least probability of each lesser cover for such a touch. From a low camera, a fifth of slaps have one."""
 SLOWEST_CLAIMS = 0.05
 """The least density of a reaction time, for each second. Small children take their time."""
 
@@ -45,7 +45,7 @@ class TouchModel(NamedTuple):
         sound = self.heard if heard else 1 - hearing * self.heard
         shape = self.speed[speed] * self.cover[cover]
         if touch.slap is not None:
-            shape = ANY_SPEED * ((1 - ANY_COVER) * self.cover[cover] + ANY_COVER / len(self.cover))
+            shape = ANY_SPEED * max(self.cover[cover], PART_COVER if cover < len(COVER_STEPS) else 0)
         return shape * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
 
 

@@ -150,7 +150,24 @@ def test_a_first_hand_between_two_seats_is_not_the_player_whose_hand_then_lands_
     assert not table.logged(Retract)
 
 
-def test_a_head_that_leans_in_over_the_pile_has_no_plain_arm_and_costs_no_card():
+@pytest.mark.parametrize(("impacts", "rulings"), [([], []), ([0], [("miscall", "south")])], ids=["a head", "a slap"])
+def test_something_with_no_plain_arm_costs_a_card_only_if_it_is_heard(impacts, rulings):
     table = table_showing("4S")
-    table.touch(slap_by(table, "south", arm_sigma=0.33), wait=3)
+    table.touch(slap_by(table, "south", arm_sigma=0.3), impacts=impacts, wait=3)
+    assert table.rulings == rulings
+
+
+def test_a_hand_just_after_the_dead_heat_leaves_the_ruling_as_it_was_given():
+    table = table_showing("JS")
+    table.touch(slap_by(table, "south"), impacts=[0.01], wait=0.07)
+    table.touch(slap_by(table, "east", on_hands=True, on_top=0.999), wait=3)
+    assert table.rulings == [("win", "south")]
+    assert not table.logged(Retract)
+
+
+def test_a_faint_touch_does_not_claim_a_jack_that_has_been_slid_off_the_pile():
+    table = table_showing("4S")
+    table.flip("east", "JS", wait=3)
+    table.lay("4S", CENTRE, by="south", laid=0.03, wait=0.4)
+    table.touch(slap_by(table, "south", slap=0.92, arm_sigma=0.4), wait=3)
     assert table.rulings == []

@@ -48,7 +48,9 @@ class RealMaterial(Material):
         return cut_card(_flattened_card(_read(self._folder / "cards" / self._photographs[name])))
 
     def hand(self, person: Person, pose: Pose) -> NDArray[np.uint8] | None:
-        """A photographed hand, which has only one pose."""
+        """Half of the players have a photographed hand, unless the camera is low: it is flat and has one pose."""
+        if self.options.low or person.seed % 2:
+            return None
         return _read(self._folder / "hands/cutouts" / f"back_{UPRIGHT_HANDS[person.seed % len(UPRIGHT_HANDS)]}.png")
 
     def table(self, size: Size) -> NDArray[np.uint8]:

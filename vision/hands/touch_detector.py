@@ -30,8 +30,9 @@ _SETTLED_S = 0.07  # after a contact, until frames have shown that the hand stop
 _LIKELY = 0.5  # the probability that a contact must reach in some frame
 _LEAST_STEP_S = 0.024  # the model knows 15 to 30 frames a second, so a faster camera's are thinned
 _NOTICE_S = 0.04  # from a contact to its first sighting
-_STIR_WITHIN, _STIR_PIXELS = 6.0, 4  # card widths from the pile, and how much must move there to wake the model
+_STIR_WITHIN, _STIR_PIXELS = 2.5, 4  # card widths from the pile, and how much must move there to wake the model
 _AWAKE_S = 0.25
+_CAUGHT_UP = 3  # frames that the model is shown on waking, as it was trained with so many before a contact
 _LAYING_S, _TAKING_S = 0.25, 0.6  # how long before a landing or a clearing its hand is sought
 
 PileChange = TypeVar("PileChange", Landing, Clearing)
@@ -77,6 +78,8 @@ class TouchDetector:
         self._verifier, self._model, self._hover = verifier, HandModel(), HoverTimer()
         self._view: PileView | None = None
         self._last: SceneFrame | None = None
+        self._unseen: deque[tuple[SceneFrame, SceneFrame]] = deque(maxlen=_CAUGHT_UP + 1)
+        """The newest frames that the model has slept through, each after the one before it."""
         self._contacts: list[_Contact] = []
         self._sightings: deque[tuple[float, SeenHand]] = deque()
         self._stirred = -inf
@@ -103,9 +106,12 @@ class TouchDetector:
         if last is not now and now.t - last.t < _LEAST_STEP_S:
             return []
         self._last, hands = now, []
-        if now.t - max(self._stirred, self._sightings[-1][0] if self._sightings else -inf) <= _AWAKE_S:
-            views = np.stack([view.sample(each) for each in (now.background, last.levels, now.levels)])
-            hands = self._model.see(model_input(views, view.in_picture, plane.tilt, now.t - last.t))
+        self._unseen.append((last, now))
+        is_awake = now.t - max(self._stirred, self._sightings[-1][0] if self._sightings else -inf) <= _AWAKE_S
+        while is_awake and self._unseen:
+            before, scene = self._unseen.popleft()
+            views = np.stack([view.sample(each) for each in (scene.background, before.levels, scene.levels)])
+            hands = self._model.see(model_input(views, view.in_picture, plane.tilt, scene.t - before.t))
         self._note(now.t, hands)
         found: list[Touch | Hovering] = [*self._touches(now, pile, view)]
         if (waiting := self._hover.update(now.t, hands)) and has_card:

@@ -20,6 +20,7 @@ _OUT_OF_SIGHT = 0.8  # under a hand
 _REPRINTED = 0.04  # by which one card differs from another in its place
 
 _IN_SIGHT = 0.9  # card widths from the middle of a crop within which the finder does not overlook a card
+_HALF_A_CARD = 0.6  # card widths
 _SMALLER = 0.6  # times the assumed width that the first card may have
 
 _NOTICE_S = 0.065  # from a landing to its first detection
@@ -143,7 +144,8 @@ class DetectionScheduler:
         now, width = self._now, self._detector.card_width
         found = self._add([*self._detector.read_near(point, self._needs_reading, self._adds_table), *known])
         found = found or any(track.seen == now.t for track in self._tracker.confirmed)
-        if not found and (not self._detector.measured or now.t - self._found_at > _DOUBT_S):
+        in_doubt = not self._detector.measured or now.t - self._found_at > _DOUBT_S
+        if not found and in_doubt and not self._is_at_the_edge(point):
             if now.t - self._searched_at < _SEARCH_EVERY_S:
                 return
             self._search_other_sizes(point)
@@ -173,8 +175,14 @@ class DetectionScheduler:
         self._searched_at = self._now.t
         for detection in self._cards_of_other_sizes(point):
             if self._add([detection]):
-                self._detector.measure(detection.outline, detection.reading)
+                if not isinstance(detection.probs, PictureProbs):  # anything can pass for a picture once
+                    self._detector.measure(detection.outline, detection.reading)
                 return
+
+    def _is_at_the_edge(self, point: TablePoint) -> bool:
+        """Whether no whole card could lie there. What stirs there is most often a player's body."""
+        height, width = self._now.moving.shape
+        return min(*point, width - point.x, height - point.y) < _HALF_A_CARD * self._detector.card_width
 
     def _cards_of_other_sizes(self, point: TablePoint) -> Iterator[CardDetection]:
         for each in self._detector.read_other_sizes(point, self._adds_table):

@@ -25,7 +25,7 @@ LEAST_HAND = 0.2
 PLAIN_SLAP = 0.9
 """With no match in view, a touch must look this much like a slap. Brisk hands in real clips come up to it."""
 PLAIN_ARM = radians(13)
-"""And its arm's direction must be this sure. That of a simulated head, which leans in over the pile, seldom is."""
+"""And unless it is heard, its arm's direction must be this sure. That of a simulated head that leans in seldom is."""
 SURE_HOVER = 0.8
 SURE_OWNER = 0.9
 """Below this probability a slap names no player."""
@@ -65,8 +65,10 @@ BESIDE = 0.05
 """Of slaps: it lands beside the pile."""
 ODD_LOOKING = {"slap": 0.02, "flip": 0.15, "reach": 0.15}
 """Of each gesture: the hand model, which has seen only simulated ones, takes it for another."""
-UNMISTAKABLE, SELDOM = 0.999, 0.2
-"""Three in four simulated slaps look this much like one, and no real reach has. Anything else does so much seldomer."""
+UNMISTAKABLE, NO_FLIP = 0.999, 0.003
+"""Three in four simulated slaps look this much like one, and no real reach has. Nor has a flip looked this little."""
+SELDOM = 0.2
+"""Of gestures that the model takes for another: it is as sure as that."""
 
 
 def touches(context: Context, account: Account, touch: Touch, id: Id) -> Iterator[Option | Fork]:
@@ -120,10 +122,10 @@ def dead_heat_s(rules: Rules) -> float:
     return max(rules.tie_ms, Rules().tie_ms) / 1000
 
 
-def is_plain_slap(touch: Touch) -> bool:
+def is_plain_slap(touch: Touch, heard: bool = False) -> bool:
     """Whether a touch is enough like a slap to be weighed as one when no match is in view."""
     looks_it = touch.slap is None or touch.slap >= PLAIN_SLAP
-    return looks_it and touch.speed >= SPEED_STEPS[1] and touch.arm_sigma <= PLAIN_ARM
+    return looks_it and touch.speed >= SPEED_STEPS[1] and (heard or touch.arm_sigma <= PLAIN_ARM)
 
 
 def _looks_like(gesture: Gesture, touch: Touch) -> float:
@@ -131,7 +133,8 @@ def _looks_like(gesture: Gesture, touch: Touch) -> float:
     if touch.slap is None or touch.flip is None:
         return 1.0
     seen = {"slap": touch.slap, "flip": touch.flip, "reach": max(1 - touch.slap - touch.flip, 0)}
-    return ODD_LOOKING[gesture] * (SELDOM if touch.slap >= UNMISTAKABLE else 1) + seen[gesture]
+    ruled_out = touch.slap >= UNMISTAKABLE or (gesture == "flip" and touch.flip < NO_FLIP)
+    return ODD_LOOKING[gesture] * (SELDOM if ruled_out else 1) + seen[gesture]
 
 
 def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[str, float]) -> Iterator[Option]:
@@ -140,7 +143,9 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
     never_seen = context.game.mid_game and not account.has_seen_a_card
     if never_seen or not (account.state.centre or in_race):
         return
-    if not (is_plain_slap(touch) or account.state.matches or (race and in_race and race.on_match)):
+    heard = bool(context.impacts_between(touch.t, touch.t))
+    in_view = account.state.matches and not _is_dug_up(account)
+    if not (is_plain_slap(touch, heard) or in_view or (race and in_race and race.on_match)):
         return  # a small child's pat wins a match, but is too like any other touch to suggest one
     racing = {claim.player for claim in race.claims} - {context.game.robot or ""} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}
@@ -155,6 +160,12 @@ def _slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[
             yield Option(chance * fit, partial(_slapped, context, motive, touch, id, _shares(arms)))
         if motive.account is account and touch.cover < COVER_STEPS[1]:
             yield Option(chance * BESIDE * missed, partial(account.did, "reach", touch.t))
+
+
+def _is_dug_up(account: Account) -> bool:
+    """Whether the centre pile shows a buried card in place of the one that the rules have on top."""
+    shown = (each.kind for each in reversed(account.actions) if each.kind in ("bare", "move", "flip", "unseen_flip"))
+    return next(shown, None) == "bare"
 
 
 def _other_hand(context: Context, account: Account, race: Claims, touch: Touch, arms: dict[str, float]) -> Option:
@@ -172,7 +183,9 @@ def _slapped(context: Context, motive: Motive, touch: Touch, id: Id, shares: dic
     earlier = [claim for claim in by_hand if isinstance(claim, Slap)]
     hands = (*race.touches, touch) if race and together else (touch,)
     *before, timing = timings(hands, context.impacts_between(hands[0].t, touch.t), context.hearing)
-    if race and earlier:
+    # One that comes after the dead heat leaves the earlier ones as they are, as their ruling may have been given.
+    plainly_later = earlier and round(round(timing.t, 3) - earlier[-1].t, 3) > dead_heat_s(context.game.rules)
+    if race and earlier and not plainly_later:
         by_order = tie_ms <= Rules().tie_ms  # a family that widens the dead heat wants near things to be level
         retimed = tuple(
             Slap(round(each.t, 3), slap.player, each.first and by_order, round(each.sigma_s * 1000, 0), id=slap.id)

@@ -40,7 +40,7 @@ class TableTracking:
     @property
     def until(self) -> float:
         """Nothing that happened before this is still to be reported, unless a hand hides it."""
-        cards = self._scheduler.until(landings_due=not self._touches.is_slapped)
+        cards = self._scheduler.until(self._touches.slapped_at)
         return min(cards, self._touches.until if self._centre else inf)
 
     def update(self, readable: bool) -> list[Evidence]:

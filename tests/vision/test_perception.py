@@ -270,3 +270,15 @@ def test_a_low_camera_finds_the_card_that_the_deal_left_in_the_centre():
     options = Options(seed=5, players=3, low=True)
     dealt = Film(options).game.centre[-1]
     assert [card_of(each) for each in only(seen_in(options, 0, 0.2), Found)] == [str(dealt)]
+
+
+def test_the_watermark_passes_a_slap_and_its_dead_heat_within_four_frames():
+    playing, watching = (
+        Film(Options(seed=3, players=2, seconds=12, brisk=True, height=480)),
+        perception(card_width=None),
+    )
+    slaps = [each.t for each in playing.truth if isinstance(each, rules.Ruling) and each.kind == "win"]
+    watermarks = [(frame.t, watching.until) for frame in playing.frames() if watching.see(frame) is not None]
+    assert slaps
+    for slap in slaps:
+        assert next(t for t, until in watermarks if until > slap + 0.05) < slap + 4 / 30

@@ -91,9 +91,10 @@ class TouchDetector:
         return min([self._last.t - _NOTICE_S if self._last else -inf, *pending])
 
     @property
-    def is_slapped(self) -> bool:
-        """Whether a slap has just been reported, so that no card is being laid on the pile."""
-        return any(each.reported and each.views[-1][1].gestures[0] >= _LIKELY for each in self._contacts)
+    def slapped_at(self) -> float:
+        """The time of a slap that has just been reported, or infinity. Its ruling need not wait for later cards."""
+        slaps = (each for each in self._contacts if each.reported and each.views[-1][1].gestures[0] >= _LIKELY)
+        return min((each.t for each in slaps), default=inf)
 
     def update(
         self, now: SceneFrame, pile: Outline, plane: TablePlane, has_card: bool = True

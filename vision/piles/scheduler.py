@@ -52,9 +52,10 @@ class DetectionScheduler:
             if first := next(ranked, None):
                 tracker.add_initial(first)
 
-    def until(self, landings_due: bool) -> float:
-        """No card that landed before this is still to be reported, unless a hand hides it or none is due."""
-        return min([self._now.t - _NOTICE_S * landings_due, *(track.landed for track in self._tracker.tentative)])
+    def until(self, slapped_at: float) -> float:
+        """No card that landed before this is still to be reported, unless a hand hides it or has just slapped it."""
+        due = [self._now.t - _NOTICE_S, *(track.landed for track in self._tracker.tentative)]
+        return min((t for t in due if t < slapped_at), default=self._now.t)
 
     def update(self, readable: bool = True) -> list[PileEvidence]:
         """Takes in the newest frame of the history. Unless it is `readable`, only its motion is noted."""

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from snapref.arbiter.actions.touches import is_plain_slap
+from snapref.arbiter.actions.slaps import is_plain_slap
 from snapref.capture import FileSource
 from vision.evidence import TablePoint, Touch
 from vision.frame import Frame

@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from snapref.arbiter.actions.flips import HIDES_FOR_S
-from snapref.arbiter.actions.touches import LATER_HANDS_S, dead_heat_s
+from snapref.arbiter.actions.slaps import LATER_HANDS_S, dead_heat_s
 from snapref.arbiter.beam import Beam
 from snapref.arbiter.certainty import CONSEQUENCES, REVIEW_S, SAME_MOMENT_S, is_sure
 from snapref.arbiter.model.account import Account

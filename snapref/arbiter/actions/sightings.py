@@ -83,9 +83,8 @@ def resightings(context: Context, account: Account, resighting: Resighting, read
         played = replace(played, card=last.card)
     odds = 1.0
     if last.card and inferred:  # a claim gave it its name, which the better reading bears out or does not
-        odds = (played.ranks.get(last.card.rank, 0.0) + context.rates.misread) / last.ranks.get(
-            last.card.rank, context.rates.misread
-        )
+        rank, misread = last.card.rank, context.rates.misread
+        odds = (played.ranks.get(rank, 0.0) + misread) / last.ranks.get(rank, misread)
         played = replace(played, card=last.card)
     played = replace(played, flip=replace(last.flip, card=played.card))
     return Option(

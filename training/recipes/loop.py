@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from training.recipes.muon import Muon, has_bfloat16
 from training.recipes.shipped import load_shipped
 from training.scenes.art import CACHE
 from training.scenes.paint import Random
@@ -39,25 +40,15 @@ class Optimiser:
 
     def __init__(self, net: nn.Module) -> None:
         weights = [weight for weight in net.parameters() if weight.requires_grad]
-        self._inner = [w for w in weights if w.ndim > 1 and len(w) >= 32 and w.shape[1] >= 16]
-        self._matrices = [self._as_matrix(weight.detach()) for weight in self._inner]
-        rest = [weight for weight in weights if not any(weight is inner for inner in self._inner)]
-        self._parts = [
-            torch.optim.Muon(self._matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(rest, weight_decay=0, betas=(0.9, 0.99), fused=True),
-        ]
-
-    @staticmethod
-    def _as_matrix(weight: torch.Tensor) -> torch.Tensor:
-        """A view, as convolutions are stored channels last."""
-        return (weight.permute(0, 2, 3, 1) if weight.ndim == 4 else weight).view(len(weight), -1)
+        inner = [w for w in weights if w.ndim > 1 and len(w) >= 32 and w.shape[1] >= 16]
+        rest = [weight for weight in weights if not any(weight is each for each in inner)]
+        self._muon = Muon(inner)
+        self._adam = torch.optim.AdamW(rest, weight_decay=0, betas=(0.9, 0.99), fused=True)
 
     def step(self, rate: float) -> None:
-        for weight, matrix in zip(self._inner, self._matrices, strict=True):
-            matrix.grad = self._as_matrix(weight.grad)
-        for part in self._parts:
-            part.param_groups[0]["lr"] = rate
-            part.step()
+        self._muon.step(rate)
+        self._adam.param_groups[0]["lr"] = rate
+        self._adam.step()
 
 
 def train(
@@ -119,5 +110,5 @@ def save(name: str, state: dict[str, object]) -> None:
 
 
 def half_precision() -> torch.autocast:
-    """bfloat16 where the CPU has it; emulated, it is slower than float32."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    """bfloat16 where the CPU has it."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16())

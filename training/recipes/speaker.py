@@ -31,7 +31,7 @@ def build() -> nn.Module:
     return SpeakerNet()
 
 
-def batch(rng: np.random.Generator, speakers: Cast, stereo_share: float = 0.3) -> list[Tensor]:
+def batch(rng: np.random.Generator, speakers: Cast, stereo_share: float = 0.4) -> list[Tensor]:
     """The fields of `Races`, for some tables with the same numbers of parts and samples."""
     parts = int(rng.choice((1, 2, 3, 4, 6), p=(0.05, 0.23, 0.29, 0.39, 0.04)))
     samples = int(rng.choice((1, 2, 3, 5), p=(0.1, 0.17, 0.68, 0.05)))

@@ -10,7 +10,8 @@ from scipy import fft
 from training.drawn.paint import Floats, floats
 from training.drawn.sounds import RATE
 from training.voices.rooms import ripple
-from training.voices.takes import LEAD, Take
+from training.voices.takes import LEAD, Take, faded
+from training.voices.vocoder import Manner, shout
 
 CORPUS_SHARES = {"sc": 0.36, "ar": 0.24, "so": 0.29, "ko": 0.11}
 """Of tables: Speech Commands, Arabic Speech Commands, speechocean762's children, and Kokoro."""
@@ -29,6 +30,10 @@ class Part:
     takes: list[Take]
     speed: float
     """Playing a voice faster makes another, smaller person of it."""
+    pitch_hz: float
+    """Of calm speech, before the speed is applied."""
+    manner: Manner
+    fickleness: float
     hiss: Floats | None
     """The spectrum of an "s" that is put before the word, to make it more like "snap"."""
     hiss_s: float
@@ -51,7 +56,11 @@ class Cast:
         for speaker, words in self._words.items():
             for word in (word for word in words if len(words[word]) > 1):
                 self._sayers[speaker[:2], word].append(speaker)
-        self._hisses = [hiss for take in self.takes[::2] if (hiss := _hiss_in(take.styles[0])) is not None]
+        self._pitches_hz = {
+            speaker: float(np.median([take.analysis.pitch_hz for takes in words.values() for take in takes]))
+            for speaker, words in self._words.items()
+        }
+        self._hisses = [hiss for take in self.takes[::2] if (hiss := _hiss_in(take.sound)) is not None]
 
     def table(self, rng: np.random.Generator, count: int) -> list[Part]:
         """`count` parts and one more for a stranger. Most tables share one word; the rest have several, as animals."""
@@ -62,16 +71,18 @@ class Cast:
         speakers = [str(each) for each in rng.permutation(self._sayers[corpus, word])[: count + 1]]
         slowest, fastest = (0.88, 1.12) if corpus == "so" else (0.9, 1.15) if rng.random() < 0.6 else (1.1, 1.4)
         usual, mixed_ages = rng.uniform(slowest, fastest), corpus != "so" and rng.random() < 0.2
-        hissed, hiss_s = corpus != "ko" and rng.random() < 0.5, rng.uniform(0.09, 0.19)
-        usual_hiss, hiss_db = self._any_hiss(rng), rng.uniform(-18, 0)
+        hissed, hiss_s = corpus != "ko" and rng.random() < 0.5, rng.uniform(0.08, 0.17)
+        usual_hiss, hiss_db = self._any_hiss(rng), rng.uniform(-22, -2)
         parts = []
         for person in range(count + 1):
             lap, place = divmod(person, len(speakers))  # A speaker who has to sit twice gets another size.
             speed = rng.uniform(0.9, 1.4) if mixed_ages else usual * np.exp(rng.normal(0, 0.025))
             speed = float(np.clip(speed * (1, 1.13, 0.88, 1.25)[lap % 4], 0.8, 1.55))
             hiss = np.sqrt(usual_hiss * self._any_hiss(rng)) * 10 ** (rng.normal(hiss_db, 3) / 20) if hissed else None
-            takes = self._words[speakers[place]][word]
-            parts.append(Part(person, speakers[place], word, takes, speed, hiss, hiss_s * rng.uniform(0.8, 1.25)))
+            speaker, own_hiss_s = speakers[place], hiss_s * np.exp(rng.normal(0, 0.18))
+            takes, pitch_hz = self._words[speaker][word], self._pitches_hz[speaker] * np.exp(rng.normal(0, 0.04))
+            voice = speed, pitch_hz, Manner.draw(rng, pitch_hz * speed), rng.uniform(0.5, 1.5)
+            parts.append(Part(person, speaker, word, takes, *voice, hiss, own_hiss_s))
         return self._with_other_words(rng, parts) if rng.random() < 0.14 else parts
 
     def other_word(self, rng: np.random.Generator, part: Part, avoided: set[str]) -> Take:
@@ -103,13 +114,17 @@ class Cast:
         return [*changed, parts[-1]]
 
 
-def spoken(rng: np.random.Generator, part: Part, take: Take, style: int) -> Floats:
-    """One take in the part's manner, before its speed is applied. The onset is LEAD samples in."""
-    sound = take.styles[style]
+def spoken(rng: np.random.Generator, part: Part, take: Take, effort: float) -> Floats:
+    """One take in the part's manner, before its speed is applied. The onset is LEAD samples in.
+
+    With an `effort` of 0 it is the recording itself, and with 1 the part's loudest shout.
+    """
+    manner = part.manner.once(rng, effort, part.fickleness)
+    sound = faded(shout(rng, take.analysis, part.pitch_hz, manner)) if effort else take.sound
     if part.hiss is None:
         return sound
-    length = min(4096, round(part.hiss_s * part.speed * np.exp(rng.normal(0.05 * style, 0.17)) * RATE))
-    shape = part.hiss * ripple(rng, _HISS_BINS, 2) * 10 ** (rng.normal(-2.5 * style, 3) / 20)
+    length = min(4096, round(part.hiss_s * part.speed * np.exp(rng.normal(0.5 * manner.drawl, 0.15)) * RATE))
+    shape = part.hiss * ripple(rng, _HISS_BINS, 2) * 10 ** (rng.normal(manner.consonant_db, 2) / 20)
     shape = np.interp(np.linspace(0, _HISS_BINS - 1, 2049), np.arange(_HISS_BINS), shape)
     noise = fft.irfft(fft.rfft(rng.standard_normal(4096, np.float32)) * floats(shape))[:length]
     swell = np.interp(np.linspace(0, 1, length), (0, 0.04, rng.uniform(0.2, 0.55), 0.8, 1), (0, 0.2, 1, 1, 0))

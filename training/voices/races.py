@@ -29,14 +29,16 @@ LEVEL_S = 0.035
 _SIZE = 20480
 """Samples in the transform that applies speed, colour and echo at once."""
 _STEP = round(MODEL_STEP_S * RATE)
+_EFFORTS = (0.0, 0.5, 1.0)
+"""Of the three styles: calm, raised and shouted."""
 _STYLES: tuple[tuple[tuple[float, ...], tuple[float, ...]], ...] = (
     ((1, 0, 0), (1, 0, 0)),
     ((0, 0.6, 0.4), (0, 0.6, 0.4)),
     ((0.65, 0.3, 0.05), (0.2, 0.5, 0.3)),
-    ((0.5, 0.1, 0.4), (0.05, 0.15, 0.8)),
+    ((0.2, 0.42, 0.38), (0.04, 0.16, 0.8)),
 )
 """The chance of each style in samples and in play: all calm, all shouted, wilder in play, and warming up."""
-_STYLE_SHARES = (0.42, 0.14, 0.19, 0.25)
+_STYLE_SHARES = (0.46, 0.14, 0.13, 0.27)
 _rng = np.random.default_rng(0)
 _KNOCKS = [make(_rng) for make in (slap, slap, slap, card_tap, card_slide) for _ in range(30)]
 _COLOURS = [ripple(_rng, _SIZE // 2 + 1, 1.2) for _ in range(300)]
@@ -130,7 +132,7 @@ class Table:
             start = rng.uniform(-0.35, -0.06) if early else at
             voices[place] = _placed(voice, start, length) * 10 ** (rng.normal(0, 1) / 20)
             if follow_on:
-                after = start + len(take.styles[0]) / RATE / part.speed + rng.uniform(0, 0.25)
+                after = start + len(take.sound) / RATE / part.speed + rng.uniform(0, 0.25)
                 word = take if rng.random() < 0.2 and not early else self._other_word(part)
                 voices[place] += _placed(self._voice(part, word, self._play_styles), after, length)
             if not early:
@@ -177,7 +179,7 @@ class Table:
 
     @cached_property
     def _talk(self) -> Floats:
-        talk = np.concatenate([self._cast.any_take(self._rng).styles[0] for _ in range(4)])
+        talk = np.concatenate([self._cast.any_take(self._rng).sound for _ in range(4)])
         return self._heard(talk, self._room.seats(1)[0], 0)
 
     @cached_property
@@ -193,7 +195,7 @@ class Table:
         level_db = self._levels_db[part.person] + rng.normal(2 * (style - 1), 1.8)
         colour = self._colours[part.person] * _COLOURS[rng.integers(len(_COLOURS))]
         speed = part.speed * np.exp(rng.normal(0, 0.012))
-        return self._heard(spoken(rng, part, take, style), self._seats[part.person], level_db, speed, colour)
+        return self._heard(spoken(rng, part, take, _EFFORTS[style]), self._seats[part.person], level_db, speed, colour)
 
     def _heard(self, dry: Floats, seat: Floats, level_db: float, speed: float = 1, colour: Floats | int = 1) -> Floats:
         """A sound as it reaches the microphone, with its loudest 100 ms at the given level."""

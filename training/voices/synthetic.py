@@ -58,7 +58,7 @@ def speak_all() -> list[Take]:
         voice = kokoro.blend(number, rng)
         script = [("snap", SNAP + ending) for ending in ENDINGS]
         script += [(str(word), NEAR_WORDS[word] + "!") for word in rng.choice(list(NEAR_WORDS), 2, replace=False)]
-        takes += [Take(f"ko-{number}", word, (kokoro.speak(phonemes, voice, rng),)) for word, phonemes in script]
+        takes += [Take.of(f"ko-{number}", word, kokoro.speak(phonemes, voice, rng)) for word, phonemes in script]
     return takes
 
 

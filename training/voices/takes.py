@@ -9,6 +9,7 @@ import numpy as np
 
 from training.drawn.paint import Floats
 from training.drawn.sounds import RATE, read_sound
+from training.voices.vocoder import Analysis, analyse
 
 CACHE = Path(__file__).resolve().parents[2] / ".cache" / "voices"
 LEAD = RATE // 100
@@ -22,8 +23,13 @@ class Take:
     speaker: str
     """Starts with two letters for the corpus."""
     word: str
-    styles: tuple[Floats, ...]
-    """The sound as it was recorded, then ever more excited versions of it."""
+    sound: Floats
+    analysis: Analysis
+
+    @staticmethod
+    def of(speaker: str, word: str, sound: Floats) -> "Take":
+        """Analyses the sound, which takes about 10 ms."""
+        return Take(speaker, word, sound, analyse(sound))
 
 
 def read_corpus(folder: Path) -> list[Take]:
@@ -31,7 +37,7 @@ def read_corpus(folder: Path) -> list[Take]:
     rows = [json.loads(line) for line in (folder / "takes.jsonl").read_text("utf-8").splitlines()]
     streams = {name: read_sound(folder / name) for name in {row["file"] for row in rows}}
     return [
-        Take(row["speaker"], row["word"], (faded(streams[row["file"]][row["start"] :][: row["length"]]),))
+        Take.of(row["speaker"], row["word"], faded(streams[row["file"]][row["start"] :][: row["length"]]))
         for row in rows
     ]
 
@@ -48,12 +54,12 @@ def store(takes: list[Take], name: str) -> None:
     CACHE.mkdir(parents=True, exist_ok=True)
     unfinished = CACHE / f"{name}.part"
     unfinished.write_bytes(pickle.dumps(takes))
-    unfinished.replace(CACHE / f"{name}.takes")
+    unfinished.replace(CACHE / f"{name}.pickle")
 
 
 def stored(name: str) -> list[Take]:
     """The takes that were stored under a name; none if that has not been done yet."""
-    path = CACHE / f"{name}.takes"
+    path = CACHE / f"{name}.pickle"
     return pickle.loads(path.read_bytes()) if path.exists() else []
 
 

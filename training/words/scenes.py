@@ -12,10 +12,13 @@ from training.drawn.paint import Floats, floats
 from training.drawn.sounds import RATE, card_slide, card_tap, slap
 from training.voices.cast import is_held_out
 from training.voices.rooms import Room, ripple
-from training.voices.takes import Take, measured_speakers, stored
+from training.voices.takes import Take, faded, measured_speakers, stored
+from training.voices.vocoder import Manner, shout
 
 CORPUS_SHARES = {"sc": 0.18, "so": 0.15, "ar": 0.07, "ko": 0.07, "kw": 0.17, "pi": 0.28, "es": 0.08}
 """Speech Commands, children, Arabic Speech Commands, Kokoro's "snap" and its other words, Piper, and espeak-ng."""
+SHOUTED = 0.4
+"""The share of takes that the vocoder raises."""
 ONE_WORD_S = 0.22
 """Voices that start the same words nearer together than this say them once."""
 _ARABIC = {
@@ -104,7 +107,7 @@ class Scenes:
             if sayers := self._sayers[word, False]:
                 return sayers[rng.integers(len(sayers))]
         takes = (self._any_take(rng) for _ in range(6))
-        return next((take for take in takes if len(take.styles[0]) < left_s * RATE), self._any_take(rng))
+        return next((take for take in takes if len(take.sound) < left_s * RATE), self._any_take(rng))
 
     def _any_take(self, rng: np.random.Generator) -> Take:
         return self._takes[int(np.searchsorted(self._cumulative, rng.random() * 0.999999))]
@@ -139,9 +142,12 @@ class Scenes:
 
 
 def _spoken(rng: np.random.Generator, take: Take) -> Floats:
-    """A take in any style, as a smaller or larger person would say it, with its loudest 100 ms at unit strength."""
-    sound = take.styles[rng.choice(3, p=(0.55, 0.25, 0.2))]
+    """A take, calm or shouted, as a smaller or larger person would say it, with its loudest 100 ms at unit strength."""
     speed = rng.uniform(0.8, 1.12) if take.speaker.startswith("so") else rng.triangular(0.82, 1, 1.45)
+    sound, pitch_hz = take.sound, take.analysis.pitch_hz
+    if rng.random() < SHOUTED:
+        manner = Manner.draw(rng, pitch_hz * speed).once(rng, rng.uniform(0.2, 1), 1)
+        sound = faded(shout(rng, take.analysis, pitch_hz, manner))
     size = 256 * fft.next_fast_len(len(sound) // 256 + 2)
     played = fft.irfft(fft.rfft(sound, size), 32 * fft.next_fast_len(round(size / speed / 32)))
     played = played[: len(sound) * len(played) // size]

@@ -74,7 +74,7 @@ def kokoro_takes(rng: np.random.Generator) -> Iterator[Take]:
         for usual, own in _KOKORO_SPELLING.items():
             phonemes = phonemes.replace(usual, own)
         ending = str(rng.choice(["!", "!", ".", "?"]))
-        yield Take(f"kw-{number}", text, (kokoro.speak(phonemes + ending, kokoro.blend(number, rng), rng),))
+        yield Take.of(f"kw-{number}", text, kokoro.speak(phonemes + ending, kokoro.blend(number, rng), rng))
 
 
 def piper_takes(rng: np.random.Generator) -> Iterator[Take]:
@@ -95,7 +95,7 @@ def piper_takes(rng: np.random.Generator) -> Iterator[Take]:
                 "scales": np.array([0.6, rng.uniform(0.9, 1.25), 0.6], np.float32),
             }
             sound = resample_poly(model.run(None, inputs)[0].ravel(), 320, 441)
-            yield Take(f"pi-{number}", text, (trimmed(sound),))
+            yield Take.of(f"pi-{number}", text, trimmed(sound))
 
 
 def espeak_takes(rng: np.random.Generator) -> Iterator[Take]:
@@ -103,4 +103,4 @@ def espeak_takes(rng: np.random.Generator) -> Iterator[Take]:
     for number, text in enumerate(script(rng, ESPEAK_TAKES, (0.7, 0.2, 0.1))):
         voice = f"{rng.choice(_ESPEAK_ACCENTS)}+{rng.choice(_ESPEAK_VARIANTS.split())}"
         sound = speak(text, voice, int(rng.integers(20, 90)), int(rng.integers(130, 190)))
-        yield Take(f"es-{number}", text, (trimmed(sound),))
+        yield Take.of(f"es-{number}", text, trimmed(sound))

@@ -26,7 +26,7 @@ MODELS["speaker"] = ("none", 47)
 MODELS["keyword"] = ("none", 14)
 MODELS["hands"] = ("clips", 74)
 CLIP_SHARDS = 32
-FROM_SHIPPED = ("finder", "reader", "hands", "speaker")
+FROM_SHIPPED = ("finder", "reader", "hands", "speaker", "keyword")
 STAGES = ["art", "scenes", "takes", *MODELS, "export", "matcher"]
 
 

@@ -19,10 +19,12 @@ def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) ->
     """Layers that the file lacks stay as they are. `run_batch` passes a batch of training data through the net."""
     graph = onnx.load(path).graph
     arrays = {each.name: torch.from_numpy(to_array(each).copy()) for each in graph.initializer}
-    modules, folded = dict(net.named_modules()), []
+    for name in [key.removesuffix(".scale") for key in arrays if key.endswith(".scale")]:
+        arrays[name] = arrays[f"{name}.bytes"] * arrays[f"{name}.scale"]
+    modules, folded = _modules_by_scope(net), []
     with torch.no_grad():
         for name, parameter in net.named_parameters():
-            parameter.copy_(arrays.get(f"{_WRAPPED}{name}", parameter))
+            parameter.copy_(arrays.get(f"{_WRAPPED}{name}", arrays.get(name, parameter)))
         for node in graph.node:
             if node.op_type not in ("Conv", "Gemm", "MatMul", "BatchNormalization") or node.input[1] not in arrays:
                 continue
@@ -35,6 +37,15 @@ def load_shipped(net: nn.Module, path: Path, run_batch: Callable[[], object]) ->
             for target, value in zip(layer.state_dict().values(), values, strict=False):
                 target.copy_(value)
         _calibrate(net, folded, run_batch)
+
+
+def _modules_by_scope(net: nn.Module) -> dict[str, nn.Module]:
+    """A ModuleDict is never called, so the names of its modules' nodes leave it out."""
+    modules = dict(net.named_modules())
+    for name, module in list(modules.items()):
+        if isinstance(module, nn.ModuleDict):
+            modules |= {f"{name.rpartition('.')[0]}.{key}": each for key, each in module.items()}
+    return modules
 
 
 def _module_name(node: str) -> str:

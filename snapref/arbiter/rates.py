@@ -43,8 +43,9 @@ class TouchModel(NamedTuple):
         """`hearing` is the probability that the microphone hears this table, without which silence says nothing."""
         speed, cover = bisect_right(SPEED_STEPS, touch.speed), bisect_right(COVER_STEPS, touch.cover)
         sound = self.heard if heard else 1 - hearing * self.heard
-        shape = self.speed[speed] * self.cover[cover]
-        if touch.slap is not None:
+        if touch.slap is None:
+            shape = self.speed[speed] * self.cover[cover]
+        else:
             shape = ANY_SPEED * max(self.cover[cover], PART_COVER if cover < len(COVER_STEPS) else 0)
         return shape * self.hand[bisect_right(HAND_STEPS, touch.hand)] * sound
 

@@ -20,7 +20,7 @@ _OUT_OF_SIGHT = 0.8  # under a hand
 _REPRINTED = 0.04  # by which one card differs from another in its place
 
 _IN_SIGHT = 0.9  # card widths from the middle of a crop within which the finder does not overlook a card
-_HALF_A_CARD = 0.6  # card widths
+_NEAR_EDGE = 0.6  # card widths
 _SMALLER = 0.6  # times the assumed width that the first card may have
 
 _NOTICE_S = 0.065  # from a landing to its first detection
@@ -183,7 +183,7 @@ class DetectionScheduler:
     def _is_at_the_edge(self, point: TablePoint) -> bool:
         """Whether no whole card could lie there. What stirs there is most often a player's body."""
         height, width = self._now.moving.shape
-        return min(*point, width - point.x, height - point.y) < _HALF_A_CARD * self._detector.card_width
+        return min(*point, width - point.x, height - point.y) < _NEAR_EDGE * self._detector.card_width
 
     def _cards_of_other_sizes(self, point: TablePoint) -> Iterator[CardDetection]:
         for each in self._detector.read_other_sizes(point, self._adds_table):

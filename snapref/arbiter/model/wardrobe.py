@@ -49,8 +49,9 @@ class Wardrobe:
             for player, looks in self.seen.items():
                 if known := [_likeness(colours[start:], each[start:], spread) for each in looks if len(each) > start]:
                     fits[player] = (sum(known) + NEW_LOOK) / (len(known) + 0.5)
+            usual = fmean(fits.values() or [1.0])
             for player, fit in fits.items():
-                odds[player] *= misleading + (1 - misleading) * fit / fmean(fits.values())
+                odds[player] *= misleading + (1 - misleading) * fit / usual
         return odds
 
 

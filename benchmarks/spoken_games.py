@@ -68,6 +68,11 @@ class Family:
             seats.append(replace(seat, voice=tuple(paths)))
         return replace(simulated.table, seats=tuple(seats))
 
+    def move(self) -> None:
+        """Takes the game to another room, where nobody is in the direction of their samples."""
+        self._room = Room(self._rng, self._channels)
+        self._seats = self._room.seats(len(self._players))
+
     def play(self, simulated: SimulatedGame) -> tuple[Block, list[tuple[float, float]]]:
         """The game's sound, and when each call starts and ends."""
         calls = [
@@ -99,10 +104,12 @@ class Family:
         return Block(0.0, floats(np.clip(0.12 * mix.T, -1, 1)), RATE)
 
 
-def referee(simulated: SimulatedGame, family: Family, engine: Engine) -> Result:
+def referee(simulated: SimulatedGame, family: Family, engine: Engine, *, moved: bool) -> Result:
     """Puts what hearing makes of the game's sound in the place of the simulated calls."""
     with tempfile.TemporaryDirectory() as folder:
         listener = Listener(simulated.game.words, family.table(simulated, Path(folder)).seats, engine)
+    if moved:
+        family.move()
     sound, spans = family.play(simulated)
     reports = [
         each
@@ -151,6 +158,7 @@ def main() -> None:
         "--call", choices=("snap", "animal", "noise"), default="snap", help="the last two are Menagerie"
     )
     parser.add_argument("--own-noises", action="store_true", help="two players in three make noises of their own")
+    parser.add_argument("--moved", action="store_true", help="play in another room than that of the samples")
     parser.add_argument("--mistakes", action="store_true", help="list each one")
     flags = parser.parse_args()
     engine, total, waits, cpu_s, seconds = choose_engine(flags.engine), Counter[str](), [], 0.0, 0.0
@@ -159,7 +167,7 @@ def main() -> None:
         options = Options("snap", rules, 2 + seed % 3, seed, match_rate=0.5, most_flips=FLIPS, faults=Faults.only())
         simulated = simulate(options)
         family = Family(simulated.game.players, seed, flags.channels, own_noises=flags.own_noises)
-        result = referee(simulated, family, engine)
+        result = referee(simulated, family, engine, moved=flags.moved)
         score = score_log(simulated.truth, result.log)
         for mistake in score.mistakes if flags.mistakes else ():
             print(f"seed {seed} {mistake.t:7.2f} s  {mistake.kind}: {mistake.detail}", flush=True)

@@ -3,14 +3,16 @@
 from collections import deque
 from dataclasses import replace
 from enum import Enum, auto
+from math import inf
 
 from snapref.hearing.frontend.endpoints import LOOK_BACK_S, WordStart, find_end, find_onset
 from snapref.hearing.frontend.impacts import ImpactFinder
 from snapref.hearing.frontend.ring_buffer import STEP_S, RingBuffer
 from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.reports import DOUBTFUL, HeardCall
-from snapref.hearing.speaker.attribution import Caller
+from snapref.hearing.speaker.attribution import MIXED, Caller
 from snapref.hearing.speaker.identify import SpeakerIdentifier
+from snapref.hearing.speaker.voices import Match
 from snapref.hearing.words.engine import Word
 from snapref.hearing.words.keywords import SAME_SHOUT_DB, KeywordSpotter, Phrase
 from snapref.hearing.words.transcriber import SLOWED, Transcriber
@@ -21,12 +23,16 @@ LIKE_SAMPLES = 0.7
 
 On held-out speakers it finds 95% of calls, and takes 15% of the same players' other words and noises.
 """
+RACE = 0.9
+"""The same probability from which a call is reported while others are still shouting."""
 OWN_NOISE = 0.85
 """The same probability from which the samples overrule the recogniser as to which of several calls it was."""
 VOWEL_DB = 15.0
 """Below a word's peak, where its vowel is taken to start and end."""
 LATE_START_S = 0.12
 """The most by which a recogniser misses the start of a word."""
+USUAL_HISS_S = 0.12
+"""From the start of an "s" to the vowel after it."""
 MISSED_RIVAL_S = 0.7
 """When a shout that was nearly a call came this soon before a call, that may have been the winner."""
 RIVAL_S = 0.6
@@ -86,6 +92,21 @@ class CallBuilder:
             self._near_miss = loud[-1]
         return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
 
+    def race_due(self, vowel: float) -> float:
+        """When the first call of a shout should be over, if `race` can find it. Its first vowel starts at `vowel`."""
+        voices, (word, *others) = self._speakers.voices, self.vocabulary.first_words
+        if others or word not in voices.words:
+            return inf
+        return vowel - USUAL_HISS_S * is_hissed(word) + voices.length_s(word)
+
+    def race(self, loud: list[float], earliest: float) -> Phrase | None:
+        """The first call of a shout that other players' calls keep going. Only the samples can tell that from talk."""
+        onset, end = self._span(loud, earliest, self._audio.now)
+        match = self._speakers.voices.match(self._audio, onset.position)
+        if not match or match.probability < RACE or match.voices < 1 + MIXED or match.onset < self._done:
+            return None
+        return self._matched(match, self.vocabulary.likeliest_call(match.word, ()), earliest, end)
+
     def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:
         """A call with its second word, if that has come. Little else follows so closely, so it need not be clear."""
         for lenient in (False, True) if complete else (False,):
@@ -126,12 +147,16 @@ class CallBuilder:
             t, words = time(caller.position - first.position + position), " ".join(phrase.call)
             return HeardCall(t, time(end), words, confidence, caller.player, caller.voices, caller.sigma_s)
 
-        return [each for each in map(call, [first, *later]) if not any(_same(each, old) for old in self._reported)]
+        return [
+            each for each in map(call, [first, *later]) if not any(is_same_call(each, old) for old in self._reported)
+        ]
 
     def close(self, phrase: Phrase, calls: list[HeardCall]) -> None:
         """Notes that the phrase has been reported for the last time, as these calls."""
         self._done = phrase.end
         self._reported.extend(calls)
+        if calls:
+            self._speakers.voices.follow_directions(self._audio, phrase.call[0], self._audio.position(calls[0].t))
 
     def _words(self, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
         start = max(0.0, start, self._done - _SLACK_S)
@@ -188,13 +213,15 @@ class CallBuilder:
             said = {word.text for word in self._words(start, lenient=True)}
             if match.level and 2 <= len(words) <= 3 and not self._keywords.nearly_a_call(words[1:]):
                 said = set(self.vocabulary.words)  # Two who call "snap pot" together make mush of the second word.
-        call = self.vocabulary.likeliest_call(match.word, said)
-        begin = max(match.onset, earliest)
-        first_end = min(self._audio.now, max(begin + LATE_START_S, min(end, match.onset + match.length_s)))
+        return self._matched(match, self.vocabulary.likeliest_call(match.word, said), earliest, end)
+
+    def _matched(self, match: Match, call: tuple[str, ...], earliest: float, end: float) -> Phrase:
+        begin, usual_end = max(match.onset, earliest), match.onset + self._speakers.voices.length_s(match.word)
+        first_end = min(self._audio.now, max(begin + LATE_START_S, min(end, usual_end)))
         return Phrase(call, begin, first_end, max(end, first_end) if call[1:] else first_end, DOUBTFUL, doubtful=True)
 
 
-def _same(call: HeardCall, earlier: HeardCall) -> bool:
+def is_same_call(call: HeardCall, earlier: HeardCall) -> bool:
     """A second voice that was found inside one call may then be recognised by itself."""
     apart_s, one_player = abs(call.t - earlier.t), call.player is not None and call.player == earlier.player
     near = apart_s < SAME_ONSET_S * (1 + one_player) and (one_player or None in (call.player, earlier.player))

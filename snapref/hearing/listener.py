@@ -11,7 +11,6 @@ from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.reports import HeardCall, Impact, Report
 from snapref.hearing.speaker.identify import Lesson, SpeakerIdentifier
 from snapref.hearing.speaker.model import shipped_model
-from snapref.hearing.speaker.voices import FULL_TRUST
 from snapref.hearing.words.engine import Engine
 from snapref.hearing.words.transcriber import Transcriber
 from snapref.hearing.words.vocabulary import Vocabulary, unknown_word
@@ -45,7 +44,7 @@ class Listener:
     def restart(self) -> None:
         """Gets ready for another recording, with the same words and voices."""
         self._audio = RingBuffer()
-        self._speakers.voices.direction_trust = FULL_TRUST
+        self._speakers.voices.directions.restart()
         self._impacts = ImpactFinder(self._audio)
         self._activity = VoiceActivity(self._audio)
         self._calls = self._transcriber and ShoutSegmenter(

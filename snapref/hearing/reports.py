@@ -31,7 +31,10 @@ class HeardCall:
     sigma_s: float = 0.01
     """The standard deviation of `t`."""
     may_grow: bool = False
-    """More words may yet follow. The call is then always reported again, with the same `t` and this false."""
+    """More words may yet follow, or others are still shouting.
+
+    The call is then always reported again, with the same `t` and this false.
+    """
 
 
 @dataclass(frozen=True)

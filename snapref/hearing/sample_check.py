@@ -6,7 +6,7 @@ from functools import cache
 from snapref.hearing.speaker.model import Part, score_window
 from snapref.hearing.speaker.samples import loudest_sample
 from snapref.hearing.words.engine import Engine
-from snapref.hearing.words.transcriber import SLOWED, Transcriber
+from snapref.hearing.words.transcriber import Transcriber
 from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.sound import Block
 
@@ -15,13 +15,9 @@ SAME_WORD, SAME_NOISE = 0.9, 0.6
 
 
 def is_word(shout: Block, word: str) -> bool:
-    """Whether the built-in engine hears the word in a shout, at its own speed or slowed as for a child."""
+    """Whether the built-in engine hears the word in a shout."""
     sample = loudest_sample(shout)
-    return sample is not None and any(
-        heard.text == word
-        for slowed in (1.0, SLOWED)
-        for heard in _transcriber(word).words(sample.mix, 0.0, lenient=True, slowed=slowed)
-    )
+    return sample is not None and _transcriber(word).word_in(sample.mix) == word
 
 
 def is_like(shout: Block, others: Sequence[Block], *, leniently: bool = False) -> bool:

@@ -79,6 +79,10 @@ class RingBuffer:
         anchor, t = self._anchors[max(0, self._anchor_at(position - 1e-9))]
         return t + position - anchor
 
+    def position(self, t: float) -> float:
+        """The position of a recent media time."""
+        return self.now - (self.time(self.now) - t)
+
     def latest(self, count: int) -> Samples:
         """The last `count` samples of the mix."""
         end = self.step * STEP - self._first

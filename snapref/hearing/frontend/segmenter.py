@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from snapref.hearing.call_builder import CallBuilder, NoCall
+from snapref.hearing.call_builder import CallBuilder, NoCall, is_same_call
 from snapref.hearing.frontend.endpoints import LOOK_BACK_S
 from snapref.hearing.frontend.ring_buffer import STEP_S, RingBuffer
 from snapref.hearing.frontend.vad import NO_VOICE, VoiceActivity
@@ -34,6 +34,10 @@ SECOND_WORD_S = 0.46
 """How long after the end of "snap" a "pot" may start."""
 SECOND_WORD_LASTS_S = 0.6
 """The longest "pot"."""
+RACE_LOOKS, RACE_RETRY_S = 4, 0.06
+"""How often, and how far apart, a shout that outlasts one call is searched for the winner of a race."""
+CLOSE_BEHIND_S = 0.15
+"""A race's early report holds every call that starts this soon after the first."""
 _LEAD_S = LOOK_BACK_S + 4 * STEP_S
 _QUIET_S = 0.1
 _SLACK_S = STEP_S / 2
@@ -42,6 +46,8 @@ _SLACK_S = STEP_S / 2
 @dataclass
 class _Shout:
     begin: float
+    earliest: float
+    """None of its calls can start before this."""
     due: float = 0.0
     """When to look at it again, even if it has not paused."""
     heard_to: float = 0.0
@@ -51,6 +57,10 @@ class _Shout:
     phrase: Phrase | None = None
     promised: list[HeardCall] = field(default_factory=list)
     """Reported already as calls that may grow."""
+    race_looks: int = 0
+    race: Phrase | None = None
+    leaders: list[HeardCall] = field(default_factory=list)
+    """The calls of `race`, which were reported as calls that may grow while others were still shouting."""
 
 
 class ShoutSegmenter:
@@ -94,7 +104,7 @@ class ShoutSegmenter:
         if now - self._talk_end < PAUSE_S and level < recent + STANDS_OUT_DB:
             self._talk_end = now if level > recent - STANDS_OUT_DB else self._talk_end
         elif level > recent - AFTERMATH_DB:
-            self._shout = _Shout(max(now - 5 * STEP_S, self._settled))
+            self._shout = _Shout(max(now - 5 * STEP_S, self._settled), self.until)
 
     def _voiced(self, shout: _Shout, within_db: float) -> list[float]:
         return self._activity.near_peak(within_db, shout.begin, self._audio.now) or [shout.begin]
@@ -108,12 +118,27 @@ class ShoutSegmenter:
         overdue = now - shout.begin > LONGEST_WAIT_S or (not shout.phrase and now - loud[0] >= LONGEST_SHOUT_S)
         if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished)):
             return self._examine(shout, paused=paused, last_chance=overdue)
-        return []
+        if paused or shout.promised or shout.leaders or shout.race_looks == RACE_LOOKS:
+            return []
+        race_due = self._builder.race_due(loud[0]) + shout.race_looks * RACE_RETRY_S
+        return self._report_leaders(shout, loud) if now >= race_due else []
+
+    def _report_leaders(self, shout: _Shout, loud: list[float]) -> list[HeardCall]:
+        """The winner of a race need not wait for the losers to finish. One who cannot be named yet does wait."""
+        shout.race_looks += 1
+        race = self._builder.race(loud, shout.earliest)
+        calls = self._builder.calls(race, shout.begin, shout.earliest) if race else []
+        if not race or not calls or calls[0].player is None:
+            return []
+        shout.race, shout.leaders, self.until = race, calls, max(self.until, race.start + CLOSE_BEHIND_S)
+        return [replace(call, may_grow=True) for call in calls]
 
     def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
         found = self._listen(shout, paused=paused)
         shout.due = now + RETRY_S
+        if isinstance(found, NoCall) and shout.race and (paused or last_chance or found is NoCall.TALK):
+            found = shout.race
         if isinstance(found, NoCall):
             self._wait_or_drop(shout, found, paused=paused, last_chance=last_chance)
             return []
@@ -136,19 +161,29 @@ class ShoutSegmenter:
 
     def _report(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
-        calls = shout.promised or self._builder.calls(phrase, shout.begin, self.until)
+        calls = shout.promised or self._calls(shout, phrase)
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._audio.time(end))) for call in calls]
-        if phrase.guessed:
+        if phrase.guessed and not shout.leaders:
             calls = [replace(call, player=None, voices=()) for call in calls[:1]]
         if phrase.doubtful:
             calls = [replace(call, confidence=min(call.confidence, DOUBTFUL)) for call in calls]
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
-            first_report, shout.promised = not shout.promised, calls
-            return [replace(call, may_grow=True) for call in calls] if first_report else []
+            told, shout.promised = len(shout.promised or shout.leaders), calls
+            return [replace(call, may_grow=True) for call in calls[told:]]
         self._builder.close(phrase, calls)
         self._settled, self.until = now, max(self.until, min(phrase.end, now) - DIP_S)
         self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._activity.peak(shout.begin, now))
         return calls
+
+    def _calls(self, shout: _Shout, phrase: Phrase) -> list[HeardCall]:
+        """The phrase's calls. Those of a race that have been reported keep their times and names."""
+        calls, leaders = self._builder.calls(phrase, shout.begin, shout.earliest), shout.leaders
+        if not leaders:
+            return calls
+        confidence = next((call.confidence for call in calls if is_same_call(call, leaders[0])), DOUBTFUL)
+        later = (call for call in calls if call.t >= self._audio.time(self.until))
+        others = [call for call in later if not any(is_same_call(call, leader) for leader in leaders)]
+        return [replace(call, confidence=confidence) for call in leaders] + others
 
     def _listen(self, shout: _Shout, *, paused: bool) -> Phrase | NoCall:
         loud, heard_before = self._voiced(shout, STANDS_OUT_DB), shout.heard_to
@@ -160,7 +195,9 @@ class ShoutSegmenter:
             return self._builder.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
         shout.phrase, shout.unfinished = None, not paused
         return (
-            self._builder.phrase(loud[0] - _LEAD_S, loud, self.until, complete=paused) if len(loud) > 1 else NoCall.YET
+            self._builder.phrase(loud[0] - _LEAD_S, loud, shout.earliest, complete=paused)
+            if len(loud) > 1
+            else NoCall.YET
         )
 
     def _wait_or_drop(self, shout: _Shout, found: NoCall, *, paused: bool, last_chance: bool) -> None:
@@ -186,7 +223,7 @@ class ShoutSegmenter:
         for place, level in enumerate(self._activity.levels(after - 2 * DIP_S, now).tolist()):
             at = after - 2 * DIP_S + place * STEP_S
             if at >= after and level > max(lowest + NEW_VOWEL_DB, peak - AFTERMATH_DB):
-                return _Shout(at)
+                return _Shout(at, self.until)
             lowest = min(lowest, level)
         if self._activity.latest > NO_VOICE:
             self._talk_end = now - PAUSE_S + DIP_S

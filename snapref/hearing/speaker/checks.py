@@ -9,11 +9,12 @@ import numpy as np
 from calibration.table import Seat
 from snapref.hearing.frontend.spectra import is_narrow
 from snapref.hearing.speaker.attribution import NAMED
-from snapref.hearing.speaker.direction import DISTINCT, spread_of
+from snapref.hearing.speaker.direction import DISTINCT, Signature, spread_of
+from snapref.hearing.speaker.direction_tracker import direction_of
 from snapref.hearing.speaker.features import power_of
 from snapref.hearing.speaker.model import Part, score_window
 from snapref.hearing.speaker.samples import Sample, is_noise, read_sample
-from snapref.hearing.speaker.voices import TAKES_USED, direction_of
+from snapref.hearing.speaker.voices import TAKES_USED
 
 OWN_DIRECTION = 0.8
 """The share of two players' samples that must lie nearer to their own direction than to the other's."""
@@ -70,13 +71,17 @@ def _judged(samples: Mapping[str, Sequence[Sample]], judge: _Judge) -> dict[tupl
 
 def _by_model(sample: Sample, own: Sequence[Sample], other: Sequence[Sample]) -> float:
     sides, channels = (own, other[-len(own) :]), len(sample.spectra)
-    parts = [Part("", "", [each.bands for each in side], direction_of(side, channels)) for side in sides]
+    parts = [Part("", "", [each.bands for each in side], _direction(side, channels)) for side in sides]
     return float(score_window(sample.sound.samples, 0.0, parts, unsampled=False).first[0])
+
+
+def _direction(samples: Sequence[Sample], channels: int) -> Signature | None:
+    return direction_of([sample.spectra for sample in samples], channels)
 
 
 def _by_direction(sample: Sample, own: Sequence[Sample], other: Sequence[Sample]) -> float:
     """1 if the sample's direction is clearly nearer to its own player's, and otherwise 0."""
-    heard, ours, theirs = (direction_of(side, len(sample.spectra)) for side in ([sample], own, other))
+    heard, ours, theirs = (_direction(side, len(sample.spectra)) for side in ([sample], own, other))
     if heard is None or ours is None or theirs is None or spread_of([ours, theirs]) < DISTINCT:
         return 0.0
     return float(np.mean((heard * np.conj(ours - theirs)).real) > DISTINCT)

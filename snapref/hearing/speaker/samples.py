@@ -11,6 +11,7 @@ from snapref.hearing.frontend.impacts import ImpactFinder
 from snapref.hearing.frontend.ring_buffer import RATE, STEP_S, RingBuffer, decibels
 from snapref.hearing.frontend.vad import NO_VOICE, VoiceActivity
 from snapref.hearing.speaker.features import (
+    HOP,
     SAMPLE_LEAD_S,
     SAMPLE_S,
     SAMPLE_STEPS,
@@ -50,12 +51,20 @@ class Sample:
     @staticmethod
     def cut(audio: RingBuffer, start: float, end: float, level_db: float = 0.0) -> "Sample":
         """The call between two positions."""
-        first, last, lead = max(0.0, start - MARGIN_S), end + MARGIN_S, start - SAMPLE_LEAD_S
+        first, last = max(0.0, start - MARGIN_S), end + MARGIN_S
         sound = Block(audio.time(first), audio.channels(first, last).copy(), RATE)
-        spectra = spectra_of(audio.channels(lead, lead + SAMPLE_S).T, SAMPLE_STEPS)
+        spectra = call_spectra(audio, start)
         return Sample(
             sound, audio.mix(first, last).copy(), spectra, mel_bands(power_of(spectra)), end - start, level_db
         )
+
+
+def call_spectra(audio: RingBuffer, onset: float, length_s: float = SAMPLE_S) -> Spectra:
+    """The spectra of a call as the speaker model takes a sample's, with silence after `length_s`."""
+    start = onset - SAMPLE_LEAD_S
+    spectra = spectra_of(audio.channels(start, start + SAMPLE_S).T, SAMPLE_STEPS)
+    spectra[:, round((SAMPLE_LEAD_S + length_s) * RATE / HOP) :] = 0
+    return spectra
 
 
 def cut_shouts(sound: Block) -> list[Block]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 import numpy as np
 
 from snapref.hearing.frontend.ring_buffer import RingBuffer
 from snapref.hearing.speaker.attribution import Attribution, attribute
-from snapref.hearing.speaker.direction import Signature, signature_of
-from snapref.hearing.speaker.features import WINDOW_S
+from snapref.hearing.speaker.direction_tracker import DirectionTracker
+from snapref.hearing.speaker.features import SAMPLE_S, WINDOW_S
 from snapref.hearing.speaker.model import Part, Scores, score_window
-from snapref.hearing.speaker.samples import Sample
+from snapref.hearing.speaker.samples import Sample, call_spectra
 
 TAKES_USED = 6
 """The latest of each player and word, so that shouts from play take over from calmer samples."""
@@ -20,10 +21,10 @@ LEAD_S = 0.2
 """A window starts this long before the sound. The model was trained on 0.06 to 0.38 s."""
 OTHER_LEADS_S = (0.19, 0.13, 0.26)
 """Once the first onset is known, the scores of windows that start so long before it are averaged."""
-FULL_TRUST = 4.0
-"""The log odds, at the start and at most, that the players and the microphone are where the samples were taken."""
-MOST_SURPRISE = 2.5
-"""The most that one call takes from those log odds, so that it needs two to give up direction."""
+BY_VOICE = 0.95
+"""The probability from which a call that its voice alone names teaches that player's direction."""
+OTHER_VOICE, ALONE_S = 0.3, 0.12
+"""Only the part of that call counts that comes before any other voice this probable, and it must be this long."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ class Match:
     word: str
     probability: float
     onset: float
-    length_s: float
-    """How long the samples of the word last."""
     level: bool
     """Two voices start it together."""
+    voices: float
+    """The expected number of players who call."""
 
 
 class Voices:
@@ -47,9 +48,7 @@ class Voices:
         self._players = players
         self._directional = directional
         self._samples: list[tuple[str, str, Sample]] = []
-        self._signatures: dict[tuple[str, int], Signature | None] = {}
-        self.direction_trust = FULL_TRUST
-        """Direction is used while this is positive. It falls when direction and voice disagree."""
+        self.directions = DirectionTracker()
 
     @property
     def words(self) -> list[str]:
@@ -59,12 +58,16 @@ class Voices:
     def add(self, player: str, word: str, sample: Sample) -> None:
         """Takes one more sample."""
         self._samples.append((player, word, sample))
-        self._signatures.clear()
+        self.directions.add_sample(player, sample.spectra)
 
     def remove(self, player: str, word: str, sample: Sample) -> None:
         """Forgets a sample that was added."""
         self._samples.remove((player, word, sample))
-        self._signatures.clear()
+        self.directions.remove_sample(sample.spectra)
+
+    def length_s(self, word: str) -> float:
+        """How long the samples of a word usually last."""
+        return median(sample.length_s for _, said, sample in self._samples if said == word)
 
     def match(self, audio: RingBuffer, onset: float) -> Match | None:
         """The word that the sound starting near `onset` is most like. None if there are no samples."""
@@ -76,9 +79,8 @@ class Voices:
             scores = self._score(audio, onset - LEAD_S, parts)
         shares = {word: float(scores.first[[part.word == word for part in parts]].sum()) for word in self.words}
         word = max(shares, key=shares.__getitem__)
-        length_s = float(np.median([sample.length_s for _, said, sample in self._samples if said == word]))
-        probability = scores.any_call * shares[word]
-        return Match(word, probability, scores.onset, length_s, bool(scores.level.sum() > scores.clear.sum()))
+        level = bool(scores.level.sum() > scores.clear.sum())
+        return Match(word, scores.any_call * shares[word], scores.onset, level, float(scores.called.sum()))
 
     def callers(self, audio: RingBuffer, word: str, onset: float) -> Attribution | None:
         """Who called the word in the sound that starts near `onset`. None if there are no samples of it.
@@ -87,14 +89,29 @@ class Voices:
         """
         if not (parts := self._parts(audio, [word])):
             return None
-        if sum(part.signature is not None for part in parts) > 1:
-            self._weigh_direction(audio, onset - LEAD_S, parts)
         first = self._score(audio, onset - LEAD_S, parts).onset
         usual, shorter, longer = (first - lead_s for lead_s in OTHER_LEADS_S)
         looks = [self._score(audio, usual, parts), self._score(audio, shorter, parts, levelled=True)]
         looks.append(self._score(audio, longer, self._likest_samples(audio, usual, parts), levelled=True))
         scores = Scores.mean(looks)
         return attribute(scores, [part.player for part in parts], self._unsampled(parts))
+
+    def follow_directions(self, audio: RingBuffer, word: str, onset: float) -> None:
+        """Learns what a finished call shows of where the players now are.
+
+        Direction multiplies each player's odds by some factor. The mean factor is how much likelier the sound would be
+        if direction had nothing to do with who called.
+        """
+        if self._channels(audio) < 2 or not (parts := self._parts(audio, [word])):
+            return
+        by_voice = self._score(audio, onset - LEAD_S, [replace(part, signature=None) for part in parts])
+        both = self._score(audio, onset - LEAD_S, parts)
+        self.directions.weigh(float(np.log(np.mean((both.first + 0.01) / (by_voice.first + 0.01)))))
+        place = int(by_voice.clear.argmax())
+        others = (by_voice.called >= OTHER_VOICE) & (np.arange(len(parts)) != place)
+        alone_s = float(by_voice.onsets[others].min(initial=SAMPLE_S))
+        if by_voice.clear[place] >= BY_VOICE and alone_s >= ALONE_S:
+            self.directions.add_call(parts[place].player, call_spectra(audio, by_voice.onset, alone_s))
 
     def _unsampled(self, parts: Sequence[Part]) -> list[str]:
         return [name for name in self._players if all(part.player != name for part in parts)]
@@ -105,53 +122,21 @@ class Voices:
         called = iter(self._score(audio, start, [each for own in singles for each in own], levelled=True).called)
         return [own[int(np.argmax([next(called) for _ in own]))] for own in singles]
 
-    def _weigh_direction(self, audio: RingBuffer, start: float, parts: Sequence[Part]) -> None:
-        """Notices players who have changed seats, or a microphone that has been turned.
-
-        Direction multiplies each player's odds by some factor. The mean factor is how much likelier the sound would be
-        if direction had nothing to do with who called.
-        """
-        both, by_voice = (self._score(audio, start, parts, directed=directed).first for directed in (True, False))
-        surprise = float(np.log(np.mean((both + 0.01) / (by_voice + 0.01))))
-        self.direction_trust = float(
-            np.clip(self.direction_trust - min(surprise, MOST_SURPRISE), -FULL_TRUST, FULL_TRUST)
-        )
-
-    def _score(
-        self,
-        audio: RingBuffer,
-        start: float,
-        parts: Sequence[Part],
-        *,
-        directed: bool | None = None,
-        levelled: bool = False,
-    ) -> Scores:
+    def _score(self, audio: RingBuffer, start: float, parts: Sequence[Part], *, levelled: bool = False) -> Scores:
         end = start + WINDOW_S
         sound = audio.channels(start, end) if self._directional else audio.mix(start, end)[:, None]
-        if not (self.direction_trust > 0 if directed is None else directed):
-            parts = [replace(part, signature=None) for part in parts]
         return score_window(sound, start, parts, unsampled=bool(self._unsampled(parts)), levelled=levelled)
 
+    def _channels(self, audio: RingBuffer) -> int:
+        return audio.channels(0, 0).shape[1] if self._directional else 1
+
     def _parts(self, audio: RingBuffer, words: Sequence[str]) -> list[Part]:
-        channels = audio.channels(0, 0).shape[1] if self._directional else 1
+        channels, signature = self._channels(audio), self.directions.signature
         takes: dict[tuple[str, str], list[Sample]] = {}
         for player, word, sample in self._samples:
             if word in words:
                 takes.setdefault((player, word), []).append(sample)
         return [
-            Part(player, word, [sample.bands for sample in own[-TAKES_USED:]], self._signature(player, channels))
+            Part(player, word, [sample.bands for sample in own[-TAKES_USED:]], signature(player, channels))
             for (player, word), own in takes.items()
         ]
-
-    def _signature(self, player: str, channels: int) -> Signature | None:
-        """A player's direction is the same whatever the word."""
-        if (player, channels) not in self._signatures:
-            own = [sample for name, _, sample in self._samples if name == player]
-            self._signatures[player, channels] = direction_of(own, channels)
-        return self._signatures[player, channels]
-
-
-def direction_of(samples: Sequence[Sample], channels: int) -> Signature | None:
-    """The signature of the latest samples that have so many channels, if there are any."""
-    spectra = [sample.spectra for sample in samples if len(sample.spectra) == channels][-TAKES_USED:]
-    return signature_of(np.stack(spectra)) if spectra else None

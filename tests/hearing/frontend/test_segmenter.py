@@ -1,6 +1,7 @@
 import numpy as np
 
 from snapref.hearing import HeardCall
+from snapref.hearing.reports import DOUBTFUL
 from tests.hearing.scenes import reports_of, said, scene
 from training.drawn.sounds import RATE
 
@@ -22,3 +23,37 @@ def test_a_late_pot_makes_the_early_snap_grow(stranger):
         ("snap", True, calls[0].t),
         ("snap pot", False, calls[0].t),
     ]
+
+
+def told(listener, *sounds):
+    reports = reports_of(listener, scene(*sounds))
+    return reports, [(r.at, call) for r in reports for call in r.heard if isinstance(call, HeardCall)]
+
+
+RACE = (0.7, said("north")), (0.95, said("east")), (1.2, said("south"))
+
+
+def test_the_winner_of_a_race_is_told_while_the_losers_still_shout(listener):
+    reports, [(at, first), *_] = told(listener, *RACE)
+    assert (first.player, first.may_grow) == ("north", True)
+    assert at < 0.7 + len(said("north")) / RATE + 0.25 < 1.2 + len(said("south")) / RATE
+    assert next(report.calls_until for report in reports if report.at == at) > first.t + 0.1
+
+
+def test_each_call_of_a_race_is_told_at_most_once_early_and_just_once_for_good(listener):
+    _, calls = told(listener, *RACE)
+    early, final = ([(call.t, call.player) for _, call in calls if call.may_grow == grows] for grows in (True, False))
+    assert set(early) <= set(final)
+    assert (len(set(early)), len(set(final))) == (len(early), len(final))
+    assert [player for _, player in final][:2] == ["north", "east"]
+
+
+def test_the_early_winner_of_a_race_can_cost_no_card_until_the_word_is_recognised(listener):
+    _, calls = told(listener, (0.7, said("north")), (0.95, said("east")))
+    early, final = (call for _, call in calls if call.player == "north")
+    assert early.confidence <= DOUBTFUL < final.confidence
+
+
+def test_one_player_who_talks_on_is_not_told_early(listener):
+    _, calls = told(listener, (0.7, said("north")), (0.65 + len(said("north")) / RATE, said("north", "that was mine")))
+    assert all(at > 1.6 for at, _ in calls)

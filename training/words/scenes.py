@@ -15,7 +15,7 @@ from training.voices.rooms import Room, ripple
 from training.voices.takes import Take, faded, measured_speakers, stored
 from training.voices.vocoder import Manner, shout
 
-CORPUS_SHARES = {"sc": 0.18, "so": 0.15, "ar": 0.07, "ko": 0.07, "kw": 0.17, "pi": 0.28, "es": 0.08}
+CORPUS_SHARES = {"sc": 0.18, "so": 0.15, "ar": 0.07, "ko": 0.07, "kw": 0.22, "pi": 0.23, "es": 0.08}
 """Speech Commands, children, Arabic Speech Commands, Kokoro's "snap" and its other words, Piper, and espeak-ng."""
 SHOUTED = 0.4
 """The share of takes that the vocoder raises."""

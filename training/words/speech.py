@@ -23,7 +23,7 @@ PIPER_VOICES = {
     "en/en_GB/cori/high/en_GB-cori-high": 160,
 }
 """Each with its number of takes. All were made from recordings in the public domain."""
-KOKORO_TAKES, ESPEAK_TAKES = 1200, 1200
+KOKORO_TAKES, ESPEAK_TAKES = 860, 1200
 _ESPEAK_ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-scotland", "en-gb-x-gbclan", "en-029")
 _ESPEAK_VARIANTS = "m1 m2 m4 m5 m6 f1 f3 f5 klatt2 klatt3 klatt4 Annie Alicia steph belinda max paul zac david"
 """None is a voice of the simulator."""

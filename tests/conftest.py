@@ -1,9 +1,12 @@
 """What all tests share. A test may skip for want of data or a program, but in CI every skip is a failure."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+
+from training.drawn import voices
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -38,3 +41,11 @@ def data_folder(tmp_path, monkeypatch):
     """Keeps every test out of the user's own tables and recordings."""
     monkeypatch.setenv("SNAPREF_HOME", str(tmp_path / "snapref-home"))
     return tmp_path / "snapref-home"
+
+
+@pytest.fixture(scope="session")
+def speak():
+    """Says any words in one of the project's synthetic voices."""
+    if not shutil.which("espeak-ng"):
+        pytest.skip("needs espeak-ng")
+    return lambda words, voice=0: voices.speak(words, *voices.VOICES[voice], 160)

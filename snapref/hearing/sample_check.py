@@ -5,7 +5,7 @@ from functools import cache
 
 from snapref.hearing.speaker.model import Part, score_window
 from snapref.hearing.speaker.samples import loudest_sample
-from snapref.hearing.words.engine import Engine
+from snapref.hearing.words.engine import UNKNOWN, Engine
 from snapref.hearing.words.transcriber import Transcriber
 from snapref.hearing.words.vocabulary import Vocabulary
 from snapref.sound import Block
@@ -14,10 +14,14 @@ SAME_WORD, SAME_NOISE = 0.9, 0.6
 """The speaker model's probability from which a shout is taken for the same word as others, and leniently so."""
 
 
-def is_word(shout: Block, word: str) -> bool:
-    """Whether the built-in engine hears the word in a shout."""
+def is_word(shout: Block, word: str, taken: Sequence[Block]) -> bool:
+    """Whether the built-in engine hears the word in a shout. If it can name no word, likeness to those `taken` decides.
+
+    The speaker model does not tell "snack" from "snap", so it never overrules the engine.
+    """
     sample = loudest_sample(shout)
-    return sample is not None and _transcriber(word).word_in(sample.mix) == word
+    heard = {each.text for each in _transcriber(word).words(sample.mix, 0.0)} - {UNKNOWN} if sample else set()
+    return word in heard if heard else is_like(shout, taken)
 
 
 def is_like(shout: Block, others: Sequence[Block], *, leniently: bool = False) -> bool:

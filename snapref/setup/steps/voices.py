@@ -53,7 +53,7 @@ class VoiceStep(Step):
             self.refused = bool(self.shouts) and not is_like(shout, self.shouts, leniently=True)
             taken = (shout,) if self.refused else (*self.shouts, shout)
         else:
-            self.refused = not (is_word(shout, self.word) or is_like(shout, self.shouts))
+            self.refused = not is_word(shout, self.word, self.shouts)
             taken = self.shouts if self.refused else (*self.shouts, shout)
         peaks = {each: float(np.abs(each.samples).max()) for each in taken}
         self.shouts = tuple(each for each, peak in peaks.items() if peak >= QUIETER * max(peaks.values()))

@@ -1,3 +1,5 @@
+import pytest
+
 from snapref.setup.steps.voices import VoiceStep
 from training.drawn.voices import load_voice
 
@@ -22,6 +24,15 @@ def test_another_word_is_refused_however_loud(puppet, perform):
     step = VoiceStep("north")
     puppet.shout(0, takes=(0,))
     shout(puppet, "cow", "your turn", "dog")
+    perform(step)
+    assert (len(step.shouts), step.refused) == (1, True)
+
+
+@pytest.mark.parametrize("word", ["snack", "slap", "schnipp"])
+def test_a_word_that_is_nearly_the_call_is_refused(puppet, perform, speak, word):
+    step = VoiceStep("north")
+    puppet.shout(0, takes=(0,))
+    puppet.then(*[None] * 20, lambda: puppet.make_sound(speak(word)), *[None] * 60)
     perform(step)
     assert (len(step.shouts), step.refused) == (1, True)
 

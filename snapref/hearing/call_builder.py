@@ -1,143 +1,61 @@
-"""Makes calls of a shout in two steps: `phrase` finds which words were called, and `calls` who called them."""
+"""Makes a call of each voice in a phrase."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum, auto
-from math import inf
 
-from snapref.hearing.frontend.endpoints import LOOK_BACK_S, WordStart, find_end, find_onset
+from snapref.hearing.frontend.endpoints import LOOK_BACK_S, WordStart
 from snapref.hearing.frontend.impacts import ImpactFinder
 from snapref.hearing.frontend.ring_buffer import STEP_S, RingBuffer
 from snapref.hearing.frontend.vad import VoiceActivity
+from snapref.hearing.phrase_finder import LATE_START_S, SAME_ONSET_S, SLACK_S, PhraseFinder
 from snapref.hearing.reports import DOUBTFUL, HeardCall
-from snapref.hearing.speaker.attribution import MIXED, Caller
+from snapref.hearing.speaker.attribution import Caller
 from snapref.hearing.speaker.identify import SpeakerIdentifier
-from snapref.hearing.speaker.voices import Match
-from snapref.hearing.words.engine import Word
-from snapref.hearing.words.keywords import SAME_SHOUT_DB, KeywordSpotter, Phrase
-from snapref.hearing.words.transcriber import SLOWED, Transcriber
-from snapref.hearing.words.vocabulary import is_hissed
+from snapref.hearing.words.keywords import SAME_SHOUT_DB, Phrase
 
-LIKE_SAMPLES = 0.7
-"""The speaker model's probability from which a shout that the recogniser missed is a doubtful call.
-
-On held-out speakers it finds 95% of calls, and takes 15% of the same players' other words and noises.
-"""
-RACE = 0.9
-"""The same probability from which a call is reported while others are still shouting."""
-OWN_NOISE = 0.85
-"""The same probability from which the samples overrule the recogniser as to which of several calls it was."""
 VOWEL_DB = 15.0
 """Below a word's peak, where its vowel is taken to start and end."""
-LATE_START_S = 0.12
-"""The most by which a recogniser misses the start of a word."""
-USUAL_HISS_S = 0.12
-"""From the start of an "s" to the vowel after it."""
 MISSED_RIVAL_S = 0.7
 """When a shout that was nearly a call came this soon before a call, that may have been the winner."""
 RIVAL_S = 0.6
 """How far before a word to look for a voice that the recogniser passed over."""
-TWO_CALLS_S = 0.7
-"""Two calls that overlap are over this long after the first vowel."""
-SAME_ONSET_S = 0.2
-"""Two calls nearer together than this are one, unless they are different players'. So is one player's within twice."""
-_SLACK_S = 0.06
-
-
-class NoCall(Enum):
-    """Why a shout has given no phrase."""
-
-    YET = auto()
-    """Nothing has been made out so far."""
-    HALF = auto()
-    """The first of a call's two words has been heard."""
-    TALK = auto()
-    """It is plainly the start of a sentence."""
 
 
 class CallBuilder:
-    """Turns the shouts that the segmenter follows into calls, and never reports one voice's call twice."""
+    """Times and names the voices in a phrase, and never reports one voice's call twice."""
 
     def __init__(
         self,
         audio: RingBuffer,
         activity: VoiceActivity,
         impacts: ImpactFinder,
-        transcriber: Transcriber,
+        phrases: PhraseFinder,
         speakers: SpeakerIdentifier,
     ) -> None:
-        self.vocabulary = transcriber.vocabulary
         self._audio = audio
         self._activity = activity
-        self._keywords = KeywordSpotter(transcriber, activity, impacts)
         self._impacts = impacts
+        self._phrases = phrases
         self._speakers = speakers
-        self._done = self._near_miss = -10.0
         self._reported: deque[HeardCall] = deque(maxlen=8)
-
-    def phrase(self, start: float, loud: list[float], earliest: float, *, complete: bool) -> Phrase | NoCall:
-        """The first call since `start`. `loud` is where the shout's vowels are, and `complete` that it has paused."""
-        words = self._words(start)
-        if phrase := self._keywords.first_call(words, self._done):
-            return self._as_sampled(phrase)
-        others = sum(not self._keywords.nearly_a_call([word]) for word in words)
-        near, long = others < min(len(words), 2), loud[-1] - loud[0] >= TWO_CALLS_S
-        half = bool(words) and self.vocabulary.is_half_a_call(words[-1].text)
-        talk = len(words) > 1 and not near and (long or len(words) > 2 or not self._speakers.voices.words)
-        short = complete and not half and (near or len(words) <= 2)
-        phrase = self._second_look(words, start) if short else None
-        if phrase is None and (talk or ((complete or long) and not half)):
-            phrase = self._like_samples(words, start, loud, earliest, complete=complete)
-        if phrase is None and short and self._keywords.nearly_a_call(words) and len(words) <= 2:
-            self._near_miss = loud[-1]
-        return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
-
-    def race_due(self, vowel: float) -> float:
-        """When the first call of a shout should be over, if `race` can find it. Its first vowel starts at `vowel`."""
-        voices, (word, *others) = self._speakers.voices, self.vocabulary.first_words
-        if others or word not in voices.words:
-            return inf
-        return vowel - USUAL_HISS_S * is_hissed(word) + voices.length_s(word)
-
-    def race(self, loud: list[float], earliest: float) -> Phrase | None:
-        """The first call of a shout that other players' calls keep going. Only the samples can tell that from talk."""
-        onset, end = self._span(loud, earliest, self._audio.now)
-        match = self._speakers.voices.match(self._audio, onset.position)
-        if not match or match.probability < RACE or match.voices < 1 + MIXED or match.onset < self._done:
-            return None
-        return self._matched(match, self.vocabulary.likeliest_call(match.word, ()), earliest, end)
-
-    def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:
-        """A call with its second word, if that has come. Little else follows so closely, so it need not be clear."""
-        for lenient in (False, True) if complete else (False,):
-            again = self._keywords.first_call(self._words(start, lenient=lenient), self._done)
-            if again and again.start < phrase.first_end and (len(again.call) > len(phrase.call) or again.next_call):
-                return again if again.call[0] == phrase.call[0] else phrase
-            if (complete and again is None) or (again and again.start < phrase.first_end and again.doubtful):
-                phrase = replace(phrase, doubtful=True)
-        return phrase
-
-    def end_of(self, phrase: Phrase) -> float:
-        """The position at which the phrase's sound ends."""
-        vowels = self._activity.near_peak(SAME_SHOUT_DB, phrase.start, phrase.end) or [phrase.end]
-        return find_end(self._audio, vowels[-1], phrase.next_call or self._audio.now)
 
     def calls(self, phrase: Phrase, shout_begin: float, earliest: float) -> list[HeardCall]:
         """One call for each voice in the phrase, none of them before the position `earliest`."""
         word, time = phrase.call[0], self._audio.time
         onset, end = self._first_word(phrase, earliest)
-        follows = onset.position < self._done + _SLACK_S
+        follows = onset.position < self._phrases.done + SLACK_S
         vowels = self._activity.near_peak(SAME_SHOUT_DB, max(shout_begin, onset.position - RIVAL_S), end)
         start = onset.position
-        if vowels and not follows and vowels[0] < onset.position + _SLACK_S:
-            start = min(start, self._span(vowels, earliest, end, word)[0].position)
+        if vowels and not follows and vowels[0] < onset.position + SLACK_S:
+            start = min(start, self._phrases.span(vowels, earliest, end, word)[0].position)
         attribution = self._speakers.callers(self._audio, word, onset, end, start)
         first, *later = attribution.callers
-        if self._near_miss > max(self._done, first.position - MISSED_RIVAL_S):
+        if self._phrases.near_miss > max(self._phrases.done, first.position - MISSED_RIVAL_S):
             first, later = Caller(first.position, first.sigma_s), []
         if phrase.next_call:  # That call is reported in its turn, with its own words.
             later = [each for each in later if each.position < max(first.position + STEP_S, phrase.next_call - 0.15)]
-        overlapped = phrase.next_call is not None and phrase.next_call < end - _SLACK_S
+        overlapped = phrase.next_call is not None and phrase.next_call < end - SLACK_S
         position = max(first.position, earliest)
         self._speakers.remember(self._audio, word, position, end, mixed=follows or overlapped or attribution.mixed)
         # What comes straight after a call may be the rest of the same word.
@@ -147,81 +65,33 @@ class CallBuilder:
             t, words = time(caller.position - first.position + position), " ".join(phrase.call)
             return HeardCall(t, time(end), words, confidence, caller.player, caller.voices, caller.sigma_s)
 
-        return [
-            each for each in map(call, [first, *later]) if not any(is_same_call(each, old) for old in self._reported)
-        ]
+        return [each for each in map(call, [first, *later]) if not any(_same(each, old) for old in self._reported)]
 
     def close(self, phrase: Phrase, calls: list[HeardCall]) -> None:
         """Notes that the phrase has been reported for the last time, as these calls."""
-        self._done = phrase.end
         self._reported.extend(calls)
         if calls:
             self._speakers.voices.follow_directions(self._audio, phrase.call[0], self._audio.position(calls[0].t))
 
-    def _words(self, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
-        start = max(0.0, start, self._done - _SLACK_S)
-        return self._keywords.words(start, self._audio.now, lenient=lenient, slowed=slowed)
-
-    def _span(self, vowels: list[float], earliest: float, latest: float, word: str = "") -> tuple[WordStart, float]:
-        onset = find_onset(
-            self._audio, vowels[0] - STEP_S, max(earliest, self._done - _SLACK_S), hissed=is_hissed(word)
-        )
-        return onset, max(onset.position + 0.1, find_end(self._audio, vowels[-1], latest))
-
     def _first_word(self, phrase: Phrase, earliest: float) -> tuple[WordStart, float]:
-        start, end = max(phrase.start, self._done), phrase.first_end
+        start, end = max(phrase.start, self._phrases.done), phrase.first_end
         vowels = self._activity.near_peak(VOWEL_DB, start, end) or [end]
-        after_slap = any(at < phrase.start - _SLACK_S for at in self._impacts.slaps(phrase.start - LOOK_BACK_S, end))
+        after_slap = any(at < phrase.start - SLACK_S for at in self._impacts.slaps(phrase.start - LOOK_BACK_S, end))
         earliest = max(earliest, phrase.start - (0 if after_slap else LATE_START_S))
-        return self._span(vowels, earliest, phrase.first_end + _SLACK_S, phrase.call[0])
-
-    def _second_look(self, words: list[Word], start: float) -> Phrase | None:
-        """Asks the recogniser again: slowed, for a child; in the caller's own channel; and leniently under a slap."""
-        slower = self._words(start, slowed=SLOWED)
-        if phrase := self._keywords.first_call(slower, self._done):
-            return self._as_sampled(phrase)
-        start, now = max(0.0, start, self._done - _SLACK_S), self._audio.now
-        for sound in self._speakers.own_sounds(self._audio, start, now):
-            if phrase := self._keywords.first_call(self._keywords.words_in(sound, start), self._done):
-                return phrase
-        slapping_game = len(self.vocabulary.phrases) == 1  # In the others, what seems a slap is a "p" or a laugh.
-        if slapping_game and self._keywords.nearly_a_call(words + slower) and self._impacts.slaps(start, now):
-            phrase = self._keywords.first_call(self._words(start, lenient=True), self._done)
-        return phrase and replace(phrase, doubtful=True)
-
-    def _as_sampled(self, phrase: Phrase) -> Phrase:
-        """A child's own noise for the cow may sound to the recogniser like the dog's. The samples know better."""
-        voices = self._speakers.voices
-        if len(phrase.call) > 1 or len(voices.words) < 2 or phrase.call[0] not in voices.words:
-            return phrase
-        match = voices.match(self._audio, phrase.start)
-        if not match or match.probability < OWN_NOISE or match.word == phrase.call[0]:
-            return phrase
-        return replace(phrase, call=self.vocabulary.likeliest_call(match.word, ()), doubtful=True)
-
-    def _like_samples(
-        self, words: list[Word], start: float, loud: list[float], earliest: float, *, complete: bool
-    ) -> Phrase | None:
-        """A shout that starts like the players' sample calls, whatever the recogniser made of it."""
-        onset, end = self._span(loud, earliest, self._audio.now)
-        match = self._speakers.voices.match(self._audio, onset.position)
-        if not match or match.probability < LIKE_SAMPLES or match.onset < self._done - SAME_ONSET_S:
-            return None
-        said: set[str] = set()
-        syllables = self._activity.vowels(SAME_SHOUT_DB, match.onset, self._audio.now)
-        if complete and syllables > 1 and self.vocabulary.may_grow((match.word,)):
-            said = {word.text for word in self._words(start, lenient=True)}
-            if match.level and 2 <= len(words) <= 3 and not self._keywords.nearly_a_call(words[1:]):
-                said = set(self.vocabulary.words)  # Two who call "snap pot" together make mush of the second word.
-        return self._matched(match, self.vocabulary.likeliest_call(match.word, said), earliest, end)
-
-    def _matched(self, match: Match, call: tuple[str, ...], earliest: float, end: float) -> Phrase:
-        begin, usual_end = max(match.onset, earliest), match.onset + self._speakers.voices.length_s(match.word)
-        first_end = min(self._audio.now, max(begin + LATE_START_S, min(end, usual_end)))
-        return Phrase(call, begin, first_end, max(end, first_end) if call[1:] else first_end, DOUBTFUL, doubtful=True)
+        return self._phrases.span(vowels, earliest, phrase.first_end + SLACK_S, phrase.call[0])
 
 
-def is_same_call(call: HeardCall, earlier: HeardCall) -> bool:
+def after_leaders(leaders: Sequence[HeardCall], calls: Sequence[HeardCall], since_t: float) -> list[HeardCall]:
+    """A race's calls that were reported early, and those of its whole sound that are new and start from `since_t`.
+
+    The early ones keep their times and names, and take the confidence that the whole sound gives the first of them.
+    """
+    confidence = next((call.confidence for call in calls if _same(call, leaders[0])), DOUBTFUL)
+    later = [call for call in calls if call.t >= since_t and not any(_same(call, leader) for leader in leaders)]
+    return [replace(call, confidence=confidence) for call in leaders] + later
+
+
+def _same(call: HeardCall, earlier: HeardCall) -> bool:
     """A second voice that was found inside one call may then be recognised by itself."""
     apart_s, one_player = abs(call.t - earlier.t), call.player is not None and call.player == earlier.player
     near = apart_s < SAME_ONSET_S * (1 + one_player) and (one_player or None in (call.player, earlier.player))

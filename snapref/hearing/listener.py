@@ -8,6 +8,7 @@ from snapref.hearing.frontend.impacts import LAG_S, ImpactFinder
 from snapref.hearing.frontend.ring_buffer import RingBuffer
 from snapref.hearing.frontend.segmenter import ShoutSegmenter
 from snapref.hearing.frontend.vad import VoiceActivity
+from snapref.hearing.phrase_finder import PhraseFinder
 from snapref.hearing.reports import HeardCall, Impact, Report
 from snapref.hearing.speaker.identify import Lesson, SpeakerIdentifier
 from snapref.hearing.speaker.model import shipped_model
@@ -47,11 +48,7 @@ class Listener:
         self._speakers.voices.directions.restart()
         self._impacts = ImpactFinder(self._audio)
         self._activity = VoiceActivity(self._audio)
-        self._calls = self._transcriber and ShoutSegmenter(
-            self._audio,
-            self._activity,
-            CallBuilder(self._audio, self._activity, self._impacts, self._transcriber, self._speakers),
-        )
+        self._calls = self._transcriber and self._segmenter(self._transcriber)
         self._last = Report(float("-inf"), (), float("-inf"), float("-inf"))
 
     def feed(self, block: Block) -> list[Report]:
@@ -85,6 +82,11 @@ class Listener:
     def learned(self) -> tuple[Lesson, ...]:
         """What has been learned and not unlearned."""
         return self._speakers.lessons
+
+    def _segmenter(self, transcriber: Transcriber) -> ShoutSegmenter:
+        frontend = self._audio, self._activity, self._impacts
+        phrases = PhraseFinder(*frontend, transcriber, self._speakers)
+        return ShoutSegmenter(self._audio, self._activity, phrases, CallBuilder(*frontend, phrases, self._speakers))
 
     def _step(self) -> Report:
         heard: list[HeardCall | Impact] = []

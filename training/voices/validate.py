@@ -1,6 +1,6 @@
 """Tries the shipped speaker model on the held-out speakers: `python -m training.voices.validate`.
 
-The thresholds in snapref/hearing/speaker/attribution.py and call_builder.py were checked against what this prints.
+The thresholds in snapref/hearing/speaker/attribution.py and phrase_finder.py were checked against what this prints.
 """
 
 import argparse

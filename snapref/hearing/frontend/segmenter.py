@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from snapref.hearing.call_builder import CallBuilder, NoCall, is_same_call
+from snapref.hearing.call_builder import CallBuilder, after_leaders
 from snapref.hearing.frontend.endpoints import LOOK_BACK_S
 from snapref.hearing.frontend.ring_buffer import STEP_S, RingBuffer
 from snapref.hearing.frontend.vad import NO_VOICE, VoiceActivity
+from snapref.hearing.phrase_finder import NoCall, PhraseFinder
 from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.hearing.words.keywords import SAME_SHOUT_DB, STANDS_OUT_DB, Phrase
 
@@ -37,7 +38,7 @@ SECOND_WORD_LASTS_S = 0.6
 RACE_LOOKS, RACE_RETRY_S = 4, 0.06
 """How often, and how far apart, a shout that outlasts one call is searched for the winner of a race."""
 CLOSE_BEHIND_S = 0.15
-"""A race's early report holds every call that starts this soon after the first."""
+"""A race's early report holds the calls that start this soon after the first."""
 _LEAD_S = LOOK_BACK_S + 4 * STEP_S
 _QUIET_S = 0.1
 _SLACK_S = STEP_S / 2
@@ -60,17 +61,18 @@ class _Shout:
     race_looks: int = 0
     race: Phrase | None = None
     leaders: list[HeardCall] = field(default_factory=list)
-    """The calls of `race`, which were reported as calls that may grow while others were still shouting."""
+    """The first calls of `race`, which were reported as calls that may grow while others were still shouting."""
 
 
 class ShoutSegmenter:
     """Cuts the sound into shouts, has each made into calls, and says up to where no call is still to come."""
 
-    def __init__(self, audio: RingBuffer, activity: VoiceActivity, builder: CallBuilder) -> None:
+    def __init__(self, audio: RingBuffer, activity: VoiceActivity, phrases: PhraseFinder, builder: CallBuilder) -> None:
         self.until = 0.0
         """The position before which no new call can start."""
         self._audio = audio
         self._activity = activity
+        self._phrases = phrases
         self._builder = builder
         self._shout: _Shout | None = None
         self._talk_end = self._settled = -10.0
@@ -120,18 +122,19 @@ class ShoutSegmenter:
             return self._examine(shout, paused=paused, last_chance=overdue)
         if paused or shout.promised or shout.leaders or shout.race_looks == RACE_LOOKS:
             return []
-        race_due = self._builder.race_due(loud[0]) + shout.race_looks * RACE_RETRY_S
+        race_due = self._phrases.race_due(loud[0]) + shout.race_looks * RACE_RETRY_S
         return self._report_leaders(shout, loud) if now >= race_due else []
 
     def _report_leaders(self, shout: _Shout, loud: list[float]) -> list[HeardCall]:
         """The winner of a race need not wait for the losers to finish. One who cannot be named yet does wait."""
         shout.race_looks += 1
-        race = self._builder.race(loud, shout.earliest)
+        race = self._phrases.race(loud, shout.earliest)
         calls = self._builder.calls(race, shout.begin, shout.earliest) if race else []
         if not race or not calls or calls[0].player is None:
             return []
-        shout.race, shout.leaders, self.until = race, calls, max(self.until, race.start + CLOSE_BEHIND_S)
-        return [replace(call, may_grow=True) for call in calls]
+        self.until = max(self.until, self._audio.position(calls[0].t) + CLOSE_BEHIND_S)
+        shout.race, shout.leaders = race, [call for call in calls if call.t < self._audio.time(self.until)]
+        return [replace(call, may_grow=True) for call in shout.leaders]
 
     def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
@@ -143,7 +146,7 @@ class ShoutSegmenter:
             self._wait_or_drop(shout, found, paused=paused, last_chance=last_chance)
             return []
         phrase = shout.phrase = found
-        end = self._builder.end_of(phrase)
+        end = self._phrases.end_of(phrase)
         if last_chance or self._is_over(shout, phrase, end, paused=paused):
             return self._report(shout, phrase, end, paused=paused, last_chance=last_chance)
         return []
@@ -161,7 +164,9 @@ class ShoutSegmenter:
 
     def _report(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
-        calls = shout.promised or self._calls(shout, phrase)
+        calls = shout.promised or self._builder.calls(phrase, shout.begin, shout.earliest)
+        if shout.leaders and not shout.promised:
+            calls = after_leaders(shout.leaders, calls, self._audio.time(self.until))
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._audio.time(end))) for call in calls]
         if phrase.guessed and not shout.leaders:
             calls = [replace(call, player=None, voices=()) for call in calls[:1]]
@@ -170,20 +175,11 @@ class ShoutSegmenter:
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
             told, shout.promised = len(shout.promised or shout.leaders), calls
             return [replace(call, may_grow=True) for call in calls[told:]]
+        self._phrases.close(phrase)
         self._builder.close(phrase, calls)
         self._settled, self.until = now, max(self.until, min(phrase.end, now) - DIP_S)
         self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._activity.peak(shout.begin, now))
         return calls
-
-    def _calls(self, shout: _Shout, phrase: Phrase) -> list[HeardCall]:
-        """The phrase's calls. Those of a race that have been reported keep their times and names."""
-        calls, leaders = self._builder.calls(phrase, shout.begin, shout.earliest), shout.leaders
-        if not leaders:
-            return calls
-        confidence = next((call.confidence for call in calls if is_same_call(call, leaders[0])), DOUBTFUL)
-        later = (call for call in calls if call.t >= self._audio.time(self.until))
-        others = [call for call in later if not any(is_same_call(call, leader) for leader in leaders)]
-        return [replace(call, confidence=confidence) for call in leaders] + others
 
     def _listen(self, shout: _Shout, *, paused: bool) -> Phrase | NoCall:
         loud, heard_before = self._voiced(shout, STANDS_OUT_DB), shout.heard_to
@@ -192,10 +188,10 @@ class ShoutSegmenter:
             if shout.heard_to <= heard_before + 2 * STEP_S and not shout.unfinished:
                 return shout.phrase
             shout.unfinished = not paused
-            return self._builder.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
+            return self._phrases.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
         shout.phrase, shout.unfinished = None, not paused
         return (
-            self._builder.phrase(loud[0] - _LEAD_S, loud, shout.earliest, complete=paused)
+            self._phrases.phrase(loud[0] - _LEAD_S, loud, shout.earliest, complete=paused)
             if len(loud) > 1
             else NoCall.YET
         )
@@ -210,7 +206,7 @@ class ShoutSegmenter:
     def _may_grow(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
         """Whether a second word may yet come, or is being said. If so, sets when to look again."""
         now = self._audio.now
-        if phrase.next_call or not self._builder.vocabulary.may_grow(phrase.call):
+        if phrase.next_call or not self._phrases.vocabulary.may_grow(phrase.call):
             return False
         if now < end + SECOND_WORD_S:
             shout.due = end + SECOND_WORD_S

@@ -17,6 +17,10 @@ CORPUS_SHARES = {"sc": 0.36, "ar": 0.24, "so": 0.29, "ko": 0.11}
 """Of tables: Speech Commands, Arabic Speech Commands, speechocean762's children, and Kokoro."""
 HELD_OUT = 8
 """One speaker in so many is kept out of training, for checking thresholds."""
+LOST_HISS = 0.05
+"""Of calls: the "s" is swallowed, or is taken out by the microphone's noise suppression."""
+SIBLINGS = 0.3
+"""Of tables whose first speaker has takes enough: two players are that speaker at two sizes, so only size tells."""
 _HISS_BINS = 129
 
 
@@ -73,6 +77,7 @@ class Cast:
         usual, mixed_ages = rng.uniform(slowest, fastest), corpus != "so" and rng.random() < 0.2
         hissed, hiss_s = corpus != "ko" and rng.random() < 0.5, rng.uniform(0.08, 0.17)
         usual_hiss, hiss_db = self._any_hiss(rng), rng.uniform(-22, -2)
+        siblings = len(self._words[speakers[0]][word]) >= 8 and rng.random() < SIBLINGS
         parts = []
         for person in range(count + 1):
             lap, place = divmod(person, len(speakers))  # A speaker who has to sit twice gets another size.
@@ -83,6 +88,10 @@ class Cast:
             takes, pitch_hz = self._words[speaker][word], self._pitches_hz[speaker] * np.exp(rng.normal(0, 0.04))
             voice = speed, pitch_hz, Manner.draw(rng, pitch_hz * speed), rng.uniform(0.5, 1.5)
             parts.append(Part(person, speaker, word, takes, *voice, hiss, own_hiss_s))
+        if siblings:
+            elder, size = parts[0], float(np.exp(rng.choice((-1, 1)) * rng.uniform(0.05, 0.14)))
+            other = replace(elder, person=1, speed=elder.speed * size, manner=parts[1].manner, hiss=parts[1].hiss)
+            parts[:2] = replace(elder, takes=elder.takes[::2]), replace(other, takes=elder.takes[1::2])
         return self._with_other_words(rng, parts) if rng.random() < 0.14 else parts
 
     def other_word(self, rng: np.random.Generator, part: Part, avoided: set[str]) -> Take:
@@ -123,8 +132,9 @@ def spoken(rng: np.random.Generator, part: Part, take: Take, effort: float) -> F
     sound = faded(shout(rng, take.analysis, part.pitch_hz, manner)) if effort else take.sound
     if part.hiss is None:
         return sound
+    hiss_db = rng.normal(manner.consonant_db, 2) - 25 * (rng.random() < LOST_HISS)
     length = min(4096, round(part.hiss_s * part.speed * np.exp(rng.normal(0.5 * manner.drawl, 0.15)) * RATE))
-    shape = part.hiss * ripple(rng, _HISS_BINS, 2) * 10 ** (rng.normal(manner.consonant_db, 2) / 20)
+    shape = part.hiss * ripple(rng, _HISS_BINS, 2) * 10 ** (hiss_db / 20)
     shape = np.interp(np.linspace(0, _HISS_BINS - 1, 2049), np.arange(_HISS_BINS), shape)
     noise = fft.irfft(fft.rfft(rng.standard_normal(4096, np.float32)) * floats(shape))[:length]
     swell = np.interp(np.linspace(0, 1, length), (0, 0.04, rng.uniform(0.2, 0.55), 0.8, 1), (0, 0.2, 1, 1, 0))

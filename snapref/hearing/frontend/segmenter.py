@@ -170,7 +170,7 @@ class ShoutSegmenter:
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._audio.time(end))) for call in calls]
         if phrase.guessed and not shout.leaders:
             calls = [replace(call, player=None, voices=()) for call in calls[:1]]
-        if phrase.doubtful:
+        if phrase.doubtful or phrase.confidence <= DOUBTFUL:
             calls = [replace(call, confidence=min(call.confidence, DOUBTFUL)) for call in calls]
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
             told, shout.promised = len(shout.promised or shout.leaders), calls

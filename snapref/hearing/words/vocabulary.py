@@ -14,8 +14,8 @@ NEAR_WORDS = 60
 NEAR_WORDS_EACH = 20
 """The most of them, in all and for one call."""
 _TABLE_TALK = """a ah and card come did do eight first five four go gone got ha has he here hey i is it match me mine
-mom my nine no not now oh okay on one ouch said seven she six so ten that the there this three turn two wait we what
-why wow yay yeah yes you your"""
+mom my nine no not now oh okay on one ouch said seven she shot six so ten that the there this three turn two wait we
+what why wow yay yeah yes you your"""
 _LIKE_SNAP = "cap clap map snake stamp step stop tap"
 """Common words that differ from "snap" in two sounds, yet are taken for it."""
 

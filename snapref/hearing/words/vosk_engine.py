@@ -24,7 +24,10 @@ TALK_WEIGHT = 2
 SURE = 0.85
 """A word with less of Vosk's own confidence is doubtful: CALL_WEIGHT lifts a "snack" to 0.6 or 0.8 as "snap"."""
 AGREED = 0.3
-"""In an echo even Vosk's sure "snap" may be "snack", so it is doubtful if the keyword model gives it less than this."""
+"""In an echo, Vosk's sure "snap" or "pot" may be "snack" or "shot". It is doubtful if the keyword model gives less."""
+RUNS_ON_S = 0.12
+"""It is doubtful too if that model hears other speech this long after it, as Vosk often drops the end of "snapshot"."""
+_SNAP = Vocabulary.of(["snap", "snap pot"])
 
 
 class VoskRecogniser:
@@ -39,7 +42,7 @@ class VoskRecogniser:
         calls = [" ".join(spelt[word] for word in phrase) for phrase in vocabulary.spoken]
         lenient = calls * CALL_WEIGHT + [*_known(self._model, vocabulary.table_talk()), UNKNOWN] * TALK_WEIGHT
         self._grammars = {True: lenient, False: lenient + _known(self._model, vocabulary.near_words())}
-        self._second_opinion = BuiltinRecogniser(Vocabulary.of(["snap"])) if "snap" in vocabulary.words else None
+        self._second_opinion = BuiltinRecogniser(_SNAP) if "snap" in vocabulary.words else None
 
     def transcribe(self, samples: Samples, *, lenient: bool = False) -> list[Word]:
         """See `Recogniser`."""
@@ -56,9 +59,11 @@ class VoskRecogniser:
         return [replace(word, confidence=DOUBTFUL) if self._is_disputed(word, samples) else word for word in words]
 
     def _is_disputed(self, word: Word, samples: Samples) -> bool:
-        if not self._second_opinion or word.text != "snap" or word.confidence <= DOUBTFUL:
+        if not self._second_opinion or word.text not in _SNAP.words or word.confidence <= DOUBTFUL:
             return False
-        return self._second_opinion.agreement(samples, word) < AGREED
+        others = (each for each in self._second_opinion.transcribe(samples) if each.text not in _SNAP.words)
+        runs_on = any(each.start < word.end + RUNS_ON_S < each.end for each in others)
+        return runs_on or self._second_opinion.agreement(samples, word) < AGREED
 
 
 def _confidence(found: dict[str, float]) -> float:

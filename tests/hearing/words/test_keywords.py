@@ -7,6 +7,7 @@ from tests.hearing.scenes import PLAYERS, SNAP, hear, said
 from training.drawn import sounds
 from training.drawn.sounds import RATE
 from training.drawn.voices import TALK
+from training.voices.rooms import Room
 
 
 def test_talk_and_cards_are_no_calls(stranger):
@@ -43,3 +44,21 @@ def test_a_word_that_only_starts_with_snap_is_never_a_sure_call(engine, seats, p
     snapshot = np.concatenate([snap[: len(snap) * 3 // 4], hiss, softer * said(player, "cat")[RATE // 20 :]])
     calls = hear(Listener(SNAP, seats, engine), (0.7, snapshot))
     assert [call for call in calls if call.confidence > DOUBTFUL] == []
+
+
+def in_a_room(sound, seed):
+    room, size = Room(np.random.default_rng(seed), 1), 2 * RATE
+    wet = np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(room.responses(room.seats(1)[0])[0], size))
+    return 0.4 * wet / np.abs(wet).max()
+
+
+@pytest.mark.parametrize("word", ["snack", "snapshot", "snappy"])
+def test_near_words_in_echoing_rooms_are_never_sure_calls(stranger, speak, word):
+    calls = hear(stranger, *((0.5 + 2.2 * voice, in_a_room(speak(word, voice), voice)) for voice in range(8)))
+    assert [call for call in calls if call.confidence > DOUBTFUL] == []
+
+
+def test_snap_in_echoing_rooms_is_mostly_a_sure_call(stranger, speak):
+    calls = hear(stranger, *((0.5 + 2.2 * voice, in_a_room(speak("snap", voice), voice)) for voice in range(8)))
+    assert [call.words for call in calls] == ["snap"] * 8
+    assert sum(call.confidence > DOUBTFUL for call in calls) >= 7

@@ -15,7 +15,7 @@ from snapref.arbiter.model.relocation import locate
 from snapref.arbiter.publisher import Publisher
 from snapref.arbiter.rates import RATES, Rates
 from snapref.arbiter.sequencer import Sequencer
-from snapref.hearing.reports import HeardCall
+from snapref.hearing.reports import DOUBTFUL, HeardCall
 from snapref.rules import Card, Correction, Game, Id, Line, Notice, Observation, Referee
 from vision.evidence import TablePoint
 
@@ -135,10 +135,16 @@ class Arbiter:
         return self._publisher.publish(self.beam, horizon, self._unfinished(horizon))
 
     def _unfinished(self, horizon: float) -> list[Id]:
-        """The calls whose second word is worth waiting for, because it could change their ruling."""
-        state = self.referee.state
-        only_a_pair = [match.kind for match in state.matches] == ["pair"]
-        if not (self.referee.game.menagerie or (state.pots and not only_a_pair)):
-            return []
+        """The calls that are not ruled on until they have been reported again."""
         recent = (each for each in self._sequencer.entries[-16:] if horizon - each.t < PATIENCE_S["calls"])
-        return [inferred_id(each.serial) for each in recent if isinstance(each.item, HeardCall) and each.item.may_grow]
+        calls = ((each.serial, each.item) for each in recent if isinstance(each.item, HeardCall))
+        return [inferred_id(serial) for serial, call in calls if call.may_grow and self._may_change(call)]
+
+    def _may_change(self, call: HeardCall) -> bool:
+        """Whether the rest of a shout could change a call's ruling: by a second word, or by making it a miscall."""
+        game, state = self.referee.game, self.referee.state
+        if call.confidence <= DOUBTFUL and game.by_shout and not state.matches:
+            return True
+        only_a_pair = [match.kind for match in state.matches] == ["pair"]
+        grows = any(words.startswith(f"{call.words} ") for words in game.words)
+        return grows and bool(game.menagerie or (state.pots and not only_a_pair))

@@ -82,7 +82,7 @@ class CallBuilder:
 
 
 def after_leaders(leaders: Sequence[HeardCall], calls: Sequence[HeardCall], since_t: float) -> list[HeardCall]:
-    """A race's calls that were reported early, and those of its whole sound that are new and start from `since_t`.
+    """A shout's calls that were reported early, and those of its whole sound that are new and start from `since_t`.
 
     The early ones keep their times and names, and take the confidence that the whole sound gives the first of them.
     """

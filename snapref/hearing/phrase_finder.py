@@ -26,8 +26,10 @@ LONE_SHOUT = 0.5
 """The same for one word with a pause after it, which is less often talk."""
 NEAR_MISS = 0.2
 """The same probability from which a shout that is no call may yet have been the winner of the call after it."""
-RACE = 0.9
-"""The same probability from which a call is reported while others are still shouting."""
+EARLY = 0.85
+"""The same probability from which a call is reported before its shout has paused."""
+DYING_S = 0.08
+"""With no loud voice for this long, a shout is dying away."""
 OWN_NOISE = 0.85
 """The same probability from which the samples overrule the recogniser as to which of several calls it was."""
 LATE_START_S = 0.12
@@ -92,20 +94,26 @@ class PhraseFinder:
             self.near_miss = loud[-1]
         return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
 
-    def race_due(self, vowel: float) -> float:
-        """When the first call of a shout should be over, if `race` can find it. Its first vowel starts at `vowel`."""
-        voices, (word, *others) = self._speakers.voices, self.vocabulary.first_words
-        if others or word not in voices.words:
-            return inf
-        return vowel - USUAL_HISS_S * is_hissed(word) + voices.length_s(word)
+    def early_due(self, vowel: float) -> float:
+        """When the shortest sampled call would be over, if its first vowel starts at `vowel`."""
+        voices = self._speakers.voices
+        ends = (vowel - USUAL_HISS_S * is_hissed(word) + voices.length_s(word) for word in voices.words)
+        return min(ends, default=inf)
 
-    def race(self, loud: list[float], earliest: float) -> Phrase | None:
-        """The first call of a shout that other players' calls keep going. Only the samples can tell that from talk."""
-        onset, end = self.span(loud, earliest, self._audio.now)
-        match = self._speakers.voices.match(self._audio, onset.position)
-        if not match or match.probability < RACE or match.voices < 1 + MIXED or match.onset < self.done:
+    def early_phrase(self, loud: list[float], earliest: float) -> Phrase | None:
+        """The first call of a shout that has not paused yet, if the samples leave no doubt that it is a whole call.
+
+        The sound must be going on only because other players are calling, or else be dying away.
+        """
+        now, voices = self._audio.now, self._speakers.voices
+        onset, end = self.span(loud, earliest, now)
+        match = voices.match(self._audio, onset.position)
+        if not match or match.probability < EARLY or self.vocabulary.is_half_a_call(match.word):
             return None
-        return self._matched(match, self.vocabulary.likeliest_call(match.word, ()), earliest, end)
+        over = self.done <= match.onset <= now + SLACK_S - voices.length_s(match.word)
+        dying = now - loud[-1] >= DYING_S and not self.vocabulary.may_grow((match.word,))
+        whole = over and (dying or match.voices >= 1 + MIXED)
+        return self._matched(match, (match.word,), earliest, end) if whole else None
 
     def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:
         """A call with its second word, if that has come. Little else follows so closely, so it need not be clear."""

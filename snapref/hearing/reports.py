@@ -31,7 +31,7 @@ class HeardCall:
     sigma_s: float = 0.01
     """The standard deviation of `t`."""
     may_grow: bool = False
-    """More words may yet follow, or others are still shouting.
+    """More words may yet follow, or the shout is not over.
 
     The call is then always reported again, with the same `t` and this false.
     """

@@ -2,6 +2,7 @@ import pytest
 
 from snapref.arbiter.inputs import Watermark
 from snapref.hearing import HeardCall
+from snapref.hearing.reports import DOUBTFUL
 from snapref.rules import Card, Correction, Flip, Recount, Turnover, give, undo
 from tests.arbiter.table import ASIDE, PILES, ScriptedTable
 
@@ -138,6 +139,19 @@ def test_the_word_pot_is_waited_for_only_when_it_could_matter(table, pot, waits)
     table.give(HeardCall(early.t, table.now, "snap pot", 1.0, "south"))
     table.wait(0.2)
     assert table.rulings.count(("win", "south")) == 1
+
+
+@pytest.mark.parametrize(("card", "ruling", "waits"), [("KD", "win", False), ("2D", "miscall", True)])
+def test_an_early_doubtful_call_wins_at_once_but_is_a_miscall_only_once_it_is_sure(table, card, ruling, waits):
+    table.flip("north", "KS")
+    table.flip("east", card)
+    early = HeardCall(table.now, table.now + 0.4, "snap", DOUBTFUL, "south", may_grow=True)
+    table.give(early)
+    table.wait(0.7)
+    assert table.rulings == ([] if waits else [(ruling, "south")])
+    table.give(HeardCall(early.t, table.now, "snap", 1.0, "south"))
+    table.wait(3)
+    assert table.rulings == [(ruling, "south")]
 
 
 def test_a_pile_picked_up_by_its_owner_with_no_deck_is_a_turnover_and_comes_round_again():

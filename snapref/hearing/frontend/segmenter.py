@@ -35,10 +35,10 @@ SECOND_WORD_S = 0.46
 """How long after the end of "snap" a "pot" may start."""
 SECOND_WORD_LASTS_S = 0.6
 """The longest "pot"."""
-RACE_LOOKS, RACE_RETRY_S = 4, 0.06
-"""How often, and how far apart, a shout that outlasts one call is searched for the winner of a race."""
+EARLY_LOOKS, EARLY_RETRY_S = 7, 0.06
+"""How often, and how far apart, a shout that outlasts one call is searched for an early phrase."""
 CLOSE_BEHIND_S = 0.15
-"""A race's early report holds the calls that start this soon after the first."""
+"""An early report holds the calls that start this soon after the first."""
 _LEAD_S = LOOK_BACK_S + 4 * STEP_S
 _QUIET_S = 0.1
 _SLACK_S = STEP_S / 2
@@ -58,10 +58,10 @@ class _Shout:
     phrase: Phrase | None = None
     promised: list[HeardCall] = field(default_factory=list)
     """Reported already as calls that may grow."""
-    race_looks: int = 0
-    race: Phrase | None = None
+    early_looks: int = 0
+    early: Phrase | None = None
     leaders: list[HeardCall] = field(default_factory=list)
-    """The first calls of `race`, which were reported as calls that may grow while others were still shouting."""
+    """The first calls of `early`, which were reported as calls that may grow before the shout had paused."""
 
 
 class ShoutSegmenter:
@@ -120,28 +120,28 @@ class ShoutSegmenter:
         overdue = now - shout.begin > LONGEST_WAIT_S or (not shout.phrase and now - loud[0] >= LONGEST_SHOUT_S)
         if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished)):
             return self._examine(shout, paused=paused, last_chance=overdue)
-        if paused or shout.promised or shout.leaders or shout.race_looks == RACE_LOOKS:
+        if paused or shout.promised or shout.leaders or shout.early_looks == EARLY_LOOKS:
             return []
-        race_due = self._phrases.race_due(loud[0]) + shout.race_looks * RACE_RETRY_S
-        return self._report_leaders(shout, loud) if now >= race_due else []
+        early_due = self._phrases.early_due(loud[0]) + shout.early_looks * EARLY_RETRY_S
+        return self._report_leaders(shout, loud) if now >= early_due else []
 
     def _report_leaders(self, shout: _Shout, loud: list[float]) -> list[HeardCall]:
-        """The winner of a race need not wait for the losers to finish. One who cannot be named yet does wait."""
-        shout.race_looks += 1
-        race = self._phrases.race(loud, shout.earliest)
-        calls = self._builder.calls(race, shout.begin, shout.earliest) if race else []
-        if not race or not calls or calls[0].player is None:
+        """A call need not wait for its echo, or for the losers of a race. One that cannot be named yet does wait."""
+        shout.early_looks += 1
+        early = self._phrases.early_phrase(loud, shout.earliest)
+        calls = self._builder.calls(early, shout.begin, shout.earliest) if early else []
+        if not early or not calls or calls[0].player is None:
             return []
         self.until = max(self.until, self._audio.position(calls[0].t) + CLOSE_BEHIND_S)
-        shout.race, shout.leaders = race, [call for call in calls if call.t < self._audio.time(self.until)]
+        shout.early, shout.leaders = early, [call for call in calls if call.t < self._audio.time(self.until)]
         return [replace(call, may_grow=True) for call in shout.leaders]
 
     def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
         found = self._listen(shout, paused=paused)
         shout.due = now + RETRY_S
-        if isinstance(found, NoCall) and shout.race and (paused or last_chance or found is NoCall.TALK):
-            found = shout.race
+        if shout.early and _gives_way(found, shout.early, ended=paused or last_chance):
+            found = shout.early
         if isinstance(found, NoCall):
             self._wait_or_drop(shout, found, paused=paused, last_chance=last_chance)
             return []
@@ -224,3 +224,8 @@ class ShoutSegmenter:
         if self._activity.latest > NO_VOICE:
             self._talk_end = now - PAUSE_S + DIP_S
         return None
+
+
+def _gives_way(found: Phrase | NoCall, early: Phrase, *, ended: bool) -> bool:
+    """Whether a call that was reported early must be settled as it stands, as the whole shout gave no more of it."""
+    return (ended or found is NoCall.TALK) if isinstance(found, NoCall) else found.call[0] != early.call[0]

@@ -19,8 +19,10 @@ MOST_PARTS = 6
 """The most that the model was trained on. Of more, the likeliest are scored again by themselves."""
 LEAD_S = 0.2
 """A window starts this long before the sound. The model was trained on 0.06 to 0.38 s."""
-OTHER_LEADS_S = (0.19, 0.13, 0.26)
-"""Once the first onset is known, the scores of windows that start so long before it are averaged."""
+LOOK_LEADS_S = (0.28, 0.31, 0.25)
+"""The same for the three looks that name a caller. They leave room for an "s" that is too faint to hear."""
+ONSET_SLACK_S = 0.07
+"""Those looks are placed by the start of the sound, but no further than this from the model's own onset."""
 BY_VOICE = 0.95
 """The probability from which a call that its voice alone names teaches that player's direction."""
 OTHER_VOICE, ALONE_S = 0.3, 0.12
@@ -90,9 +92,10 @@ class Voices:
         if not (parts := self._parts(audio, [word])):
             return None
         first = self._score(audio, onset - LEAD_S, parts).onset
-        usual, shorter, longer = (first - lead_s for lead_s in OTHER_LEADS_S)
-        looks = [self._score(audio, usual, parts), self._score(audio, shorter, parts, levelled=True)]
-        looks.append(self._score(audio, longer, self._likest_samples(audio, usual, parts), levelled=True))
+        onset = min(max(onset, first - ONSET_SLACK_S), first + ONSET_SLACK_S)
+        plain, levelled, likest = (onset - lead_s for lead_s in LOOK_LEADS_S)
+        looks = [self._score(audio, plain, parts), self._score(audio, levelled, parts, levelled=True)]
+        looks.append(self._score(audio, likest, self._likest_samples(audio, likest, parts)))
         scores = Scores.mean(looks)
         return attribute(scores, [part.player for part in parts], self._unsampled(parts))
 

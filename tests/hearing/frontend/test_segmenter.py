@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 
-from snapref.hearing import HeardCall
+from snapref.hearing import Engine, HeardCall, Listener
 from snapref.hearing.reports import DOUBTFUL
-from tests.hearing.scenes import reports_of, said, scene
+from tests.hearing.scenes import reports_of, said, scene, seat
 from training.drawn.sounds import RATE
 
 
@@ -52,6 +54,16 @@ def test_the_early_winner_of_a_race_can_cost_no_card_until_the_word_is_recognise
     _, calls = told(listener, (0.7, said("north")), (0.95, said("east")))
     early, final = (call for _, call in calls if call.player == "north")
     assert early.confidence <= DOUBTFUL < final.confidence
+
+
+def test_an_animals_noise_is_told_before_the_pause_after_it_is_over(tmp_path):
+    words = ("moo", "meow")
+    seats = [seat(tmp_path, name, words=word, takes=(0,)) for name in ("north", "east") for word in words]
+    seats = [replace(one, voice=one.voice + other.voice) for one, other in (seats[:2], seats[2:])]
+    _, [(at, early), (final_at, final)] = told(Listener(words, seats, Engine("builtin")), (0.7, said("east", "moo")))
+    assert (early.words, early.player, early.may_grow) == ("moo", "east", True)
+    assert (final.words, final.player, final.t, final.may_grow) == ("moo", "east", early.t, False)
+    assert at < final_at - 0.05
 
 
 def test_one_player_who_talks_on_is_not_told_early(listener):

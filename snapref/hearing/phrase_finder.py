@@ -95,10 +95,15 @@ class PhraseFinder:
         return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
 
     def early_due(self, vowel: float) -> float:
-        """When the shortest sampled call would be over, if its first vowel starts at `vowel`."""
+        """When the shortest call would be over, if its first vowel starts at `vowel`.
+
+        Never, unless there are samples of every call, as one with none could be taken for another.
+        """
         voices = self._speakers.voices
-        ends = (vowel - USUAL_HISS_S * is_hissed(word) + voices.length_s(word) for word in voices.words)
-        return min(ends, default=inf)
+        words = [word for word in self.vocabulary.first_words if not self.vocabulary.is_half_a_call(word)]
+        if not words or not set(words) <= set(voices.words):
+            return inf
+        return vowel + min(voices.length_s(word) - USUAL_HISS_S * is_hissed(word) for word in words)
 
     def early_phrase(self, loud: list[float], earliest: float) -> Phrase | None:
         """The first call of a shout that has not paused yet, if the samples leave no doubt that it is a whole call.

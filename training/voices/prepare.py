@@ -1,4 +1,4 @@
-"""Makes the takes that training mixes, once. It needs about 20 minutes of one core, and 0.8 GB in .cache/."""
+"""Makes the takes that training mixes, once. It needs about half an hour of one core, and 0.9 GB in .cache/."""
 
 from pathlib import Path
 

@@ -28,7 +28,7 @@ _MOST_SEMITONES = 4.0
 
 
 def _spectra(sound: Floats) -> NDArray[np.complex64]:
-    return fft.rfft(sliding_window_view(np.pad(sound, HOP), 2 * HOP)[::HOP] * _TAPER)
+    return np.asarray(fft.rfft(sliding_window_view(np.pad(sound, HOP), 2 * HOP)[::HOP] * _TAPER), np.complex64)
 
 
 _NOISE = _spectra(floats(np.random.default_rng(0).standard_normal(20 * RATE)))
@@ -52,6 +52,8 @@ class Analysis:
 class Manner:
     """How a shout differs from calm speech. The ranges are set by hand, round what studies of shouting report."""
 
+    colour_db: Floats
+    """At each of _KNOTS_HZ."""
     rise: float
     """Of the pitch, in octaves."""
     slope: float
@@ -68,8 +70,6 @@ class Manner:
     """Consonants cannot be shouted, and so fall behind the vowels."""
     breath: float
     """The share of noise in the upper harmonics."""
-    colour_db: Floats
-    """At each of _KNOTS_HZ."""
 
     @staticmethod
     def draw(rng: np.random.Generator, pitch_hz: float) -> "Manner":
@@ -78,14 +78,14 @@ class Manner:
         rise = np.log2(min(shouted_hz, HIGHEST_HZ) / pitch_hz)
         slope, arch, colour_db = rng.normal(0, 0.16), rng.normal(0.1, 0.1), rng.normal(0, 3, len(_KNOTS_HZ))
         others = rng.uniform((2, 0.04, -0.1, -18, 0.05), (14, 0.25, 0.4, -3, 0.7))
-        return Manner(max(0.15, rise), slope, arch, *others.tolist(), colour_db=floats(colour_db))
+        return Manner(floats(colour_db), max(0.15, rise), slope, arch, *others.tolist())
 
     def once(self, rng: np.random.Generator, effort: float, fickleness: float) -> "Manner":
         """One call, with an effort from 0 to 1. At a `fickleness` of 1, calls differ half as much as people."""
-        *numbers, colour_db = astuple(self)
+        colour_db, *numbers = astuple(self)
         spreads = fickleness * np.array((0.11, 0.09, 0.06, 2.0, 0.03, 0.09, 2.5, 0.1))
         colour_db = rng.normal(effort * colour_db, 1.5 * fickleness)
-        return Manner(*rng.normal(effort * np.array(numbers), spreads).tolist(), colour_db=floats(colour_db))
+        return Manner(floats(colour_db), *rng.normal(effort * np.array(numbers), spreads).tolist())
 
 
 def analyse(sound: Floats) -> Analysis:

@@ -46,12 +46,9 @@ class DirectionTracker:
 
     def add_call(self, player: str, spectra: Spectra) -> None:
         """Takes a call in play that was surely this player's."""
-        self._calls.append((player, spectra))
+        self._calls = _with_call(self._calls, player, spectra)
         if self._trust < FULL_TRUST:
-            self._since_trusted.append((player, spectra))
-        own = [call for call in self._calls if call[0] == player and len(call[1]) == len(spectra)]
-        if len(own) > CALLS_USED:
-            self._calls = [call for call in self._calls if call is not own[0]]
+            self._since_trusted = _with_call(self._since_trusted, player, spectra)
         self._signatures.clear()
 
     def weigh(self, surprise: float) -> None:
@@ -69,6 +66,12 @@ class DirectionTracker:
             own = [spectra for name, spectra in self._calls if name == player]
             self._signatures[player, channels] = direction_of(own, channels)
         return self._signatures[player, channels]
+
+
+def _with_call(calls: list[_Call], player: str, spectra: Spectra) -> list[_Call]:
+    """With one more, and without the player's oldest of so many channels if that is no longer used."""
+    own = [call for call in calls if call[0] == player and len(call[1]) == len(spectra)]
+    return [call for call in calls if len(own) < CALLS_USED or call is not own[0]] + [(player, spectra)]
 
 
 def direction_of(calls: Sequence[Spectra], channels: int) -> Signature | None:

@@ -66,6 +66,12 @@ def test_an_animals_noise_is_told_before_the_pause_after_it_is_over(tmp_path):
     assert at < final_at - 0.05
 
 
+def test_nothing_is_told_early_while_some_call_has_no_samples(tmp_path):
+    seats = [seat(tmp_path, name, words="moo", takes=(0,)) for name in ("north", "east")]
+    _, calls = told(Listener(("moo", "meow"), seats, Engine("builtin")), (0.7, said("east", "moo")))
+    assert [(call.words, call.may_grow) for _, call in calls] == [("moo", False)]
+
+
 def test_one_player_who_talks_on_is_not_told_early(listener):
     _, calls = told(listener, (0.7, said("north")), (0.65 + len(said("north")) / RATE, said("north", "that was mine")))
     assert all(at > 1.6 for at, _ in calls)

@@ -52,3 +52,19 @@ def test_duplicated_silent_and_inverted_channels_do_no_harm(tmp_path, seats, gai
 
     listener = Listener(SNAP, [recorded_seat(tmp_path, n, wired) for n in PLAYERS] if in_samples else seats, BUILTIN)
     assert named(listener, wired(scene((0.7, said("east")), (2.7, said("north"))))) == ["east", "north"]
+
+
+@pytest.mark.parametrize("sampled", [{"north": 0, "east": 0}, {"north": 3, "east": -3}])
+def test_direction_is_learned_from_calls_that_their_voices_name(tmp_path, sampled):
+    def by_direction(*calls):
+        """The odds on north for a voice that is nobody's and comes from north's new seat, after these calls."""
+        voices = [*((name, delays[name]) for name in calls), ("south", delays["north"])]
+        sounds = [replace(from_side(scene((0.7, said(n))), delay), t=5.0 * k) for k, (n, delay) in enumerate(voices)]
+        return dict(calls_in(reports_of(listener, *sounds))[-1].voices)["north"]
+
+    delays = {"north": -3, "east": 3}
+    seats = [recorded_seat(tmp_path, name, partial(from_side, delay=delay)) for name, delay in sampled.items()]
+    listener = Listener(SNAP, seats, BUILTIN)
+    before, after, next_game = by_direction(), by_direction(*["north", "east"] * 3), by_direction()
+    assert after > before + 0.1
+    assert next_game == before

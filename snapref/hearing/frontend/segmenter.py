@@ -188,7 +188,8 @@ class ShoutSegmenter:
             if shout.heard_to <= heard_before + 2 * STEP_S and not shout.unfinished:
                 return shout.phrase
             shout.unfinished = not paused
-            return self._phrases.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused)
+            waited_out = self._audio.now >= shout.phrase.end + SECOND_WORD_S + SECOND_WORD_LASTS_S
+            return self._phrases.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused or waited_out)
         shout.phrase, shout.unfinished = None, not paused
         return (
             self._phrases.phrase(loud[0] - _LEAD_S, loud, shout.earliest, complete=paused)

@@ -75,3 +75,11 @@ def test_nothing_is_told_early_while_some_call_has_no_samples(tmp_path):
 def test_one_player_who_talks_on_is_not_told_early(listener):
     _, calls = told(listener, (0.7, said("north")), (0.65 + len(said("north")) / RATE, said("north", "that was mine")))
     assert all(at > 1.6 for at, _ in calls)
+
+
+def test_a_snap_turns_doubtful_when_voices_that_never_pause_may_have_drowned_its_pot(stranger):
+    after = 0.7 + len(said("north")) / RATE + 0.12
+    din = [(after + 0.3 * place, said(name, "oh come on")) for place, name in enumerate(["east", "south"] * 3)]
+    _, calls = told(stranger, (0.7, said("north")), *din)
+    early, final = (call for _, call in calls)
+    assert early.confidence > DOUBTFUL >= final.confidence

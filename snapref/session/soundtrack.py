@@ -5,6 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 from itertools import chain
 
+from snapref.capture.files.file_reader import ENDS_EARLY_S
 from snapref.hearing import NARROW_BAND, HearingStopped, Report
 from snapref.recording.segments import Video
 from snapref.session.hearing_supervisor import HearingSupervisor
@@ -16,8 +17,6 @@ BULK_S = 1.0
 """Sound goes to hearing in pieces of this length, as each piece costs three threads a turn."""
 SOUND_GAP_S = 0.5
 """With no sound for longer than this, the picture is judged alone."""
-ENDS_EARLY_S = 1.5
-"""Sound that stops this long before the picture has been cut short. Whole files differ by a few frames."""
 
 
 class Soundtrack:

@@ -14,7 +14,7 @@ from snapref.capture.event_queue import EventQueue
 from snapref.errors import BadInput
 from snapref.sound import Block
 from tests.capture.rigs import jpeg, until, wait_for
-from tests.capture.videos import PATCHES, Kind, chart, colour_at, room, write_chart
+from tests.capture.videos import PATCHES, Kind, chart, colour_at, room, write_chart, write_video
 from vision.frame import Frame
 
 
@@ -77,6 +77,16 @@ def test_a_silent_video_has_no_microphone_but_its_pictures_come(tmp_path):
     [fault] = [event.problem for event in events if isinstance(event, DeviceFailed)]
     assert (fault.part, fault.kind) == ("microphone", "missing")
     assert sum(isinstance(event, Frame) for event in events) == 30
+
+
+def test_a_video_whose_sound_ends_early_says_so_and_its_pictures_go_on(tmp_path):
+    kind = Kind("a.mp4")
+    pictures = ((t, chart(t, kind.size)) for t in kind.times(3.0))
+    with LiveSource(str(write_video(tmp_path / kind.name, kind, pictures, room(0.3, kind.rate)))) as live:
+        events = list(live)
+    [fault] = [event.problem for event in events if isinstance(event, DeviceFailed)]
+    assert (fault.part, fault.message) == ("microphone", 'The sound of "a.mp4" ends before its picture.')
+    assert max(event.t for event in events if isinstance(event, Frame)) > 2.9
 
 
 def test_a_video_that_is_not_there_is_bad_input():

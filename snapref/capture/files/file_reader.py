@@ -10,6 +10,10 @@ from snapref.errors import BadInput, Problem
 from snapref.sound import Block
 from vision.frame import Frame
 
+ENDS_EARLY_S = 1.5
+"""Sound that stops this long before the picture has been cut short. Whole files differ by a few frames."""
+_REMEDY = "Use a video with sound, or name a microphone."
+
 
 class FileReader(Reader):
     """Delivers a file's pictures or its sound at real speed.
@@ -22,10 +26,11 @@ class FileReader(Reader):
         super().__init__(now, deliver)
         self._video = video
         self._origin = origin
+        self._played_s = 0.0
         self._error: Problem | None = None
         if device == "microphone" and not video.has_sound:
             message = f'The video "{video.path.name}" has no sound.'
-            self._error = Problem(device, message, "Use a video with sound, or name a microphone.", kind="missing")
+            self._error = Problem(device, message, _REMEDY, kind="missing")
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -44,6 +49,14 @@ class FileReader(Reader):
                 self._play(items)
         except BadInput as error:
             self._error = Problem(self.device, f"{error}.", "Choose the camera again.", kind="missing")
+        if self.device == "microphone" and not self._error:
+            self._notice_early_end()
+
+    def _notice_early_end(self) -> None:
+        ends_early = (self._video.duration or 0.0) - self._played_s > ENDS_EARLY_S
+        if ends_early and not self._stopping.wait(ENDS_EARLY_S):
+            message = f'The sound of "{self._video.path.name}" ends before its picture.'
+            self._error = Problem(self.device, message, _REMEDY, kind="missing")
 
     def _play(self, items: Generator[Frame | Block, None, None]) -> None:
         for item in items:
@@ -55,3 +68,4 @@ class FileReader(Reader):
             if self._stopping.wait(max(due - self._now(), 0.0)):
                 return
             self._deliver(self, item)
+            self._played_s = due - self._origin

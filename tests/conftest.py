@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from training.drawn import voices
-
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -46,6 +44,8 @@ def data_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def speak():
     """Says any words in one of the project's synthetic voices."""
+    from training.drawn import voices  # here, as test_conftest.py runs a copy of this file outside the project
+
     if not shutil.which("espeak-ng"):
         pytest.skip("needs espeak-ng")
     return lambda words, voice=0: voices.speak(words, *voices.VOICES[voice], 160)

@@ -36,6 +36,8 @@ LATE_START_S = 0.12
 """The most by which a recogniser misses the start of a word."""
 USUAL_HISS_S = 0.12
 """From the start of an "s" to the vowel after it."""
+USUAL_ECHO_S = 0.12
+"""The part of a sample call's length that is the room's echo: 0 to 0.3 s in simulated rooms."""
 TWO_CALLS_S = 0.7
 """Two calls that overlap are over this long after the first vowel."""
 SAME_ONSET_S = 0.2
@@ -103,19 +105,19 @@ class PhraseFinder:
         words = [word for word in self.vocabulary.first_words if not self.vocabulary.is_half_a_call(word)]
         if not words or not set(words) <= set(voices.words):
             return inf
-        return vowel + min(voices.length_s(word) - USUAL_HISS_S * is_hissed(word) for word in words)
+        return vowel + min(self._spoken_s(word) - USUAL_HISS_S * is_hissed(word) for word in words)
 
     def early_phrase(self, loud: list[float], earliest: float) -> Phrase | None:
         """The first call of a shout that has not paused yet, if the samples leave no doubt that it is a whole call.
 
         The sound must be going on only because other players are calling, or else be dying away.
         """
-        now, voices = self._audio.now, self._speakers.voices
+        now = self._audio.now
         onset, end = self.span(loud, earliest, now)
-        match = voices.match(self._audio, onset.position)
+        match = self._speakers.voices.match(self._audio, onset.position)
         if not match or match.probability < EARLY or self.vocabulary.is_half_a_call(match.word):
             return None
-        over = self.done <= match.onset <= now + SLACK_S - voices.length_s(match.word)
+        over = self.done <= match.onset <= now - self._spoken_s(match.word)
         dying = now - loud[-1] >= DYING_S and not self.vocabulary.may_grow((match.word,))
         whole = over and (dying or match.voices >= 1 + MIXED)
         return self._matched(match, (match.word,), earliest, end) if whole else None
@@ -143,6 +145,9 @@ class PhraseFinder:
         """Where the word that has these vowels starts and ends."""
         onset = find_onset(self._audio, vowels[0] - STEP_S, max(earliest, self.done - SLACK_S), hissed=is_hissed(word))
         return onset, max(onset.position + 0.1, find_end(self._audio, vowels[-1], latest))
+
+    def _spoken_s(self, word: str) -> float:
+        return self._speakers.voices.length_s(word) - USUAL_ECHO_S
 
     def _words(self, start: float, *, lenient: bool = False, slowed: float = 1.0) -> list[Word]:
         start = max(0.0, start, self.done - SLACK_S)

@@ -16,8 +16,6 @@ from snapref.hearing.words.keywords import SAME_SHOUT_DB, Phrase
 
 VOWEL_DB = 15.0
 """Below a word's peak, where its vowel is taken to start and end."""
-MISSED_RIVAL_S = 0.7
-"""When a shout that was nearly a call came this soon before a call, that may have been the winner."""
 RIVAL_S = 0.6
 """How far before a word to look for a voice that the recogniser passed over."""
 
@@ -51,7 +49,7 @@ class CallBuilder:
             start = min(start, self._phrases.span(vowels, earliest, end, word)[0].position)
         attribution = self._speakers.callers(self._audio, word, onset, end, start)
         first, *later = attribution.callers
-        if self._phrases.near_miss > max(self._phrases.done, first.position - MISSED_RIVAL_S):
+        if self._phrases.may_have_missed_a_rival(first.position):
             first, later = Caller(first.position, first.sigma_s), []
         if phrase.next_call:  # That call is reported in its turn, with its own words.
             later = [each for each in later if each.position < max(first.position + STEP_S, phrase.next_call - 0.15)]

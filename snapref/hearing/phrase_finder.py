@@ -26,6 +26,8 @@ LONE_SHOUT = 0.5
 """The same for one word with a pause after it, which is less often talk. It finds 98%, and takes 18%."""
 NEAR_MISS = 0.2
 """The same probability from which a shout that is no call may yet have been the winner of the call after it."""
+MISSED_RIVAL_S = 0.7
+"""How soon before that call such a shout must have ended."""
 EARLY = 0.85
 """The same probability from which a call is reported before its shout has paused."""
 DYING_S = 0.08
@@ -76,8 +78,7 @@ class PhraseFinder:
         self._speakers = speakers
         self.done = -10.0
         """The position up to which the sound has been reported."""
-        self.near_miss = -10.0
-        """Where the latest shout ended that was nearly a call."""
+        self._near_miss_end = -10.0
 
     def phrase(self, start: float, loud: list[float], earliest: float, *, complete: bool) -> Phrase | NoCall:
         """The first call since `start`. `loud` is where the shout's vowels are, and `complete` that it has paused."""
@@ -93,7 +94,7 @@ class PhraseFinder:
         if phrase is None and (talk or ((complete or long) and not half)):
             phrase = self._like_samples(words, start, loud, earliest, complete=complete)
         if phrase is None and short and self._keywords.nearly_a_call(words) and len(words) <= 2:
-            self.near_miss = loud[-1]
+            self._near_miss_end = loud[-1]
         return phrase or (NoCall.HALF if half else NoCall.TALK if talk else NoCall.YET)
 
     def early_due(self, vowel: float) -> float:
@@ -136,6 +137,10 @@ class PhraseFinder:
         """The position at which the phrase's sound ends."""
         vowels = self._activity.near_peak(SAME_SHOUT_DB, phrase.start, phrase.end) or [phrase.end]
         return find_end(self._audio, vowels[-1], phrase.next_call or self._audio.now)
+
+    def may_have_missed_a_rival(self, onset: float) -> bool:
+        """Whether a shout that was nearly a call, and so may have been the winner, came just before this one."""
+        return self._near_miss_end > max(self.done, onset - MISSED_RIVAL_S)
 
     def close(self, phrase: Phrase) -> None:
         """Notes that the phrase has been reported for the last time, so that its sound is not listened to again."""
@@ -187,7 +192,8 @@ class PhraseFinder:
             return None
         lone = complete and len(words) < 2 and loud[-1] - loud[0] < TWO_CALLS_S
         if match.probability < (LONE_SHOUT if lone else LIKE_SAMPLES):
-            self.near_miss = loud[-1] if lone and match.probability >= NEAR_MISS else self.near_miss
+            if lone and match.probability >= NEAR_MISS:
+                self._near_miss_end = loud[-1]
             return None
         said: set[str] = set()
         syllables = self._activity.vowels(SAME_SHOUT_DB, match.onset, self._audio.now)

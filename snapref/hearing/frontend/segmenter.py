@@ -56,12 +56,18 @@ class _Shout:
     unfinished: bool = False
     """It had not paused when it was last listened to."""
     phrase: Phrase | None = None
-    promised: list[HeardCall] = field(default_factory=list)
-    """Reported already as calls that may grow."""
+    told: list[HeardCall] = field(default_factory=list)
+    """Reported already, as calls that may grow."""
     early_looks: int = 0
     early: Phrase | None = None
-    leaders: list[HeardCall] = field(default_factory=list)
-    """The first calls of `early`, which were reported as calls that may grow before the shout had paused."""
+    """The phrase whose first calls were told before the shout had paused."""
+    grows_until: float | None = None
+    """Where a second word would be over, once one is being waited for."""
+
+    def tell(self, calls: list[HeardCall]) -> list[HeardCall]:
+        """Takes all of its calls so far, and returns those that are still to be reported as calls that may grow."""
+        new, self.told = calls[len(self.told) :], calls
+        return [replace(call, may_grow=True) for call in new]
 
 
 class ShoutSegmenter:
@@ -88,7 +94,7 @@ class ShoutSegmenter:
         calls = self._follow(self._shout) if self._shout else []
         if self._shout is None:
             self.until = max(self.until, now - _LEAD_S, self._sound_began)
-        elif self._shout.promised and self._shout.phrase:
+        elif self._shout.grows_until and self._shout.phrase:
             self.until = max(self.until, min(self._shout.phrase.first_end, self._shout.heard_to) - _LEAD_S / 2)
         return calls
 
@@ -113,14 +119,14 @@ class ShoutSegmenter:
 
     def _follow(self, shout: _Shout) -> list[HeardCall]:
         now, loud = self._audio.now, self._voiced(shout, STANDS_OUT_DB)
-        last = self._voiced(shout, SAME_SHOUT_DB)[-1] if shout.promised else loud[-1]
+        last = self._voiced(shout, SAME_SHOUT_DB)[-1] if shout.grows_until else loud[-1]
         paused = now - last >= PAUSE_S - _SLACK_S
         vowel_end = next((at for at, then in zip(loud, [*loud[1:], now], strict=True) if then - at > DIP_S), now)
         due = shout.due if shout.phrase else max(shout.due, min(vowel_end + PATIENCE_S, loud[0] + LONGEST_SHOUT_S))
         overdue = now - shout.begin > LONGEST_WAIT_S or (not shout.phrase and now - loud[0] >= LONGEST_SHOUT_S)
         if overdue or now >= due or (paused and (last > shout.heard_to or shout.unfinished)):
             return self._examine(shout, paused=paused, last_chance=overdue)
-        if paused or shout.promised or shout.leaders or shout.early_looks == EARLY_LOOKS:
+        if paused or shout.told or shout.early_looks == EARLY_LOOKS:
             return []
         early_due = self._phrases.early_due(loud[0]) + shout.early_looks * EARLY_RETRY_S
         return self._report_leaders(shout, loud) if now >= early_due else []
@@ -130,11 +136,11 @@ class ShoutSegmenter:
         shout.early_looks += 1
         early = self._phrases.early_phrase(loud, shout.earliest)
         calls = self._builder.calls(early, shout.begin, shout.earliest) if early else []
-        if not early or not calls or calls[0].player is None:
+        if not calls or calls[0].player is None:
             return []
         self.until = max(self.until, self._audio.position(calls[0].t) + CLOSE_BEHIND_S)
-        shout.early, shout.leaders = early, [call for call in calls if call.t < self._audio.time(self.until)]
-        return [replace(call, may_grow=True) for call in shout.leaders]
+        shout.early = early
+        return shout.tell([call for call in calls if call.t < self._audio.time(self.until)])
 
     def _examine(self, shout: _Shout, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
@@ -157,39 +163,40 @@ class ShoutSegmenter:
         if not paused and (now - phrase.end < 2 * DIP_S or now - end < PAUSE_S / 2):
             return False
         murmur = self._voiced(shout, SAME_SHOUT_DB)[-1] > max(end + STEP_S, now - 2 * DIP_S)
-        if murmur and now < end + MURMUR_S and not (shout.promised or phrase.next_call):
+        if murmur and now < end + MURMUR_S and not (shout.grows_until or phrase.next_call):
             shout.due = end + MURMUR_S
             return False
         return True
 
     def _report(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
-        calls = shout.promised or self._builder.calls(phrase, shout.begin, shout.earliest)
-        if shout.leaders and not shout.promised:
-            calls = after_leaders(shout.leaders, calls, self._audio.time(self.until))
+        calls = shout.told if shout.grows_until else self._calls(shout, phrase)
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._audio.time(end))) for call in calls]
-        if phrase.guessed and not shout.leaders:
+        if phrase.guessed and not shout.early:
             calls = [replace(call, player=None, voices=()) for call in calls[:1]]
         if phrase.doubtful or phrase.confidence <= DOUBTFUL:
             calls = [replace(call, confidence=min(call.confidence, DOUBTFUL)) for call in calls]
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
-            told, shout.promised = len(shout.promised or shout.leaders), calls
-            return [replace(call, may_grow=True) for call in calls[told:]]
+            return shout.tell(calls)
         self._phrases.close(phrase)
         self._builder.close(phrase, calls)
         self._settled, self.until = now, max(self.until, min(phrase.end, now) - DIP_S)
         self._shout = self._next_shout(max(phrase.end, shout.begin + STEP_S), self._activity.peak(shout.begin, now))
         return calls
 
+    def _calls(self, shout: _Shout, phrase: Phrase) -> list[HeardCall]:
+        calls = self._builder.calls(phrase, shout.begin, shout.earliest)
+        return after_leaders(shout.told, calls, self._audio.time(self.until)) if shout.told else calls
+
     def _listen(self, shout: _Shout, *, paused: bool) -> Phrase | NoCall:
         loud, heard_before = self._voiced(shout, STANDS_OUT_DB), shout.heard_to
         shout.heard_to = self._voiced(shout, SAME_SHOUT_DB)[-1]
-        if shout.promised and shout.phrase:
+        if shout.grows_until and shout.phrase:
             if shout.heard_to <= heard_before + 2 * STEP_S and not shout.unfinished:
                 return shout.phrase
             shout.unfinished = not paused
-            waited_out = self._audio.now >= shout.phrase.end + SECOND_WORD_S + SECOND_WORD_LASTS_S
-            return self._phrases.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, paused or waited_out)
+            complete = paused or self._audio.now >= shout.grows_until
+            return self._phrases.grown(shout.phrase, shout.phrase.start - LOOK_BACK_S, complete)
         shout.phrase, shout.unfinished = None, not paused
         return (
             self._phrases.phrase(loud[0] - _LEAD_S, loud, shout.earliest, complete=paused)
@@ -209,10 +216,11 @@ class ShoutSegmenter:
         now = self._audio.now
         if phrase.next_call or not self._phrases.vocabulary.may_grow(phrase.call):
             return False
+        shout.grows_until = shout.grows_until or end + SECOND_WORD_S + SECOND_WORD_LASTS_S
         if now < end + SECOND_WORD_S:
             shout.due = end + SECOND_WORD_S
             return True
-        return not paused and now < end + SECOND_WORD_S + SECOND_WORD_LASTS_S
+        return not paused and now < shout.grows_until
 
     def _next_shout(self, after: float, peak: float) -> _Shout | None:
         """Another vowel that has begun since a call."""

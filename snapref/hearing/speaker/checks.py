@@ -9,8 +9,7 @@ import numpy as np
 from calibration.table import Seat
 from snapref.hearing.frontend.spectra import is_narrow
 from snapref.hearing.speaker.attribution import NAMED
-from snapref.hearing.speaker.direction import DISTINCT, Signature, spread_of
-from snapref.hearing.speaker.direction_tracker import direction_of
+from snapref.hearing.speaker.direction import DISTINCT, Signature, direction_of, spread_of
 from snapref.hearing.speaker.features import power_of
 from snapref.hearing.speaker.model import Part, score_window
 from snapref.hearing.speaker.samples import Sample, is_noise, read_sample

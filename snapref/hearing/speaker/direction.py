@@ -4,7 +4,7 @@ No angle is worked out. The phases of a sound are compared with those of each pl
 order and polarity of the channels need not be known.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -45,6 +45,12 @@ def signature_of(samples: Spectra) -> Signature | None:
         np.abs(rising.sum(axis=(0, 2)) @ _SMOOTH) + 3 * len(samples)
     )
     return np.asarray(mean / (np.abs(mean) + 0.25), np.complex64)
+
+
+def direction_of(calls: Iterable[Spectra], channels: int) -> Signature | None:
+    """The signature of those of a player's calls that have so many channels, if there are any."""
+    fitting = [spectra for spectra in calls if len(spectra) == channels]
+    return signature_of(np.stack(fitting)) if fitting else None
 
 
 def spread_of(signatures: Sequence[Signature]) -> float:

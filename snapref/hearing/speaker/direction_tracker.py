@@ -1,10 +1,6 @@
 """Follows each player's direction through a game, as a laptop is seldom put back exactly where it was."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from snapref.hearing.speaker.direction import Signature, signature_of
+from snapref.hearing.speaker.direction import Signature, direction_of
 from snapref.hearing.speaker.features import Spectra
 
 CALLS_USED = 6
@@ -29,9 +25,12 @@ class DirectionTracker:
 
     def restart(self) -> None:
         """Forgets the calls that were heard in play."""
-        self._calls, self._trust = list(self._samples), FULL_TRUST
+        self._trust = FULL_TRUST
+        self._calls: list[_Call] = []
         self._since_trusted: list[_Call] = []
         self._signatures: dict[tuple[str, int], Signature | None] = {}
+        for player, spectra in self._samples:
+            self.add_call(player, spectra)
 
     def add_sample(self, player: str, spectra: Spectra) -> None:
         """Takes a sample call."""
@@ -72,9 +71,3 @@ def _with_call(calls: list[_Call], player: str, spectra: Spectra) -> list[_Call]
     """With one more, and without the player's oldest of so many channels if that is no longer used."""
     own = [call for call in calls if call[0] == player and len(call[1]) == len(spectra)]
     return [call for call in calls if len(own) < CALLS_USED or call is not own[0]] + [(player, spectra)]
-
-
-def direction_of(calls: Sequence[Spectra], channels: int) -> Signature | None:
-    """The signature of the latest calls that have so many channels, if there are any."""
-    fitting = [spectra for spectra in calls if len(spectra) == channels][-CALLS_USED:]
-    return signature_of(np.stack(fitting)) if fitting else None

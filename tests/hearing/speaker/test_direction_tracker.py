@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from snapref.hearing.speaker.direction_tracker import CALLS_USED, DirectionTracker, direction_of
+from snapref.hearing.speaker.direction import direction_of
+from snapref.hearing.speaker.direction_tracker import CALLS_USED, DirectionTracker
 from snapref.hearing.speaker.features import SAMPLE_STEPS, spectra_of
 from tests.hearing.scenes import from_side, said, scene
 

@@ -42,7 +42,7 @@ class FileReader(Reader):
         return self._error
 
     def _run(self) -> None:
-        start = max(self._started - self._origin, 0.0)
+        start = self._played_s = max(self._started - self._origin, 0.0)
         read = self._video.frames if self.device == "camera" else self._video.blocks
         try:
             with closing(read(start if start > 1 else 0.0)) as items:

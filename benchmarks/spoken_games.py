@@ -91,8 +91,7 @@ class Family:
         return self._heard(take, place, self._levels_db[place] + rng.uniform(-2, 2)), len(take) / RATE
 
     def _heard(self, dry: Floats, place: int, level_db: float) -> Floats:
-        size = 1 << (len(dry) + RATE // 2).bit_length()
-        wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(self._room.responses(self._seats[place]), size))
+        wet = self._room.heard(dry, self._seats[place])
         energy = np.cumsum(wet[0] ** 2)
         return floats(wet * 10 ** (level_db / 20) / np.sqrt((energy[1600:] - energy[:-1600]).max() / 1600))
 

@@ -17,10 +17,10 @@ CORPUS_SHARES = {"sc": 0.36, "ar": 0.24, "so": 0.29, "ko": 0.11}
 """Of tables: Speech Commands, Arabic Speech Commands, speechocean762's children, and Kokoro."""
 HELD_OUT = 8
 """One speaker in so many is kept out of training, for checking thresholds."""
-LOST_HISS = 0.05
-"""Of calls: the "s" is swallowed, or is taken out by the microphone's noise suppression."""
-SIBLINGS = 0.3
-"""Of tables whose first speaker has takes enough: two players are that speaker at two sizes, so only size tells."""
+LOST_HISS, LOST_HISS_DB = 0.05, 25
+"""In this share of calls the "s" is so much softer: swallowed, or taken out by the microphone's noise suppression."""
+SIBLINGS, SIBLING_TAKES = 0.3, 8
+"""Of tables whose first speaker has so many takes: two players are that speaker at two sizes, so only size tells."""
 _HISS_BINS = 129
 
 
@@ -77,7 +77,7 @@ class Cast:
         usual, mixed_ages = rng.uniform(slowest, fastest), corpus != "so" and rng.random() < 0.2
         hissed, hiss_s = corpus != "ko" and rng.random() < 0.5, rng.uniform(0.08, 0.17)
         usual_hiss, hiss_db = self._any_hiss(rng), rng.uniform(-22, -2)
-        siblings = len(self._words[speakers[0]][word]) >= 8 and rng.random() < SIBLINGS
+        siblings = len(self._words[speakers[0]][word]) >= SIBLING_TAKES and rng.random() < SIBLINGS
         parts = []
         for person in range(count + 1):
             lap, place = divmod(person, len(speakers))  # A speaker who has to sit twice gets another size.
@@ -86,8 +86,8 @@ class Cast:
             hiss = np.sqrt(usual_hiss * self._any_hiss(rng)) * 10 ** (rng.normal(hiss_db, 3) / 20) if hissed else None
             speaker, own_hiss_s = speakers[place], hiss_s * np.exp(rng.normal(0, 0.18))
             takes, pitch_hz = self._words[speaker][word], self._pitches_hz[speaker] * np.exp(rng.normal(0, 0.04))
-            voice = speed, pitch_hz, Manner.draw(rng, pitch_hz * speed), rng.uniform(0.5, 1.5)
-            parts.append(Part(person, speaker, word, takes, *voice, hiss, own_hiss_s))
+            manner, fickleness = Manner.draw(rng, pitch_hz * speed), rng.uniform(0.5, 1.5)
+            parts.append(Part(person, speaker, word, takes, speed, pitch_hz, manner, fickleness, hiss, own_hiss_s))
         if siblings:
             elder, size = parts[0], float(np.exp(rng.choice((-1, 1)) * rng.uniform(0.05, 0.14)))
             other = replace(elder, person=1, speed=elder.speed * size, manner=parts[1].manner, hiss=parts[1].hiss)
@@ -132,7 +132,7 @@ def spoken(rng: np.random.Generator, part: Part, take: Take, effort: float) -> F
     sound = faded(shout(rng, take.analysis, part.pitch_hz, manner)) if effort else take.sound
     if part.hiss is None:
         return sound
-    hiss_db = rng.normal(manner.consonant_db, 2) - 25 * (rng.random() < LOST_HISS)
+    hiss_db = rng.normal(manner.consonant_db, 2) - LOST_HISS_DB * (rng.random() < LOST_HISS)
     length = min(4096, round(part.hiss_s * part.speed * np.exp(rng.normal(0.5 * manner.drawl, 0.15)) * RATE))
     shape = part.hiss * ripple(rng, _HISS_BINS, 2) * 10 ** (hiss_db / 20)
     shape = np.interp(np.linspace(0, _HISS_BINS - 1, 2049), np.arange(_HISS_BINS), shape)

@@ -85,6 +85,11 @@ class Room:
         tail = self._white(_TAIL) * self._fading * early[:, -240:].std()
         return np.concatenate([early, tail], axis=1)
 
+    def heard(self, dry: Floats, seat: Floats) -> Floats:
+        """A sound from a mouth near the seat, as each capsule hears it."""
+        size = 1 << (len(dry) + RATE // 2).bit_length()
+        return floats(fft.irfft(fft.rfft(dry, size) * fft.rfft(self.responses(seat), size)))
+
     def _white(self, length: int) -> Floats:
         starts = self._rng.integers(len(_WHITE) - length, size=len(self._capsules))
         return np.stack([_WHITE[start : start + length] for start in starts])

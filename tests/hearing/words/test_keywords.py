@@ -47,8 +47,8 @@ def test_a_word_that_only_starts_with_snap_is_never_a_sure_call(engine, seats, p
 
 
 def in_a_room(sound, seed):
-    room, size = Room(np.random.default_rng(seed), 1), 2 * RATE
-    wet = np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(room.responses(room.seats(1)[0])[0], size))
+    room = Room(np.random.default_rng(seed), 1)
+    [wet] = room.heard(sound, room.seats(1)[0])
     return 0.4 * wet / np.abs(wet).max()
 
 

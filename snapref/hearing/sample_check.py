@@ -15,13 +15,14 @@ SAME_WORD, SAME_NOISE = 0.9, 0.6
 
 
 def is_word(shout: Block, word: str, taken: Sequence[Block]) -> bool:
-    """Whether the built-in engine hears the word in a shout. If it can name no word, likeness to those `taken` decides.
+    """Whether the built-in engine hears the word in a shout, and no other.
 
-    The speaker model does not tell "snack" from "snap", so it never overrules the engine.
+    If it can name no word, likeness to the shouts `taken` so far decides. The speaker model does not tell "snack" from
+    "snap", so it never overrules the engine.
     """
     sample = loudest_sample(shout)
-    heard = {each.text for each in _transcriber(word).words(sample.mix, 0.0)} - {UNKNOWN} if sample else set()
-    return word in heard if heard else is_like(shout, taken)
+    heard = {each.text for each in _transcriber(word).words(sample.mix, 0.0)} if sample else set()
+    return is_like(shout, taken) if heard <= {UNKNOWN} else heard == {word}
 
 
 def is_like(shout: Block, others: Sequence[Block], *, leniently: bool = False) -> bool:

@@ -28,7 +28,7 @@ def test_another_word_is_refused_however_loud(puppet, perform):
     assert (len(step.shouts), step.refused) == (1, True)
 
 
-@pytest.mark.parametrize("word", ["snack", "slap", "schnipp"])
+@pytest.mark.parametrize("word", ["snack", "slap", "schnipp", "snapshot", "oh snap"])
 def test_a_word_that_is_nearly_the_call_is_refused(puppet, perform, speak, word):
     step = VoiceStep("north")
     puppet.shout(0, takes=(0,))

@@ -33,7 +33,14 @@ HISS_S, HISS_GAP_S = 0.04, 0.1
 """A hiss this long may be further from its vowel, as the "n" of "snap" can be lost in noise."""
 CLOSURE_S = 0.16
 """The silence before the last sound of "snap" or "cat"."""
+FAINT_HISS_DB = 1.75
+"""Above the background, from which a frame counts towards a faint hiss. Steady noise wavers by about 1 dB."""
+FAINT_HISS_SUM_DB = 4.0
+"""What a faint hiss's frames must add up to beyond that. One frame adds at most 3 dB, so a click is none."""
+FAINTEST_HISS_DB = 55.0
+"""Below the vowel. Behind a noise gate the background is silence, and anything at all would stand out of it."""
 _BACKGROUND_S = 0.2
+_HISS_BANDS = band_matrix(_WINDOW, (1000, 2500), (3000, 5000), (5000, 8000))
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,25 @@ def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool
         length += beyond if beyond and backwards[length : length + beyond, -1].max() > threshold[-1] else 0
     ran_into_other_sound = length >= len(backwards) - 1
     return WordStart(max(earliest, start + (last + 1.5 - length) * _HOP_S), 0.05 if ran_into_other_sound else 0.01)
+
+
+def faint_hiss_start(audio: RingBuffer, onset: float, earliest: float) -> float:
+    """Where an "s" starts that leads up to `onset` and is too faint for `find_onset`; or else `onset`.
+
+    An "s" cannot be shouted, so before a shouted vowel it is often only just above the room's noise. Its frames are
+    summed for evidence (CUSUM). A breath or an echo also lifts the middle band, which counts against a frame.
+    """
+    before = audio.mix(max(0.0, onset - LOOK_BACK_S - 2 * _BACKGROUND_S), onset)
+    power = power_spectra(before[len(before) % _WINDOW :], _WINDOW, _WINDOW) @ _HISS_BANDS
+    frames = min(len(power), round(min(LOOK_BACK_S, onset - earliest) * RATE / _WINDOW))
+    if frames < 1 or len(power) < (run := round(HISS_GAP_S * RATE / _WINDOW)):
+        return onset
+    background = np.percentile(sliding_window_view(power, run, axis=0).mean(axis=-1), 15, axis=0)
+    faintest = decibels(audio.mix(onset, onset + LOOK_BACK_S).var(keepdims=True)) - FAINTEST_HISS_DB
+    above = decibels(power[-frames:][::-1]) - np.maximum(decibels(background), faintest)
+    excess = above[:, 1:] - np.maximum(0, above[:, :1] - FAINT_HISS_DB) - FAINT_HISS_DB
+    evidence = np.cumsum(excess.clip(-3, 3), axis=0).max(axis=1)
+    return onset - (int(evidence.argmax()) + 1) * _WINDOW / RATE if evidence.max() > FAINT_HISS_SUM_DB else onset
 
 
 def find_end(audio: RingBuffer, vowel_end: float, latest: float) -> float:

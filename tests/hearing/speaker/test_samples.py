@@ -4,6 +4,7 @@ import pytest
 from calibration.table import Seat
 from snapref.errors import BadInput
 from snapref.hearing import cut_shouts, too_alike
+from snapref.hearing.speaker.samples import MARGIN_S
 from snapref.sound import load_sound, save_sound
 from tests.hearing.scenes import said, scene
 from training.drawn import sounds
@@ -36,3 +37,31 @@ def test_a_bad_sample_call_is_named(tmp_path, make, cause):
     make(tmp_path / "north.wav")
     with pytest.raises(BadInput, match=f"north.wav: {cause}"):
         too_alike([Seat("north", (0, 0), voice=(tmp_path / "north.wav",))])
+
+
+def noise_between(low_hz, high_hz, seconds, strength):
+    white = np.random.default_rng(1).standard_normal(round(seconds * sounds.RATE))
+    hertz = np.fft.rfftfreq(len(white), 1 / sounds.RATE)
+    noise = np.fft.irfft(np.fft.rfft(white) * ((low_hz <= hertz) & (hertz < high_hz)))
+    return strength * noise / noise.std()
+
+
+def start_of_sample(*sounds, **how):
+    [cut] = cut_shouts(scene(*sounds, **how))
+    return cut.t + MARGIN_S
+
+
+@pytest.mark.parametrize("hiss_s", [0.1, 0.22])
+def test_a_sample_starts_at_its_s_however_far_the_shouted_vowel_outdoes_it(hiss_s):
+    hiss = noise_between(5000, 8000, hiss_s, 0.0007)
+    assert start_of_sample((1 - hiss_s, hiss), (1, said("north", "moo"))) == pytest.approx(1 - hiss_s, abs=0.03)
+
+
+def test_a_breath_before_a_shout_is_no_part_of_its_sample():
+    breath = noise_between(800, 4500, 0.25, 0.0015)
+    assert start_of_sample((0.75, breath), (1, said("north", "moo"))) == pytest.approx(1, abs=0.03)
+
+
+def test_what_a_noise_gate_lets_through_before_a_shout_is_no_s():
+    rustle = noise_between(3000, 8000, 0.25, 0.00005)
+    assert start_of_sample((0.75, rustle), (1, said("north", "moo")), noise=0) == pytest.approx(1, abs=0.03)

@@ -9,7 +9,7 @@ from snapref.hearing.frontend.impacts import ImpactFinder
 from snapref.hearing.frontend.ring_buffer import STEP_S, RingBuffer
 from snapref.hearing.frontend.vad import VoiceActivity
 from snapref.hearing.reports import DOUBTFUL
-from snapref.hearing.speaker.attribution import MIXED
+from snapref.hearing.speaker.attribution import CALLED
 from snapref.hearing.speaker.identify import SpeakerIdentifier
 from snapref.hearing.speaker.voices import Match
 from snapref.hearing.words.engine import Word
@@ -120,7 +120,7 @@ class PhraseFinder:
             return None
         over = self.done <= match.onset <= now - self._spoken_s(match.word)
         dying = now - loud[-1] >= DYING_S and not self.vocabulary.may_grow((match.word,))
-        whole = over and (dying or match.voices >= 1 + MIXED)
+        whole = over and (dying or match.voices >= 1 + CALLED)
         return self._matched(match, (match.word,), earliest, end) if whole else None
 
     def grown(self, phrase: Phrase, start: float, complete: bool) -> Phrase:

@@ -4,7 +4,8 @@ import numpy as np
 
 from snapref.hearing import Engine, HeardCall, Listener
 from snapref.hearing.reports import DOUBTFUL
-from tests.hearing.scenes import reports_of, said, scene, seat
+from snapref.hearing.speaker.voices import Voices
+from tests.hearing.scenes import PLAYERS, SNAP, recorded_seat, reports_of, said, scene, seat
 from training.drawn.sounds import RATE
 
 
@@ -54,6 +55,24 @@ def test_the_early_winner_of_a_race_can_cost_no_card_until_the_word_is_recognise
     _, calls = told(listener, (0.7, said("north")), (0.95, said("east")))
     early, final = (call for _, call in calls if call.player == "north")
     assert early.confidence <= DOUBTFUL < final.confidence
+
+
+def test_nothing_is_told_early_while_the_second_voice_may_be_only_talk(listener, monkeypatch):
+    match = Voices.match
+    monkeypatch.setattr(Voices, "match", lambda *given: replace(match(*given), voices=1.7))
+    _, [(at, first), *_] = told(listener, *RACE)
+    assert first.player == "north"
+    assert at > 0.7 + len(said("north")) / RATE + 0.25
+
+
+def test_the_winner_of_a_race_does_not_wait_for_the_echo_in_the_samples(tmp_path):
+    def echoing(sound):
+        tail = np.random.default_rng(0).normal(0, 0.03, RATE // 2) * np.geomspace(1, 0.001, RATE // 2)
+        return replace(sound, samples=np.convolve(sound.samples[:, 0], np.r_[1, tail]).astype(np.float32)[:, None])
+
+    listener = Listener(SNAP, [recorded_seat(tmp_path, name, echoing) for name in PLAYERS], Engine("builtin"))
+    at = next(r.at for r in reports_of(listener, echoing(scene(*RACE))) for c in r.heard if isinstance(c, HeardCall))
+    assert at < 0.7 + len(said("north")) / RATE + 0.1
 
 
 def test_an_animals_noise_is_told_before_the_pause_after_it_is_over(tmp_path):

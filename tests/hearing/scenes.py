@@ -26,6 +26,13 @@ def scene(*sounds, seconds=None, noise=0.001):
     return Block(0.0, mix.astype(np.float32)[:, None], RATE)
 
 
+def noise_between(low_hz, high_hz, seconds, strength):
+    white = np.random.default_rng(1).standard_normal(round(seconds * RATE))
+    hertz = np.fft.rfftfreq(len(white), 1 / RATE)
+    noise = np.fft.irfft(np.fft.rfft(white) * ((low_hz <= hertz) & (hertz < high_hz)))
+    return strength * noise / noise.std()
+
+
 def seat(folder, name, voice=None, words="snap", takes=(0, 1, 2)):
     paths = tuple(folder / f"{name}-{words}-{take}.wav" for take in takes)
     for take, path in zip(takes, paths, strict=True):

@@ -51,10 +51,11 @@ class WordStart:
     sigma_s: float
 
 
-def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool = False) -> WordStart:
+def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool | None = None) -> WordStart:
     """Walks back from the start of a word's vowel for as long as its sound lasts.
 
     A word that is `hissed` starts with an "s", which is timed in the high band alone, clear of other people's talk.
+    None is for a word that is not known, and may start with one.
     """
     start = vowel - LOOK_BACK_S - _BACKGROUND_S
     levels = _levels(audio.mix(start, vowel + 0.15))
@@ -64,32 +65,16 @@ def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool
     background = np.percentile(levels[before_sound:last], 30, axis=0)
     threshold = _threshold(levels[min(first, len(levels) - 1) :], background)
     backwards = levels[first : last + 1][::-1]
-    length = _hiss_length(backwards, background[-1]) if hissed else 0
+    length = hiss_length = _hiss_length(backwards, background[-1]) if hissed else 0
     if not length:
         length = _run(np.max(backwards - threshold, axis=1) > 0, INNER_GAP_S)
         beyond = _hiss_length(backwards[length:], background[-1], within_s=HISS_GAP_S + HISS_S)
         length += beyond if beyond and backwards[length : length + beyond, -1].max() > threshold[-1] else 0
     ran_into_other_sound = length >= len(backwards) - 1
-    return WordStart(max(earliest, start + (last + 1.5 - length) * _HOP_S), 0.05 if ran_into_other_sound else 0.01)
-
-
-def faint_hiss_start(audio: RingBuffer, onset: float, earliest: float) -> float:
-    """Where an "s" starts that leads up to `onset` and is too faint for `find_onset`; or else `onset`.
-
-    An "s" cannot be shouted, so before a shouted vowel it is often only just above the room's noise. Its frames are
-    summed for evidence (CUSUM). A breath or an echo also lifts the middle band, which counts against a frame.
-    """
-    before = audio.mix(max(0.0, onset - LOOK_BACK_S - 2 * _BACKGROUND_S), onset)
-    power = power_spectra(before[len(before) % _WINDOW :], _WINDOW, _WINDOW) @ _HISS_BANDS
-    frames = min(len(power), round(min(LOOK_BACK_S, onset - earliest) * RATE / _WINDOW))
-    if frames < 1 or len(power) < (run := round(HISS_GAP_S * RATE / _WINDOW)):
-        return onset
-    background = np.percentile(sliding_window_view(power, run, axis=0).mean(axis=-1), 15, axis=0)
-    faintest = decibels(audio.mix(onset, onset + LOOK_BACK_S).var(keepdims=True)) - FAINTEST_HISS_DB
-    above = decibels(power[-frames:][::-1]) - np.maximum(decibels(background), faintest)
-    excess = above[:, 1:] - np.maximum(0, above[:, :1] - FAINT_HISS_DB) - FAINT_HISS_DB
-    evidence = np.cumsum(excess.clip(-3, 3), axis=0).max(axis=1)
-    return onset - (int(evidence.argmax()) + 1) * _WINDOW / RATE if evidence.max() > FAINT_HISS_SUM_DB else onset
+    onset = max(earliest, start + (last + 1.5 - length) * _HOP_S)
+    if hissed is not False and not hiss_length:
+        onset = _faint_hiss_start(audio, onset, max(earliest, vowel - LOOK_BACK_S))
+    return WordStart(onset, 0.05 if ran_into_other_sound else 0.01)
 
 
 def find_end(audio: RingBuffer, vowel_end: float, latest: float) -> float:
@@ -119,6 +104,25 @@ def _hiss_length(backwards: np.ndarray, background: float, within_s: float = LOO
         return 0
     peak = int(hissing.argmax())
     return peak + _run(high[peak:] > max(high[peak] - BELOW_HISS_DB, background + ABOVE_BACKGROUND_DB), 2 * _HOP_S)
+
+
+def _faint_hiss_start(audio: RingBuffer, onset: float, earliest: float) -> float:
+    """Where an "s" starts that leads up to `onset` and is too faint to be seen frame by frame; or else `onset`.
+
+    An "s" cannot be shouted, so before a shouted vowel it is often only just above the room's noise. Its frames are
+    summed for evidence (CUSUM). A breath or an echo also lifts the middle band, which counts against a frame.
+    """
+    before = audio.mix(max(0.0, onset - LOOK_BACK_S - 2 * _BACKGROUND_S), onset)
+    power = power_spectra(before[len(before) % _WINDOW :], _WINDOW, _WINDOW) @ _HISS_BANDS
+    frames = min(len(power), round(min(LOOK_BACK_S, onset - earliest) * RATE / _WINDOW))
+    if frames < 1 or len(power) < (run := round(HISS_GAP_S * RATE / _WINDOW)):
+        return onset
+    background = np.percentile(sliding_window_view(power, run, axis=0).mean(axis=-1), 15, axis=0)
+    faintest = decibels(audio.mix(onset, onset + LOOK_BACK_S).var(keepdims=True)) - FAINTEST_HISS_DB
+    above = decibels(power[-frames:][::-1]) - np.maximum(decibels(background), faintest)
+    excess = above[:, 1:] - np.maximum(0, above[:, :1] - FAINT_HISS_DB) - FAINT_HISS_DB
+    evidence = np.cumsum(excess.clip(-3, 3), axis=0).max(axis=1)
+    return onset - (int(evidence.argmax()) + 1) * _WINDOW / RATE if evidence.max() > FAINT_HISS_SUM_DB else onset
 
 
 def _threshold(levels: np.ndarray, background: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from snapref.errors import BadInput
-from snapref.hearing.frontend.endpoints import LOOK_BACK_S, faint_hiss_start, find_end, find_onset
+from snapref.hearing.frontend.endpoints import find_end, find_onset
 from snapref.hearing.frontend.impacts import ImpactFinder
 from snapref.hearing.frontend.ring_buffer import RATE, STEP_S, RingBuffer, decibels
 from snapref.hearing.frontend.vad import NO_VOICE, VoiceActivity
@@ -106,16 +106,11 @@ def _samples(sound: Block, silence_after_s: float) -> list[Sample]:
             loud = activity.near_peak(OWN_SOUND_DB, begin - 2 * STEP_S, audio.now)
             if not loud or audio.now - loud[-1] >= PAUSE_S:
                 if len(loud) * STEP_S >= SHORTEST_VOWEL_S and loud[-1] - loud[0] <= LONGEST_SHOUT_S:
-                    start = _onset(audio, loud[0] - STEP_S, done)
+                    start = find_onset(audio, loud[0] - STEP_S, done).position
                     done = find_end(audio, loud[-1], audio.now)
                     found.append(Sample.cut(audio, start, done, activity.peak(start, done)))
                 begin = 0.0
     return found
-
-
-def _onset(audio: RingBuffer, vowel: float, earliest: float) -> float:
-    """A sample that lacks its "s" would have all of that player's calls timed late."""
-    return faint_hiss_start(audio, find_onset(audio, vowel, earliest).position, max(earliest, vowel - LOOK_BACK_S))
 
 
 def _loudest_sound(sound: Block) -> Sample | None:
@@ -129,5 +124,5 @@ def _loudest_sound(sound: Block) -> Sample | None:
     for _ in audio.take(Block(0.0, np.pad(rows, ((0, sound.rate), (0, 0))), sound.rate)):
         if audio.now > peak + 2 * PAUSE_S:
             break
-    start, end = _onset(audio, peak, 0.0), find_end(audio, peak + STEP_S, audio.now)
+    start, end = find_onset(audio, peak, 0.0).position, find_end(audio, peak + STEP_S, audio.now)
     return Sample.cut(audio, start, end, float(levels.max()))

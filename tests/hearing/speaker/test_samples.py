@@ -6,7 +6,7 @@ from snapref.errors import BadInput
 from snapref.hearing import cut_shouts, too_alike
 from snapref.hearing.speaker.samples import MARGIN_S
 from snapref.sound import load_sound, save_sound
-from tests.hearing.scenes import said, scene
+from tests.hearing.scenes import noise_between, said, scene
 from training.drawn import sounds
 
 
@@ -37,13 +37,6 @@ def test_a_bad_sample_call_is_named(tmp_path, make, cause):
     make(tmp_path / "north.wav")
     with pytest.raises(BadInput, match=f"north.wav: {cause}"):
         too_alike([Seat("north", (0, 0), voice=(tmp_path / "north.wav",))])
-
-
-def noise_between(low_hz, high_hz, seconds, strength):
-    white = np.random.default_rng(1).standard_normal(round(seconds * sounds.RATE))
-    hertz = np.fft.rfftfreq(len(white), 1 / sounds.RATE)
-    noise = np.fft.irfft(np.fft.rfft(white) * ((low_hz <= hertz) & (hertz < high_hz)))
-    return strength * noise / noise.std()
 
 
 def start_of_sample(*sounds, **how):

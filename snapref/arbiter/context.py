@@ -110,9 +110,13 @@ class Context:
         times = (impact - median(self.sound_delays) for impact in self.impacts)
         return [t for t in times if start - HEARD_WITHIN_S <= t <= end + HEARD_WITHIN_S]
 
+    def is_heard(self, touch: Touch) -> bool:
+        """Whether there is an impact that may be this touch's."""
+        return bool(self.impacts_between(touch.t, touch.t))
+
     def likelihood(self, model: TouchModel, touch: Touch) -> float:
         """Of what was seen and heard of a touch, if it is of one kind."""
-        return model.likelihood(touch, bool(self.impacts_between(touch.t, touch.t)), self.hearing)
+        return model.likelihood(touch, self.is_heard(touch), self.hearing)
 
     def after(self, evidence: Sensed) -> "Context":
         """With what a piece of evidence says about the senses themselves."""

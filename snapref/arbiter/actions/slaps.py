@@ -43,9 +43,8 @@ def slaps(context: Context, account: Account, touch: Touch, id: Id, arms: dict[s
     never_seen = context.game.mid_game and not account.has_seen_a_card
     if never_seen or not (account.state.centre or in_race):
         return
-    heard = bool(context.impacts_between(touch.t, touch.t))
     in_view = account.state.matches and not _is_dug_up(account)
-    if not (is_plain_slap(touch, heard) or in_view or (race and in_race and race.on_match)):
+    if not (is_plain_slap(touch, context.is_heard(touch)) or in_view or (race and in_race and race.on_match)):
         return  # a small child's pat wins a match, but is too like any other touch to suggest one
     racing = {claim.player for claim in race.claims} - {context.game.robot or ""} if race and in_race else set()
     arms = {name: odds * (UNLIKELY if name in racing else 1) for name, odds in arms.items()}

@@ -20,10 +20,10 @@ from snapref.hearing.words.vocabulary import is_hissed
 LIKE_SAMPLES = 0.7
 """The speaker model's probability from which a shout that the recogniser missed is a doubtful call.
 
-On held-out speakers it finds 96% of calls, and takes 13% of the same players' other words and noises.
+On held-out speakers it finds 97% of calls, and takes 14% of the same players' other words and noises.
 """
 LONE_SHOUT = 0.5
-"""The same for one word with a pause after it, which is less often talk. It finds 98%, and takes 18%."""
+"""The same for one word with a pause after it, which is less often talk. It finds 98%, and takes 22%."""
 NEAR_MISS = 0.2
 """The same probability from which a shout that is no call may yet have been the winner of the call after it."""
 MISSED_RIVAL_S = 0.7

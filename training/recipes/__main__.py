@@ -22,7 +22,7 @@ from training.voices.prepare import prepare_takes
 SHARDS = 12
 # Each model's scenes, and its minutes of CPU time on one core with bfloat16.
 MODELS = {"finder": ("table", 64), "reader": ("close", 60), "survey": ("table", 15), "arms": ("none", 13)}
-MODELS["speaker"] = ("none", 110)
+MODELS["speaker"] = ("none", 160)
 MODELS["keyword"] = ("none", 41)
 MODELS["hands"] = ("clips", 74)
 CLIP_SHARDS = 32

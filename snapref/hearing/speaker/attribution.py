@@ -8,7 +8,7 @@ import numpy as np
 from snapref.hearing.speaker.model import Scores
 
 NAMED = 0.8
-"""The probability from which a caller is named. In hard races of held-out speakers, 3% then get a wrong name."""
+"""The probability from which a caller is named. In hard races of held-out speakers, 3.5% get a wrong name."""
 LEVEL = 0.55
 """The probability from which the first two callers are reported as level. Three in four such reports hold."""
 CALLED = 0.85

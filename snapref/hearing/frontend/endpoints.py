@@ -35,8 +35,8 @@ CLOSURE_S = 0.16
 """The silence before the last sound of "snap" or "cat"."""
 FAINT_HISS_DB = 1.75
 """Above the background, from which a frame counts towards a faint hiss. Steady noise wavers by about 1 dB."""
-FAINT_HISS_SUM_DB = 4.0
-"""What a faint hiss's frames must add up to beyond that. One frame adds at most 3 dB, so a click is none."""
+FAINT_HISS_SUM_DB, FAINT_FRAME_DB = 4.0, 3.0
+"""What a faint hiss's frames must add up to beyond that, and the most that one counts, so that a click is none."""
 FAINTEST_HISS_DB = 55.0
 """Below the vowel. Behind a noise gate the background is silence, and anything at all would stand out of it."""
 _BACKGROUND_S = 0.2
@@ -73,7 +73,7 @@ def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool
     ran_into_other_sound = length >= len(backwards) - 1
     onset = max(earliest, start + (last + 1.5 - length) * _HOP_S)
     if hissed is not False and not hiss_length:
-        onset = _faint_hiss_start(audio, onset, max(earliest, vowel - LOOK_BACK_S))
+        onset = _faint_hiss_start(audio, onset, earliest)
     return WordStart(onset, 0.05 if ran_into_other_sound else 0.01)
 
 
@@ -121,8 +121,10 @@ def _faint_hiss_start(audio: RingBuffer, onset: float, earliest: float) -> float
     faintest = decibels(audio.mix(onset, onset + LOOK_BACK_S).var(keepdims=True)) - FAINTEST_HISS_DB
     above = decibels(power[-frames:][::-1]) - np.maximum(decibels(background), faintest)
     excess = above[:, 1:] - np.maximum(0, above[:, :1] - FAINT_HISS_DB) - FAINT_HISS_DB
-    evidence = np.cumsum(excess.clip(-3, 3), axis=0).max(axis=1)
-    return onset - (int(evidence.argmax()) + 1) * _WINDOW / RATE if evidence.max() > FAINT_HISS_SUM_DB else onset
+    evidence = np.cumsum(excess.clip(-FAINT_FRAME_DB, FAINT_FRAME_DB), axis=0).max(axis=1)
+    length = int(evidence.argmax()) + 1
+    found = evidence.max() > FAINT_HISS_SUM_DB and length < frames  # One with no start is a change in the room's noise.
+    return onset - length * _WINDOW / RATE if found else onset
 
 
 def _threshold(levels: np.ndarray, background: np.ndarray) -> np.ndarray:

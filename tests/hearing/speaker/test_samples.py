@@ -55,6 +55,11 @@ def test_a_breath_before_a_shout_is_no_part_of_its_sample():
     assert start_of_sample((0.75, breath), (1, said("north", "moo"))) == pytest.approx(1, abs=0.03)
 
 
+def test_a_hiss_that_came_on_long_before_a_shout_is_no_s():
+    kettle = noise_between(3000, 8000, 1.5, 0.0015)
+    assert start_of_sample((0.55, kettle), (1, said("north", "moo"))) == pytest.approx(1, abs=0.03)
+
+
 def test_what_a_noise_gate_lets_through_before_a_shout_is_no_s():
     rustle = noise_between(3000, 8000, 0.25, 0.00005)
     assert start_of_sample((0.75, rustle), (1, said("north", "moo")), noise=0) == pytest.approx(1, abs=0.03)

@@ -34,6 +34,7 @@ FLIPS = 90
 OWN_NOISES = {"moo": ("muuh", "boo"), "woof": ("wow", "ruff"), "meow": ("nyah", "mew"), "quack": ("kwan", "wack")}
 """What children make of a noise, for `--own-noises`."""
 BLOCK = RATE // 50
+TIMED = ("win", "tie", "ask", "miscall")
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class Result:
     """One game's log, and what hearing cost."""
 
     log: list[Line]
-    waits: list[tuple[float, float]]
-    """For each ruling with no pot on the table: seconds from the end of its call, and of the last that overlaps it."""
+    waits: list[tuple[str, float]]
+    """For each ruling with no pot on the table: its kind, and the seconds since the end of its call."""
     cpu_s: float
 
 
@@ -129,22 +130,16 @@ def referee(simulated: SimulatedGame, family: Family, engine: Engine, *, moved: 
     for report in [*sorted(reports, key=lambda each: each.at), Report(simulated.duration, End())]:
         no_pot, lines = not arbiter.referee.state.pots, arbiter.take(report.input)
         log += lines
-        for ruling in (line for line in lines if isinstance(line, Ruling) and line.kind in ("win", "tie", "ask")):
+        for ruling in (line for line in lines if isinstance(line, Ruling) and line.kind in TIMED):
             start_t, end_t = min(spans, key=lambda span: abs(span[0] - ruling.t))
             if no_pot and abs(start_t - ruling.t) < 0.25:
-                waits.append((report.at - end_t, report.at - _end_of_shouting(spans, end_t)))
+                waits.append((ruling.kind, report.at - end_t))
     return Result([*log, arbiter.referee.state], waits, cpu_s)
 
 
 def _frames_after(t: float) -> list[float]:
     """The simulated camera says how far it has got only four times a second, and a real one with every frame."""
     return [round(t, 2) + frame / 30 for frame in range(25)]
-
-
-def _end_of_shouting(spans: list[tuple[float, float]], end_t: float) -> float:
-    for start, end in spans:
-        end_t = max(end_t, end) if start < end_t else end_t
-    return end_t
 
 
 def main() -> None:
@@ -177,9 +172,11 @@ def main() -> None:
     print(f"{engine.name}: {total['rulings']} rulings in {total['games']} games:", ", ".join(shares))
     print(f"{total['right_standing'] / total['rulings']:.1%} were right once the cards had been taken, with no tap")
     print(f"hearing took {cpu_s / seconds:.1%} of a core")
-    for name, times in zip(("its call", "the shouting"), np.transpose(waits), strict=True):
-        median, most = 1000 * np.percentile(times, (50, 95))
-        print(f"from the end of {name} to a ruling: median {median:.0f} ms, 95th percentile {most:.0f} ms")
+    for kinds in TIMED, TIMED[:-1], TIMED[-1:]:
+        if times := [seconds for kind, seconds in waits if kind in kinds]:
+            median, most = 1000 * np.percentile(times, (50, 95))
+            after = f"median {median:.0f} ms, 95th percentile {most:.0f} ms after the call"
+            print(f"{', '.join(kinds)} ({len(times)}): {after}")
 
 
 if __name__ == "__main__":

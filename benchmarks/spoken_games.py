@@ -126,7 +126,7 @@ def referee(simulated: SimulatedGame, family: Family, engine: Engine, *, moved: 
                 reports += [Report(ready, each) for each in inputs]
     cpu_s = time.process_time() - began
     reports += [Report(t, Watermark("camera", round(t - 0.07, 3))) for _, end in spans for t in _frames_after(end)]
-    arbiter, log, waits = Arbiter(simulated.game, simulated.table), [], []
+    arbiter, log, waits = Arbiter(simulated.game, simulated.table), [], list[tuple[str, float]]()
     for report in [*sorted(reports, key=lambda each: each.at), Report(simulated.duration, End())]:
         no_pot, lines = not arbiter.referee.state.pots, arbiter.take(report.input)
         log += lines

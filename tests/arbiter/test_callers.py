@@ -3,6 +3,8 @@
 import pytest
 
 from snapref.hearing import HeardCall
+from snapref.hearing.reports import DOUBTFUL
+from snapref.rules import Call
 from tests.arbiter.table import PILES, ScriptedTable
 
 QUICK_S, SLOW_S = 0.5, 1.3
@@ -45,6 +47,18 @@ def practised():
 def test_quickness_tips_an_unsure_voice_but_never_outweighs_a_clear_one(practised, reaction_s, named, voices, ruled):
     race(practised, "K", reaction_s, named, **voices)
     assert practised.rulings[-1] == ruled
+
+
+def test_of_two_doubtful_miscalls_a_pot_owns_up_to_the_one_in_that_players_voice():
+    table = ScriptedTable()
+    table.flip("north", "KH")
+    table.flip("east", "2S")
+    for player in "north", "east":
+        table.call(player, confidence=DOUBTFUL, wait=0.4)
+    table.wait(1.5)
+    table.make_pot("east")
+    table.wait(4)
+    assert [each.player for each in table.referee.since(0) if isinstance(each, Call)] == [None, "east"]
 
 
 def test_an_unsure_voice_is_asked_about_until_the_reach_settles_it():

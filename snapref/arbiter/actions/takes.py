@@ -173,11 +173,15 @@ def _owned_up(account: Account, owner: str) -> Account:
     """A player who makes their pile a pot after a miscall by an unknown voice has shown whose voice it was."""
     race = account.race
     unnamed = [claim for claim in race.claims if claim.player is None] if race and not race.on_match else []
-    if not race or not unnamed or account.ledger.as_corrected(unnamed[0]) != unnamed[0]:
+    if not race or not unnamed:
         return account
-    call = replace(unnamed[0], player=owner)
-    ledger = account.ledger.edit(unnamed[:1], [call])
-    claims = tuple(call if claim is unnamed[0] else claim for claim in race.claims)
+    unlike_first = unnamed[0] is race.claims[0] and race.claimant.get(owner, 0.0) < 1 / len(account.state.players)
+    theirs = unnamed[1] if unlike_first and len(unnamed) > 1 else unnamed[0]
+    if account.ledger.as_corrected(theirs) != theirs:
+        return account
+    call = replace(theirs, player=owner)
+    ledger = account.ledger.edit([theirs], [call])
+    claims = tuple(call if claim is theirs else claim for claim in race.claims)
     return account if ledger.state.piles[owner] else replace(account, ledger=ledger, race=race._replace(claims=claims))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from snapref.hearing.speaker.model import Scores
+from snapref.sound import Samples
 
 NAMED = 0.8
 """The probability from which a caller is named. In hard races of held-out speakers, 3.5% get a wrong name."""
@@ -63,7 +64,8 @@ def attribute(scores: Scores, sampled: Sequence[str], unsampled: Sequence[str]) 
         return Caller(scores.onset + delay_s, sigma_s, voices[0][0] if named else None, voices)
 
     leaders = [int(first.argmax())]
-    callers = [caller(0, scores.sigma_s, dict(enumerate(first)), unsampled or everybody)]
+    own = _with_dead_heats(first, level) if first.max() >= NAMED else first
+    callers = [caller(0, scores.sigma_s, dict(enumerate(own)), unsampled or everybody)]
     pair = np.argsort(-level)[:2].tolist()
     if len(pair) == 2 and level.sum() >= LEVEL and level[pair[1]] >= level.sum() / 5:
         leaders, callers = pair, []
@@ -80,3 +82,14 @@ def attribute(scores: Scores, sampled: Sequence[str], unsampled: Sequence[str]) 
         callers.append(caller(delay_s, max(scores.sigma_s, ORDERED_S / 2), shares, everybody))
     voices = float(scores.called.sum()) + scores.stranger
     return Attribution(tuple(callers), len(callers) > 1 or voices > 1 + MIXED)
+
+
+def _with_dead_heats(first: Samples, level: Samples) -> Samples:
+    """Gives the likeliest first caller the whole of each dead heat that they may be in.
+
+    Somebody may have been level with them, but that is no doubt that they called, which is all that a miscall needs.
+    """
+    is_leader = np.arange(len(first)) == first.argmax()
+    rivals = level * ~is_leader
+    shared = min(level[is_leader].sum(), rivals.sum())
+    return np.asarray(first + shared * (is_leader - rivals / (rivals.sum() or 1)))

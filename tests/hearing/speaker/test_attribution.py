@@ -32,6 +32,12 @@ def test_level_voices_have_one_time():
     assert {(each.player, each.position) for each in found} == {("north", 5), ("south", 5)}
 
 
+@pytest.mark.parametrize(("clear", "player", "odds"), [(0.79, "north", 0.99), (0.5, None, 0.6)])
+def test_an_unheard_rival_who_may_have_been_level_is_no_doubt_that_a_named_player_called(clear, player, odds):
+    (caller,) = callers((clear, 0.8 - clear, 0), level=(0.1, 0.06, 0.04), called=(1, 0.1, 0.1))
+    assert (caller.player, caller.voices[0]) == (player, ("north", pytest.approx(odds)))
+
+
 def test_a_strange_voice_is_put_down_to_those_who_have_no_samples():
     (caller,) = callers((0.1, 0, 0), stranger=0.9, unsampled=["west", "guest"])
     assert (caller.player, dict(caller.voices)["west"]) == (None, pytest.approx(0.45))

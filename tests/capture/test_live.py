@@ -11,6 +11,7 @@ import pytest
 from snapref.capture import DeviceFailed, Dropped, FileSource, LiveSource, Slept, keep_awake
 from snapref.capture import live as live_module
 from snapref.capture.event_queue import EventQueue
+from snapref.capture.files.file_reader import FileReader
 from snapref.errors import BadInput
 from snapref.sound import Block
 from tests.capture.rigs import jpeg, until, wait_for
@@ -87,6 +88,15 @@ def test_a_video_whose_sound_ends_early_says_so_and_its_pictures_go_on(tmp_path)
     [fault] = [event.problem for event in events if isinstance(event, DeviceFailed)]
     assert (fault.part, fault.message) == ("microphone", 'The sound of "a.mp4" ends before its picture.')
     assert max(event.t for event in events if isinstance(event, Frame)) > 2.9
+
+
+def test_sound_that_is_first_read_after_the_end_of_its_video_has_not_ended_early(tmp_path):
+    video = FileSource(write_chart(tmp_path, Kind("a.mp4"), 3.0))
+    reader = FileReader("microphone", video, 0.0, lambda: 10.0, lambda *_: None)
+    reader.start()
+    reader.wait()
+    assert reader.is_done
+    assert reader.problem(10.0) is None
 
 
 def test_a_video_that_is_not_there_is_bad_input():

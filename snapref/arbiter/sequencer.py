@@ -38,12 +38,12 @@ class Sequencer:
         self._ahead = first, first
 
     def add(self, item: Sensed | Observation) -> None:
-        """Takes a piece of evidence. A call that was reported before its end takes the place of that first report."""
+        """Takes a piece of evidence. A call that has been reported already takes the place of that report."""
         if isinstance(item, Impact):
             insort(self._impacts, item.t)
             near = (n for n, each in enumerate(self.entries) if abs(each.t - item.t) <= IMPACT_REACH_S)
             self._go_back(next((n for n in near if isinstance(self.entries[n].item, Touch)), len(self.entries)))
-        elif isinstance(item, HeardCall) and (place := self._first_report(item)) is not None:
+        elif isinstance(item, HeardCall) and (place := self._earlier_report(item)) is not None:
             self.entries[place] = self.entries[place]._replace(item=item)
             self._go_back(place)
         else:
@@ -65,14 +65,15 @@ class Sequencer:
         self._ahead = self._beams[-1], (ahead if base is self._beams[-1] else self._beams[-1]).until(t)
         return self._ahead[1]
 
-    def _first_report(self, call: HeardCall) -> int | None:
+    def _earlier_report(self, call: HeardCall) -> int | None:
         """Level calls share their time, so among those the voice decides."""
-        firsts = [
-            (each.item.player != call.player, place)
+        earlier = [
+            ((each.item.player != call.player) + (each.item.voices != call.voices), place)
             for place, each in enumerate(self.entries)
             if isinstance(each.item, HeardCall) and each.item.may_grow and abs(each.t - call.t) < 1e-6
         ]
-        return min(firsts)[1] if firsts and not call.may_grow else None
+        differences, place = min(earlier, default=(0, None))
+        return None if differences and call.may_grow else place
 
     def _go_back(self, place: int) -> None:
         del self._beams[place + 1 :]

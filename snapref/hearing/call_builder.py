@@ -84,6 +84,8 @@ def after_leaders(leaders: Sequence[HeardCall], calls: Sequence[HeardCall], sinc
 
     The early ones keep their times and names, and take the confidence that the whole sound gives the first of them.
     """
+    if not leaders:
+        return list(calls)
     confidence = next((call.confidence for call in calls if _same(call, leaders[0])), DOUBTFUL)
     later = [call for call in calls if call.t >= since_t and not any(_same(call, leader) for leader in leaders)]
     return [replace(call, confidence=confidence) for call in leaders] + later

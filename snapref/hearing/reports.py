@@ -33,7 +33,8 @@ class HeardCall:
     may_grow: bool = False
     """More words may yet follow, or the shout is not over.
 
-    The call is then always reported again, with the same `t` and this false.
+    The call is then always reported again, with the same `t` and this false. One that stops being doubtful before
+    that is reported in between as well.
     """
 
 
@@ -54,7 +55,7 @@ class Report:
     """The time of the last sample that was used."""
     heard: tuple[HeardCall | Impact, ...]
     calls_until: float
-    """No call that starts before this is still to come, but for the second report of one that may grow."""
+    """No call that starts before this is still to come, but for later reports of one that may grow."""
     impacts_until: float
     """No impact before this is still to come."""
     narrow_band: bool = False

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from snapref.arbiter.inputs import Watermark
 from snapref.hearing import HeardCall
 from snapref.hearing.reports import DOUBTFUL
-from snapref.rules import Card, Correction, Flip, Recount, Turnover, give, undo
+from snapref.rules import Call, Card, Correction, Flip, Recount, Turnover, give, undo
 from tests.arbiter.table import ASIDE, PILES, ScriptedTable
 
 NORTH, EAST, SOUTH = PILES.values()
@@ -152,6 +154,29 @@ def test_an_early_doubtful_call_wins_at_once_but_is_a_miscall_only_once_it_is_su
     table.give(HeardCall(early.t, table.now, "snap", 1.0, "south"))
     table.wait(3)
     assert table.rulings == [(ruling, "south")]
+
+
+def test_a_miscall_that_has_become_sure_does_not_wait_for_a_pot_that_could_change_nothing(table):
+    table.flip("north", "KS")
+    table.flip("east", "2D")
+    early = HeardCall(table.now, table.now + 0.4, "snap", DOUBTFUL, "south", may_grow=True)
+    table.give(early)
+    table.wait(0.5)
+    table.give(replace(early, confidence=1.0))
+    table.wait(0.1)
+    assert table.rulings == [("miscall", "south")]
+    table.give(replace(early, confidence=1.0, may_grow=False))
+    table.wait(3)
+    assert (table.rulings, len(table.logged(Call))) == ([("miscall", "south")], 1)
+
+
+def test_two_early_calls_that_are_level_and_unnamed_are_two_calls(table):
+    table.flip("north", "KS")
+    table.flip("east", "KD")
+    for voices in (("north", 0.6), ("south", 0.4)), (("east", 0.6), ("south", 0.4)):
+        table.give(HeardCall(table.now, table.now + 0.4, "snap", DOUBTFUL, None, voices, may_grow=True))
+    table.wait(3)
+    assert len(table.logged(Call)) == 2
 
 
 def test_a_pile_picked_up_by_its_owner_with_no_deck_is_a_turnover_and_comes_round_again():

@@ -64,10 +64,20 @@ class _Shout:
     grows_until: float | None = None
     """Where a second word would be over, once one is being waited for."""
 
+    @property
+    def growing(self) -> bool:
+        """Whether its first word has been reported, and a second is being waited for."""
+        return self.grows_until is not None
+
+    def second_word_end(self, first_end: float) -> float:
+        """Where a second word would be over. It stays put once one is being waited for."""
+        return self.grows_until or first_end + SECOND_WORD_S + SECOND_WORD_LASTS_S
+
     def tell(self, calls: list[HeardCall]) -> list[HeardCall]:
-        """Takes all of its calls so far, and returns those that are still to be reported as calls that may grow."""
-        new, self.told = calls[len(self.told) :], calls
-        return [replace(call, may_grow=True) for call in new]
+        """Takes all of its calls so far, and returns the new and the no longer doubtful, as calls that may grow."""
+        surer = [new for new, old in zip(calls, self.told, strict=False) if old.confidence <= DOUBTFUL < new.confidence]
+        news, self.told = surer + calls[len(self.told) :], calls
+        return [replace(call, may_grow=True) for call in news]
 
 
 class ShoutSegmenter:
@@ -94,8 +104,6 @@ class ShoutSegmenter:
         calls = self._follow(self._shout) if self._shout else []
         if self._shout is None:
             self.until = max(self.until, now - _LEAD_S, self._sound_began)
-        elif self._shout.grows_until and self._shout.phrase:
-            self.until = max(self.until, min(self._shout.phrase.first_end, self._shout.heard_to) - _LEAD_S / 2)
         return calls
 
     def finish(self) -> list[HeardCall]:
@@ -119,7 +127,7 @@ class ShoutSegmenter:
 
     def _follow(self, shout: _Shout) -> list[HeardCall]:
         now, loud = self._audio.now, self._voiced(shout, STANDS_OUT_DB)
-        last = self._voiced(shout, SAME_SHOUT_DB)[-1] if shout.grows_until else loud[-1]
+        last = self._voiced(shout, SAME_SHOUT_DB)[-1] if shout.growing else loud[-1]
         paused = now - last >= PAUSE_S - _SLACK_S
         vowel_end = next((at for at, then in zip(loud, [*loud[1:], now], strict=True) if then - at > DIP_S), now)
         due = shout.due if shout.phrase else max(shout.due, min(vowel_end + PATIENCE_S, loud[0] + LONGEST_SHOUT_S))
@@ -163,20 +171,21 @@ class ShoutSegmenter:
         if not paused and (now - phrase.end < 2 * DIP_S or now - end < PAUSE_S / 2):
             return False
         murmur = self._voiced(shout, SAME_SHOUT_DB)[-1] > max(end + STEP_S, now - 2 * DIP_S)
-        if murmur and now < end + MURMUR_S and not (shout.grows_until or phrase.next_call):
+        if murmur and now < end + MURMUR_S and not (shout.growing or phrase.next_call):
             shout.due = end + MURMUR_S
             return False
         return True
 
     def _report(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool, last_chance: bool) -> list[HeardCall]:
         now = self._audio.now
-        calls = shout.told if shout.grows_until else self._calls(shout, phrase)
+        calls = shout.told if shout.growing else self._calls(shout, phrase)
         calls = [replace(call, words=" ".join(phrase.call), end=max(call.t, self._audio.time(end))) for call in calls]
         if phrase.guessed and not shout.early:
             calls = [replace(call, player=None, voices=()) for call in calls[:1]]
         if phrase.doubtful or phrase.confidence <= DOUBTFUL:
             calls = [replace(call, confidence=min(call.confidence, DOUBTFUL)) for call in calls]
         if calls and not last_chance and self._may_grow(shout, phrase, end, paused=paused):
+            self._await_second_word(shout, phrase, end, paused=paused)
             return shout.tell(calls)
         self._phrases.close(phrase)
         self._builder.close(phrase, calls)
@@ -186,7 +195,7 @@ class ShoutSegmenter:
 
     def _calls(self, shout: _Shout, phrase: Phrase) -> list[HeardCall]:
         calls = self._builder.calls(phrase, shout.begin, shout.earliest)
-        return after_leaders(shout.told, calls, self._audio.time(self.until)) if shout.told else calls
+        return after_leaders(shout.told, calls, self._audio.time(self.until))
 
     def _listen(self, shout: _Shout, *, paused: bool) -> Phrase | NoCall:
         loud, heard_before = self._voiced(shout, STANDS_OUT_DB), shout.heard_to
@@ -212,15 +221,20 @@ class ShoutSegmenter:
             self._shout, self._talk_end, self._settled = None, last, now
 
     def _may_grow(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> bool:
-        """Whether a second word may yet come, or is being said. If so, sets when to look again."""
-        now = self._audio.now
+        """Whether a second word may yet come, or is being said."""
         if phrase.next_call or not self._phrases.vocabulary.may_grow(phrase.call):
             return False
-        shout.grows_until = shout.grows_until or end + SECOND_WORD_S + SECOND_WORD_LASTS_S
-        if now < end + SECOND_WORD_S:
+        now = self._audio.now
+        return now < end + SECOND_WORD_S or (not paused and now < shout.second_word_end(end))
+
+    def _await_second_word(self, shout: _Shout, phrase: Phrase, end: float, *, paused: bool) -> None:
+        """A miscall is ruled only when the watermark is well past it, so that moves on as far as it safely can."""
+        shout.grows_until = shout.second_word_end(end)
+        if self._audio.now < end + SECOND_WORD_S:
             shout.due = end + SECOND_WORD_S
-            return True
-        return not paused and now < shout.grows_until
+        # Until the shout pauses, the end of the word may turn out to be the start of another call.
+        word_end = phrase.end - DIP_S if paused else min(phrase.end, shout.heard_to) - _LEAD_S / 2
+        self.until = max(self.until, word_end)
 
     def _next_shout(self, after: float, peak: float) -> _Shout | None:
         """Another vowel that has begun since a call."""

@@ -5,6 +5,8 @@ import numpy as np
 from snapref.hearing import Engine, HeardCall, Listener
 from snapref.hearing.reports import DOUBTFUL
 from snapref.hearing.speaker.voices import Voices
+from snapref.rules import Rules
+from snapref.sound import resample
 from tests.hearing.scenes import PLAYERS, SNAP, recorded_seat, reports_of, said, scene, seat
 from training.drawn.sounds import RATE
 
@@ -43,18 +45,36 @@ def test_the_winner_of_a_race_is_told_while_the_losers_still_shout(listener):
     assert next(report.calls_until for report in reports if report.at == at) > first.t + 0.1
 
 
-def test_each_call_of_a_race_is_told_at_most_once_early_and_just_once_for_good(listener):
+def test_each_call_of_a_race_is_told_early_only_when_there_is_news_and_just_once_for_good(listener):
     _, calls = told(listener, *RACE)
-    early, final = ([(call.t, call.player) for _, call in calls if call.may_grow == grows] for grows in (True, False))
-    assert set(early) <= set(final)
+    early = [(call.t, call.player, call.confidence > DOUBTFUL) for _, call in calls if call.may_grow]
+    final = [(call.t, call.player) for _, call in calls if not call.may_grow]
+    assert {(t, player) for t, player, _ in early} <= set(final)
     assert (len(set(early)), len(set(final))) == (len(early), len(final))
     assert [player for _, player in final][:2] == ["north", "east"]
 
 
 def test_the_early_winner_of_a_race_can_cost_no_card_until_the_word_is_recognised(listener):
     _, calls = told(listener, (0.7, said("north")), (0.95, said("east")))
-    early, final = (call for _, call in calls if call.player == "north")
+    early, *_, final = (call for _, call in calls if call.player == "north")
     assert early.confidence <= DOUBTFUL < final.confidence
+
+
+def test_an_early_call_is_told_again_when_it_is_sure_without_the_wait_for_a_pot(listener, monkeypatch):
+    match = Voices.match
+    monkeypatch.setattr(Voices, "match", lambda *given: replace(match(*given), voices=2.0))
+    _, calls = told(listener, (0.7, said("north")))
+    (_, early), (at, sure), (_, final) = calls
+    assert (early.may_grow, sure.may_grow, final.may_grow) == (True, True, False)
+    assert early.confidence <= DOUBTFUL < sure.confidence
+    assert at - sure.end < 0.3
+
+
+def test_the_watermark_passes_the_time_in_which_a_card_could_land_while_a_pot_is_waited_for(stranger):
+    short = resample(said("north")[:, None], RATE, 2 * RATE // 3)[:, 0]
+    reports, [(at, early), _] = told(stranger, (0.7, short))
+    assert early.end - early.t < 0.4
+    assert next(report.calls_until for report in reports if report.at == at) > early.t + Rules().early_ms / 1000
 
 
 def test_nothing_is_told_early_while_the_second_voice_may_be_only_talk(listener, monkeypatch):

@@ -17,6 +17,7 @@ from calibration.table import Table
 from snapref.arbiter import Arbiter
 from snapref.arbiter.inputs import End, Watermark
 from snapref.engine.sound import sounds_in, watermarks_of
+from snapref.engine.timing import TIMED_KINDS
 from snapref.hearing import Engine, HeardCall, Listener, choose_engine
 from snapref.rules import Call, Line, Ruling
 from snapref.setup.steps.voices import NOISE_SHOUTS, SHOUTS, WORD
@@ -34,7 +35,6 @@ FLIPS = 90
 OWN_NOISES = {"moo": ("muuh", "boo"), "woof": ("wow", "ruff"), "meow": ("nyah", "mew"), "quack": ("kwan", "wack")}
 """What children make of a noise, for `--own-noises`."""
 BLOCK = RATE // 50
-TIMED = ("win", "tie", "ask", "miscall")
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def referee(simulated: SimulatedGame, family: Family, engine: Engine, *, moved: 
     for report in [*sorted(reports, key=lambda each: each.at), Report(simulated.duration, End())]:
         no_pot, lines = not arbiter.referee.state.pots, arbiter.take(report.input)
         log += lines
-        for ruling in (line for line in lines if isinstance(line, Ruling) and line.kind in TIMED):
+        for ruling in (line for line in lines if isinstance(line, Ruling) and line.kind in TIMED_KINDS):
             start_t, end_t = min(spans, key=lambda span: abs(span[0] - ruling.t))
             if no_pot and abs(start_t - ruling.t) < 0.25:
                 waits.append((ruling.kind, report.at - end_t))
@@ -172,7 +172,7 @@ def main() -> None:
     print(f"{engine.name}: {total['rulings']} rulings in {total['games']} games:", ", ".join(shares))
     print(f"{total['right_standing'] / total['rulings']:.1%} were right once the cards had been taken, with no tap")
     print(f"hearing took {cpu_s / seconds:.1%} of a core")
-    for kinds in TIMED, TIMED[:-1], TIMED[-1:]:
+    for kinds in TIMED_KINDS, [kind for kind in TIMED_KINDS if kind != "miscall"], ["miscall"]:
         if times := [seconds for kind, seconds in waits if kind in kinds]:
             median, most = 1000 * np.percentile(times, (50, 95))
             after = f"median {median:.0f} ms, 95th percentile {most:.0f} ms after the call"

@@ -6,6 +6,8 @@ from math import ceil
 
 from snapref.rules import Call, Correction, Line, Ruling, Slap
 
+TIMED_KINDS = ("win", "tie", "ask", "miscall")
+"""The rulings that answer a claim."""
 _RECENT = 32  # claims; more than any race has
 _ONE_CLAIM_S = 0.7  # a slap and its word are at most this far apart
 
@@ -34,7 +36,7 @@ class TimingStats:
                 return  # what follows waited for the players, as the answer to an ask does
             if isinstance(line, Call | Slap):
                 self._claims = [*self._claims[-_RECENT:], line]
-            elif isinstance(line, Ruling) and line.kind in ("win", "tie", "ask", "miscall"):
+            elif isinstance(line, Ruling) and line.kind in TIMED_KINDS:
                 ends = [self._end_of(claim) for claim in self._claims if claim.id in line.claims]
                 if ends and any(abs(claim.t - line.t) <= _ONE_CLAIM_S for claim in self._claims):
                     self._ruling_ms[round(max(0, at - max(ends)) * 1000)] += 1

@@ -29,8 +29,8 @@ BELOW_HISS_DB = 24.0
 """Below the peak of a hiss, where it is taken to start."""
 HISS_BALANCE_DB = 3.0
 """In a hiss, no lower band is this much louder than the high one."""
-HISS_S, HISS_GAP_S = 0.04, 0.1
-"""A hiss this long may be further from its vowel, as the "n" of "snap" can be lost in noise."""
+HISS_S = 0.04
+"""The shortest hiss."""
 CLOSURE_S = 0.16
 """The silence before the last sound of "snap" or "cat"."""
 FAINT_HISS_DB = 1.75
@@ -39,6 +39,8 @@ FAINT_HISS_SUM_DB, FAINT_FRAME_DB = 4.0, 3.0
 """What a faint hiss's frames must add up to beyond that, and the most that one counts, so that a click is none."""
 FAINTEST_HISS_DB = 55.0
 """Below the vowel. Behind a noise gate the background is silence, and anything at all would stand out of it."""
+QUIET_RUN_S, QUIET_PERCENTILE = 0.1, 15
+"""A faint hiss's background is this percentile of the mean powers of runs this long, as single frames waver."""
 _BACKGROUND_S = 0.2
 _HISS_BANDS = band_matrix(_WINDOW, (1000, 2500), (3000, 5000), (5000, 8000))
 
@@ -51,11 +53,11 @@ class WordStart:
     sigma_s: float
 
 
-def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool | None = None) -> WordStart:
+def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool = False) -> WordStart:
     """Walks back from the start of a word's vowel for as long as its sound lasts.
 
     A word that is `hissed` starts with an "s", which is timed in the high band alone, clear of other people's talk.
-    None is for a word that is not known, and may start with one.
+    Any other word may start with a hiss too, as a family's own word or the "f" of "five" does.
     """
     start = vowel - LOOK_BACK_S - _BACKGROUND_S
     levels = _levels(audio.mix(start, vowel + 0.15))
@@ -65,14 +67,11 @@ def find_onset(audio: RingBuffer, vowel: float, earliest: float, *, hissed: bool
     background = np.percentile(levels[before_sound:last], 30, axis=0)
     threshold = _threshold(levels[min(first, len(levels) - 1) :], background)
     backwards = levels[first : last + 1][::-1]
-    length = hiss_length = _hiss_length(backwards, background[-1]) if hissed else 0
-    if not length:
-        length = _run(np.max(backwards - threshold, axis=1) > 0, INNER_GAP_S)
-        beyond = _hiss_length(backwards[length:], background[-1], within_s=HISS_GAP_S + HISS_S)
-        length += beyond if beyond and backwards[length : length + beyond, -1].max() > threshold[-1] else 0
+    hiss_length = _hiss_length(backwards, background[-1]) if hissed else 0
+    length = hiss_length or _run(np.max(backwards - threshold, axis=1) > 0, INNER_GAP_S)
     ran_into_other_sound = length >= len(backwards) - 1
     onset = max(earliest, start + (last + 1.5 - length) * _HOP_S)
-    if hissed is not False and not hiss_length:
+    if not hiss_length:
         onset = _faint_hiss_start(audio, onset, earliest)
     return WordStart(onset, 0.05 if ran_into_other_sound else 0.01)
 
@@ -115,9 +114,9 @@ def _faint_hiss_start(audio: RingBuffer, onset: float, earliest: float) -> float
     before = audio.mix(max(0.0, onset - LOOK_BACK_S - 2 * _BACKGROUND_S), onset)
     power = power_spectra(before[len(before) % _WINDOW :], _WINDOW, _WINDOW) @ _HISS_BANDS
     frames = min(len(power), round(min(LOOK_BACK_S, onset - earliest) * RATE / _WINDOW))
-    if frames < 1 or len(power) < (run := round(HISS_GAP_S * RATE / _WINDOW)):
+    if frames < 1 or len(power) < (run := round(QUIET_RUN_S * RATE / _WINDOW)):
         return onset
-    background = np.percentile(sliding_window_view(power, run, axis=0).mean(axis=-1), 15, axis=0)
+    background = np.percentile(sliding_window_view(power, run, axis=0).mean(axis=-1), QUIET_PERCENTILE, axis=0)
     faintest = decibels(audio.mix(onset, onset + LOOK_BACK_S).var(keepdims=True)) - FAINTEST_HISS_DB
     above = decibels(power[-frames:][::-1]) - np.maximum(decibels(background), faintest)
     excess = above[:, 1:] - np.maximum(0, above[:, :1] - FAINT_HISS_DB) - FAINT_HISS_DB

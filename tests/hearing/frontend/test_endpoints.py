@@ -5,9 +5,10 @@ from snapref.hearing.frontend.ring_buffer import RingBuffer
 from tests.hearing.scenes import noise_between, said, scene
 
 
-@pytest.mark.parametrize(("hissed", "onset"), [(True, 0.85), (None, 0.85), (False, 1.0)])
-def test_a_faint_hiss_starts_any_word_but_one_that_is_known_to_have_none(hissed, onset):
+@pytest.mark.parametrize("hissed", [True, False])
+@pytest.mark.parametrize(("hiss_from", "onset"), [(0.85, 0.85), (0.62, 1.0)])
+def test_a_faint_hiss_starts_any_word_that_it_leads_up_to(hissed, hiss_from, onset):
     audio = RingBuffer()
-    for _ in audio.take(scene((0.85, noise_between(5000, 8000, 0.15, 0.0007)), (1, said("north", "moo")))):
+    for _ in audio.take(scene((hiss_from, noise_between(5000, 8000, 0.15, 0.0007)), (1, said("north", "moo")))):
         pass
     assert find_onset(audio, 1.02, 0.0, hissed=hissed).position == pytest.approx(onset, abs=0.03)

@@ -1,6 +1,6 @@
 """Decides from the speaker model's scores who is named, who is level and who came later."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +10,10 @@ from snapref.sound import Samples
 
 NAMED = 0.8
 """The probability from which a caller is named. In hard races of held-out speakers, 3.5% get a wrong name."""
-LEVEL = 0.55
-"""The probability from which the first two callers are reported as level. Three in four such reports hold."""
+LEVEL = 0.6
+"""The probability from which the first two callers are reported as level. Just below it, most real voices are not."""
+USUAL_DOUBLING = 0.3
+"""The odds of a dead heat that a player's own samples may be given. Through one microphone, 13% of voices have more."""
 CALLED = 0.85
 """The probability from which a later voice is reported as a call."""
 MIXED = 0.5
@@ -43,10 +45,13 @@ class Attribution:
     """There was more than one voice, or may well have been."""
 
 
-def attribute(scores: Scores, sampled: Sequence[str], unsampled: Sequence[str]) -> Attribution:
+def attribute(
+    scores: Scores, sampled: Sequence[str], unsampled: Sequence[str], doubling: Callable[[int], float]
+) -> Attribution:
     """The callers of a word that is known to have been called.
 
     `sampled` names the player of each of the scores' parts, and `unsampled` the others who may have called.
+    `doubling` gives, for a part's place, the odds with which the model takes that voice alone for a dead heat.
     """
     unknown = scores.stranger + UNLIKE_SAMPLES * (1 - scores.any_call)
     total = float(scores.clear.sum() + scores.level.sum()) + unknown
@@ -66,8 +71,7 @@ def attribute(scores: Scores, sampled: Sequence[str], unsampled: Sequence[str]) 
     leaders = [int(first.argmax())]
     own = _with_dead_heats(first, level) if first.max() >= NAMED else first
     callers = [caller(0, scores.sigma_s, dict(enumerate(own)), unsampled or everybody)]
-    pair = np.argsort(-level)[:2].tolist()
-    if len(pair) == 2 and level.sum() >= LEVEL and level[pair[1]] >= level.sum() / 5:
+    if pair := _level_pair(level, doubling):
         leaders, callers = pair, []
         for place, partner in (pair, pair[::-1]):
             rivals = level * (np.arange(len(level)) != partner)
@@ -82,6 +86,18 @@ def attribute(scores: Scores, sampled: Sequence[str], unsampled: Sequence[str]) 
         callers.append(caller(delay_s, max(scores.sigma_s, ORDERED_S / 2), shares, everybody))
     voices = float(scores.called.sum()) + scores.stranger
     return Attribution(tuple(callers), len(callers) > 1 or voices > 1 + MIXED)
+
+
+def _level_pair(level: Samples, doubling: Callable[[int], float]) -> list[int]:
+    """The places of the two parts that started together, if two did.
+
+    A rough voice can sound like two by itself, so a dead heat with such a player needs that much longer odds.
+    """
+    pair: list[int] = np.argsort(-level)[:2].tolist()
+    if len(pair) < 2 or level.sum() < LEVEL or level[pair[1]] < level.sum() / 5:
+        return []
+    odds_needed = LEVEL / (1 - LEVEL) * max(1, *(doubling(place) / USUAL_DOUBLING for place in pair))
+    return pair if level.sum() >= odds_needed * (1 - level.sum()) else []
 
 
 def _with_dead_heats(first: Samples, level: Samples) -> Samples:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -50,6 +51,7 @@ class Voices:
         self._players = players
         self._directional = directional
         self._samples: list[tuple[str, str, Sample]] = []
+        self._doublings: dict[tuple[str, str], float] = {}
         self.directions = DirectionTracker()
 
     @property
@@ -60,11 +62,13 @@ class Voices:
     def add(self, player: str, word: str, sample: Sample) -> None:
         """Takes one more sample."""
         self._samples.append((player, word, sample))
+        self._doublings.clear()
         self.directions.add_sample(player, sample.spectra)
 
     def remove(self, player: str, word: str, sample: Sample) -> None:
         """Forgets a sample that was added."""
         self._samples.remove((player, word, sample))
+        self._doublings.clear()
         self.directions.remove_sample(sample.spectra)
 
     def length_s(self, word: str) -> float:
@@ -96,8 +100,8 @@ class Voices:
         plain, levelled, likest = (onset - lead_s for lead_s in LOOK_LEADS_S)
         looks = [self._score(audio, plain, parts), self._score(audio, levelled, parts, levelled=True)]
         looks.append(self._score(audio, likest, self._likest_samples(audio, likest, parts)))
-        scores = Scores.mean(looks)
-        return attribute(scores, [part.player for part in parts], self._unsampled(parts))
+        players = [part.player for part in parts]
+        return attribute(Scores.mean(looks), players, self._unsampled(parts), partial(self._doubling, parts))
 
     def follow_directions(self, audio: RingBuffer, word: str, onset: float) -> None:
         """Learns what a finished call shows of where the players now are.
@@ -118,6 +122,19 @@ class Voices:
 
     def _unsampled(self, parts: Sequence[Part]) -> list[str]:
         return [name for name in self._players if all(part.player != name for part in parts)]
+
+    def _doubling(self, parts: Sequence[Part], place: int) -> float:
+        """The usual odds of a dead heat that the model gives one of a part's samples, when that is left out of them."""
+        own = parts[place]
+        if (key := (own.player, own.word)) not in self._doublings:
+            odds = []
+            for sample in [each for *whose, each in self._samples if tuple(whose) == key][-TAKES_USED:]:
+                rest = replace(own, samples=[each for each in own.samples if each is not sample.bands] or own.samples)
+                sound = sample.sound.samples if self._directional else sample.mix[:, None]
+                scores = score_window(sound, 0.0, [rest if each is own else each for each in parts], unsampled=False)
+                odds.append(float(scores.level.sum() / scores.clear.sum()))
+            self._doublings[key] = median(odds)
+        return self._doublings[key]
 
     def _likest_samples(self, audio: RingBuffer, start: float, parts: Sequence[Part]) -> list[Part]:
         """Each part with only the sample that the sound is most like. A player may call in several very unlike ways."""

@@ -7,9 +7,9 @@ from snapref.hearing.speaker.model import Scores
 NAMES = ["north", "east", "south"]
 
 
-def callers(clear, level=(0, 0, 0), called=(0, 0, 0), onsets=(0, 0, 0), stranger=0.0, unsampled=()):
+def callers(clear, level=(0, 0, 0), called=(0, 0, 0), onsets=(0, 0, 0), stranger=0.0, unsampled=(), doubling=(0, 0, 0)):
     scores = Scores(np.array(clear), np.array(level), stranger, 5.0, 0.01, np.array(called), np.array(onsets))
-    found = attribute(scores, NAMES, unsampled).callers
+    found = attribute(scores, NAMES, unsampled, doubling.__getitem__).callers
     for caller in found:
         assert sum(odds for _, odds in caller.voices) == pytest.approx(1)
     return found
@@ -36,6 +36,15 @@ def test_level_voices_have_one_time():
 def test_an_unheard_rival_who_may_have_been_level_is_no_doubt_that_a_named_player_called(clear, player, odds):
     (caller,) = callers((clear, 0.8 - clear, 0), level=(0.1, 0.06, 0.04), called=(1, 0.1, 0.1))
     assert (caller.player, caller.voices[0]) == (player, ("north", pytest.approx(odds)))
+
+
+@pytest.mark.parametrize(
+    ("level", "doubling", "tied"),
+    [(0.57, (0, 0, 0), False), (0.75, (0, 2, 0), True), (0.75, (0, 0, 2), False), (0.95, (0, 0, 2), True)],
+)
+def test_a_dead_heat_needs_longer_odds_with_a_voice_that_sounds_like_two(level, doubling, tied):
+    first, second = callers((0, 0, 1 - level), (level / 2, 0, level / 2), called=(0.9, 0, 1), doubling=doubling)
+    assert (first.position == second.position, first.player is not None) == (tied, tied)
 
 
 def test_a_strange_voice_is_put_down_to_those_who_have_no_samples():

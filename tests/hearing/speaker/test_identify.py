@@ -1,9 +1,11 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from calibration.table import Seat
 from snapref.hearing import Engine, Lesson, Listener
+from snapref.hearing.speaker.model import score_window
 from snapref.sound import save_sound
 from tests.hearing.scenes import PLAYERS, SNAP, hear, said, seat
 
@@ -32,6 +34,19 @@ def test_the_first_of_two_voices_is_named_first(listener, first, second, gap):
     assert (calls[0].player, calls[0].t) == (first, pytest.approx(0.7, abs=0.03))
     assert calls[1].player in (second, None)
     assert calls[1].t == pytest.approx(0.7 + gap, abs=0.18), "a hiss under another voice may be missed"
+
+
+@pytest.mark.parametrize("samples_too", [False, True])
+def test_a_voice_whose_own_samples_sound_like_two_does_not_tie_by_itself(seats, monkeypatch, samples_too):
+    def doubled(sound, start, parts, **how):
+        scores = score_window(sound, start, parts, **how)
+        if start == 0 and not samples_too:
+            return scores
+        return replace(scores, clear=scores.clear * 0.3, level=np.full(len(parts), 0.35), called=np.ones(len(parts)))
+
+    monkeypatch.setattr("snapref.hearing.speaker.voices.score_window", doubled)
+    first, second = hear(Listener(SNAP, seats[:2], BUILTIN), (0.7, said("north")))
+    assert (first.t == second.t, first.player is None) == (not samples_too, samples_too)
 
 
 def test_two_voices_together_are_level(listener):
